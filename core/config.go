@@ -1,0 +1,57 @@
+package core
+
+import (
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/resource"
+)
+
+// MaxPriority is the least important priority of a request; 0 is the most important.
+const MaxPriority = 10000
+
+// Config is the scheduler's policy. Its readers validate it and resolve
+// inheritance, so the core takes every field as it stands.
+type Config struct {
+	// Queues are the children of root.
+	Queues []QueueConfig
+	// MemoryOnly ignores vcores, as Hadoop's default calculator does.
+	MemoryOnly bool
+	// GrantsPerHeartbeat bounds the containers placed in one heartbeat; 0 is no bound.
+	GrantsPerHeartbeat int
+	// OffSwitchPerHeartbeat bounds those of them that are local to neither host nor rack; 0 is no bound.
+	OffSwitchPerHeartbeat int
+	// NodeDelay is how many offers an application declines before it takes the rack for the host.
+	NodeDelay int
+	// RackDelay is how many more it declines before it takes any node; -1 derives it from the demand.
+	RackDelay int
+	// Preemption is nil when preemption is off.
+	Preemption *preempt.Policy
+}
+
+// QueueConfig is one queue and its subtree.
+type QueueConfig struct {
+	Name string
+	// Share is the guaranteed fraction of the parent's guarantee.
+	Share float64
+	// Absolute replaces Share when it is not zero. Zero vcores follow the memory's share.
+	Absolute resource.Amount
+	// Max is the fraction of the parent's maximum that the queue may use; 1 is all of it.
+	Max float64
+	// AbsoluteMax replaces Max when it is not zero. Zero vcores are no bound.
+	AbsoluteMax resource.Amount
+	// Unpreemptable keeps a leaf's containers from being preempted.
+	Unpreemptable bool
+	// Stopped refuses new applications to a leaf.
+	Stopped bool
+	// Fair serves a leaf's smallest application first, not its oldest.
+	Fair bool
+	// MinUserShare is the fraction of a leaf that each of several users may count on; 0 or 1 is no limit.
+	MinUserShare float64
+	// UserFactor bounds one user to this multiple of a leaf's guarantee; 0 is no limit.
+	UserFactor float64
+	// MasterShare bounds the masters of a leaf to this fraction of it; 0 is no limit.
+	MasterShare float64
+	// Plan makes a leaf reservable.
+	Plan     *plan.Policy
+	Children []QueueConfig
+}
