@@ -1,0 +1,81 @@
+package profiles
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/rmbench/rmbench/internal/results"
+)
+
+// WriteLag writes the blame of a run to dir/lag.pprof. Its stacks are not
+// code: from the root they name the queue, what its goroutine was doing, the
+// lock it waited for, and who held that. The values are lag summed over events.
+func WriteLag(dir string, s results.Sample) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("profile folder: %w", err)
+	}
+	lag := &profile.ValueType{Type: "lag", Unit: "nanoseconds"}
+	p := &profile.Profile{
+		SampleType:    []*profile.ValueType{lag},
+		PeriodType:    lag,
+		Period:        1,
+		DurationNanos: nanoseconds(s.Duration),
+		// A mapping that has its functions keeps pprof from looking for a binary.
+		Mapping: []*profile.Mapping{{ID: 1, File: "rmbench", HasFunctions: true}},
+		Comments: []string{
+			fmt.Sprintf("Lag summed over all events, by cause: scenario %s, strategy %s", s.Scenario, s.Strategy),
+			"For one queue: -focus 'dispatcher lag' or -focus 'scheduler lag'",
+		},
+	}
+	addBlame(p, "dispatcher lag", s.DispatcherLag)
+	addBlame(p, "scheduler lag", s.SchedulerLag)
+	return save(dir, "lag", p.Compact())
+}
+
+func addBlame(p *profile.Profile, queue string, blame results.Blame) {
+	for _, part := range blame.Parts {
+		addStack(p, nanoseconds(part.Lag), append([]string{queue}, frames(part.Cause)...))
+	}
+}
+
+// frames names a cause, outermost first.
+func frames(c results.Cause) []string {
+	switch c.Activity {
+	case results.Handling:
+		return []string{"handling " + c.Op}
+	case results.Waiting:
+		holder := "held by an unknown operation"
+		if c.HolderOp != "" {
+			holder = "held by " + c.HolderOp
+		}
+		if c.HolderRole != "" {
+			holder += " on the " + c.HolderRole + " goroutine"
+		}
+		return []string{"handling " + c.Op, "waiting for the " + c.Class + " lock", holder}
+	case results.NotRunning:
+		return []string{"not running: Go scheduler, collector or OS"}
+	case results.Upstream:
+		return []string{"still in the central dispatcher"}
+	default:
+		return []string{string(c.Activity)}
+	}
+}
+
+// addStack gives each frame a function and a location of its own, for Compact to merge.
+func addStack(p *profile.Profile, value int64, rootFirst []string) {
+	sample := &profile.Sample{Value: []int64{value}}
+	for _, name := range slices.Backward(rootFirst) {
+		id := uint64(len(p.Function) + 1)
+		function := &profile.Function{ID: id, Name: name}
+		location := &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function}}}
+		p.Function, p.Location = append(p.Function, function), append(p.Location, location)
+		sample.Location = append(sample.Location, location)
+	}
+	p.Sample = append(p.Sample, sample)
+}
+
+func nanoseconds(seconds float64) int64 { return int64(math.Round(seconds * 1e9)) }

@@ -1,0 +1,109 @@
+package profiles
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/pprof/profile"
+)
+
+const module = "github.com/rmbench/rmbench/"
+
+// tidyCPU drops the time spent waiting for the next event to fall due, which would otherwise be most of the profile.
+func tidyCPU(p *profile.Profile) {
+	drop(p, "the pacing spin and runtime.Gosched", func(stack []string) bool {
+		return slices.ContainsFunc(stack, isPacing)
+	})
+}
+
+// tidyMutex charges each delay to the caller of Unlock.
+func tidyMutex(p *profile.Profile) {
+	drop(p, "the Go runtime's own locks", func(stack []string) bool {
+		return len(stack) == 0 || !isLockFrame(stack[0])
+	})
+	stripLockFrames(p)
+}
+
+// tidyBlock charges each delay to the caller of Lock. Goroutines with nothing to do would outweigh those.
+func tidyBlock(p *profile.Profile) {
+	drop(p, "waits that are not for a lock (channels, timers, conditions)", func(stack []string) bool {
+		return len(stack) == 0 || !hasPrefix(stack[0], "sync.(*Mutex).", "sync.(*RWMutex).", "internal/sync.(*Mutex).")
+	})
+	stripLockFrames(p)
+}
+
+// tidyHeap opens on what the window allocated, since a delta of what is in use can be negative.
+func tidyHeap(p *profile.Profile) {
+	p.DefaultSampleType = "alloc_space"
+	p.Comments = append(p.Comments, "inuse_space and inuse_objects are the change over the window")
+	p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool {
+		return slices.ContainsFunc(functions(s), isProfiler)
+	})
+}
+
+func isPacing(function string) bool {
+	if hasPrefix(function, module+"core/dispatch.") {
+		return strings.Contains(function, ".idle")
+	}
+	// Gosched continues on the system stack, where its caller is not seen.
+	return function == "runtime.Gosched" || function == "runtime.gosched_m"
+}
+
+func isLockFrame(function string) bool {
+	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking.")
+}
+
+func isProfiler(function string) bool {
+	return hasPrefix(function, module+"profiles.", "runtime/pprof.profileWriter")
+}
+
+func hasPrefix(function string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(function, prefix) })
+}
+
+// functions returns a sample's stack, leaf first, with inlined calls.
+func functions(s *profile.Sample) []string {
+	var names []string
+	for _, location := range s.Location {
+		for _, line := range location.Line {
+			names = append(names, line.Function.Name)
+		}
+	}
+	return names
+}
+
+// drop removes samples from a profile whose last value is a time, and says in a comment how much went.
+func drop(p *profile.Profile, what string, unwanted func(stack []string) bool) {
+	var dropped, total time.Duration
+	p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool {
+		spent := time.Duration(s.Value[len(s.Value)-1])
+		total += spent
+		if !unwanted(functions(s)) {
+			return false
+		}
+		dropped += spent
+		return true
+	})
+	p.Comments = append(p.Comments, fmt.Sprintf("Left out %v of %v: %s",
+		dropped.Round(time.Microsecond), total.Round(time.Microsecond), what))
+}
+
+// stripLockFrames makes the first caller outside the locks the leaf of each sample.
+func stripLockFrames(p *profile.Profile) {
+	for _, s := range p.Sample {
+		for depth, location := range s.Location {
+			caller := slices.IndexFunc(location.Line, func(l profile.Line) bool { return !isLockFrame(l.Function.Name) })
+			if caller < 0 {
+				continue
+			}
+			// A lock may be inlined in its caller. Other stacks share the location, so cut a copy.
+			leaf := *location
+			leaf.ID, leaf.Line = uint64(len(p.Location)+1), location.Line[caller:]
+			p.Location = append(p.Location, &leaf)
+			s.Location = append([]*profile.Location{&leaf}, s.Location[depth+1:]...)
+			break
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package profiles
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/pprof/profile"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTidy(t *testing.T) {
+	const (
+		loop      = module + "core/dispatch.(*Engine).run "
+		heartbeat = module + "core.(*Scheduler).Heartbeat "
+		wrapper   = module + "locking.(*Lock).Release "
+	)
+	// Stacks are root first, and each stands for a second.
+	for name, test := range map[string]struct {
+		tidy         func(*profile.Profile)
+		stacks, want []string
+		comment      string
+	}{
+		"cpu": {
+			tidy: tidyCPU,
+			stacks: []string{
+				loop + module + "core/dispatch.(*pacer).idle time.Since",
+				loop + module + "core/dispatch.idleUntil",
+				"runtime.mcall runtime.gosched_m runtime.schedule",
+				loop + module + "core.(*Node).idle",
+				loop + heartbeat,
+			},
+			want:    []string{loop + module + "core.(*Node).idle", loop + heartbeat},
+			comment: "Left out 3s of 5s",
+		},
+		"mutex": {
+			tidy: tidyMutex,
+			stacks: []string{
+				heartbeat + wrapper + "sync.(*RWMutex).Unlock internal/sync.(*Mutex).Unlock",
+				loop + "github.com/puzpuzpuz/xsync/v3.(*MapOf[int]).Range " + heartbeat + "sync.(*Mutex).Unlock",
+				"runtime.schedule runtime.unlock",
+			},
+			want:    []string{heartbeat, loop + "github.com/puzpuzpuz/xsync/v3.(*MapOf[int]).Range " + heartbeat},
+			comment: "Left out 1s of 3s",
+		},
+		"block": {
+			tidy: tidyBlock,
+			stacks: []string{
+				heartbeat + wrapper + "sync.(*RWMutex).RLock",
+				loop + "sync.(*Cond).Wait",
+				loop + "runtime.selectgo",
+			},
+			want:    []string{heartbeat},
+			comment: "Left out 2s of 3s",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, want := synthetic(test.stacks), synthetic(test.want)
+			test.tidy(p)
+			require.NoError(t, p.CheckValid())
+			require.Len(t, p.Sample, len(want.Sample))
+			for i, s := range p.Sample {
+				assert.Equal(t, functions(want.Sample[i]), functions(s))
+			}
+			assert.Contains(t, p.Comments[0], test.comment)
+		})
+	}
+}
+
+func synthetic(stacks []string) *profile.Profile {
+	p := &profile.Profile{SampleType: []*profile.ValueType{{Type: "delay"}}, Mapping: []*profile.Mapping{{ID: 1}}}
+	for _, stack := range stacks {
+		addStack(p, 1e9, strings.Fields(stack))
+	}
+	return p
+}
