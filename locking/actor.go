@@ -1,0 +1,80 @@
+package locking
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// Actor is one goroutine's identity and its share of the meter. Only that
+// goroutine touches it, so metering shares no cache line between cores.
+type Actor struct {
+	// OnWait, when set, is told of each wait as it ends: the lock's class, when
+	// the wait began, and who caused each stretch of it.
+	OnWait func(class Class, began time.Duration, stretches []Stretch)
+
+	role  Role
+	op    Op
+	now   func() time.Duration // nil when unmetered
+	trail *trail               // nil when unchecked
+	held  []holding
+	uses  [opCount][classCount]use
+
+	stretches []Stretch            // guarded by the awaited lock's watch
+	awaited   atomic.Pointer[lock] // for the watchdog
+}
+
+type holding struct {
+	lock  *lock
+	since time.Duration // or untimed
+	read  bool
+}
+
+// Begin says which operation the actor's next locks are for.
+func (a *Actor) Begin(op Op) { a.op = op }
+
+// Abandon releases whatever the actor holds, so that after its panic the others can stop.
+func (a *Actor) Abandon() {
+	for len(a.held) > 0 {
+		a.held[len(a.held)-1].lock.release(a)
+	}
+}
+
+// Holders says who holds and who waits for what, a line for each actor that does either.
+func (k *Kit) Holders() string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	var lines strings.Builder
+	for _, a := range k.actors {
+		lines.WriteString(a.describe())
+	}
+	return lines.String()
+}
+
+// describe reads another goroutine's state. It is for runs that have stopped
+// moving; synchronising with it would slow every lock of every healthy run.
+//
+//go:norace
+func (a *Actor) describe() string {
+	var facts []string
+	for _, h := range a.held {
+		if h.lock != nil && h.lock.locker != nil {
+			facts = append(facts, fmt.Sprintf("holds the %s lock %p for %s", h.lock.class, h.lock, mode(h.read)))
+		}
+	}
+	if l := a.awaited.Load(); l != nil {
+		facts = append(facts, fmt.Sprintf("waits for the %s lock %p", l.class, l))
+	}
+	if len(facts) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("  %s, in %s: %s\n", a.role, a.op, strings.Join(facts, ", "))
+}
+
+func mode(read bool) string {
+	if read {
+		return "reading"
+	}
+	return "writing"
+}

@@ -1,0 +1,62 @@
+package locking
+
+import "time"
+
+// Usage is the use of one class of lock by one operation.
+type Usage struct {
+	Class                   Class
+	Op                      Op
+	Acquisitions, Contended int64
+	// Wait is exact. Hold is estimated from a sample of the acquisitions.
+	Wait, Hold time.Duration
+}
+
+// Reading the clock twice costs twenty times an uncontended lock, which would
+// penalise fine-grained strategies. So the first holds of each kind are timed,
+// which covers rare, long operations, and then one in a prime number of them.
+const (
+	alwaysTimed = 128
+	timedEvery  = 251
+	untimed     = time.Duration(-1)
+)
+
+type use struct {
+	acquisitions, nextTimed, contended int64
+	wait, hold                         time.Duration
+}
+
+func (u *use) startTiming(now func() time.Duration) time.Duration {
+	if u.acquisitions >= alwaysTimed {
+		u.nextTimed = u.acquisitions + timedEvery
+	}
+	return now()
+}
+
+// timed adds a hold, and those that it stands for.
+func (u *use) timed(hold time.Duration) {
+	if u.acquisitions >= alwaysTimed+timedEvery {
+		hold *= timedEvery
+	}
+	u.hold += hold
+}
+
+// Meter sums what these actors did. Their goroutines must have stopped.
+func Meter(actors []*Actor) []Usage {
+	var all []Usage
+	for class := range classCount {
+		for op := range opCount {
+			sum := Usage{Class: class, Op: op}
+			for _, a := range actors {
+				use := &a.uses[op][class]
+				sum.Acquisitions += use.acquisitions
+				sum.Contended += use.contended
+				sum.Wait += use.wait
+				sum.Hold += use.hold
+			}
+			if sum.Acquisitions > 0 {
+				all = append(all, sum)
+			}
+		}
+	}
+	return all
+}

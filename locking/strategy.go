@@ -1,0 +1,97 @@
+// Package locking is what a strategy is, and the instruments around one.
+//
+// The core is written in its finest-grained form: every operation requests a
+// [Lock] for each thing that it touches. A [Strategy] decides what those
+// requests become. A [Kit] applies one strategy to one run, times its waits,
+// names the holder behind each wait and, on request, checks the lock order.
+//
+// To add a strategy, call [Register] from an init function. Nothing else in
+// this package is needed for that.
+package locking
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Locker is an exclusive lock, such as a *sync.Mutex. Requests to read take it too.
+type Locker interface {
+	sync.Locker
+	TryLock() bool
+}
+
+// RWLocker is a Locker that readers can share, such as a *sync.RWMutex.
+type RWLocker interface {
+	Locker
+	RLock()
+	TryRLock() bool
+	RUnlock()
+}
+
+// Strategy is one way of making the scheduler safe. It never schedules.
+type Strategy struct {
+	// Name is lower-case letters, digits and hyphens.
+	Name string
+	// Summary is one line for `rmbench list`.
+	Summary string
+	// PreemptOn is where preemption events are applied, unless a run says otherwise.
+	PreemptOn Lane
+	// NewLock makes the lock of one object of a class. A nil result turns that
+	// object's requests into nothing, so something else must keep it safe.
+	NewLock func(Class) Locker
+	// Counters says how the queues' counters and rankings are written.
+	Counters Counters
+	// NewMap makes a map that is safe without a lock, for nodes, applications
+	// and marks. When it is nil they are plain maps, under the Scheduler and Marks locks.
+	NewMap func() Map
+	// SnapshotAge is how long readers may share a published report. At zero each builds its own.
+	SnapshotAge time.Duration
+}
+
+var registry struct {
+	sync.Mutex // guards strategies
+	strategies []Strategy
+}
+
+// A name may not end in a hyphen and digits, which benchstat would read as GOMAXPROCS.
+var validName = regexp.MustCompile(`^([a-z0-9]+-)*[0-9]*[a-z][a-z0-9]*$`)
+
+// Register adds a strategy to every command and benchmark of this program.
+// It panics if the strategy is incomplete or its name is taken.
+func Register(s Strategy) {
+	registry.Lock()
+	defer registry.Unlock()
+	switch {
+	case !validName.MatchString(s.Name):
+		panic(fmt.Sprintf("locking: strategy name %q: want lower-case words joined by hyphens, the last not a number", s.Name))
+	case s.NewLock == nil:
+		panic(fmt.Sprintf("locking: strategy %q has no NewLock", s.Name))
+	case slices.ContainsFunc(registry.strategies, func(other Strategy) bool { return other.Name == s.Name }):
+		panic(fmt.Sprintf("locking: strategy %q is registered twice", s.Name))
+	}
+	registry.strategies = append(registry.strategies, s)
+}
+
+// Strategies returns the registered strategies, in order of registration.
+func Strategies() []Strategy {
+	registry.Lock()
+	defer registry.Unlock()
+	return slices.Clone(registry.strategies)
+}
+
+// Lookup returns the registered strategy with this name.
+func Lookup(name string) (Strategy, error) {
+	all := Strategies()
+	names := make([]string, len(all))
+	for i, s := range all {
+		if strings.EqualFold(s.Name, strings.TrimSpace(name)) {
+			return s, nil
+		}
+		names[i] = s.Name
+	}
+	return Strategy{}, fmt.Errorf("unknown strategy %q; the known ones are %s", name, strings.Join(names, ", "))
+}

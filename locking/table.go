@@ -1,0 +1,71 @@
+package locking
+
+import "iter"
+
+// Entry is a value of a [Map]. The core's types are hidden from strategies.
+type Entry any
+
+// Map is safe for concurrent use. An *xsync.MapOf[uint64, Entry] is one.
+type Map interface {
+	Load(key uint64) (Entry, bool)
+	Store(key uint64, value Entry)
+	Delete(key uint64)
+	Range(visit func(key uint64, value Entry) bool)
+}
+
+// Table is the core's typed view of whichever map the strategy supplies.
+type Table[K ~int32 | ~int64, V any] struct {
+	plain      map[K]*V
+	concurrent Map // used instead when it is not nil
+}
+
+// NewTable returns an empty table.
+func NewTable[K ~int32 | ~int64, V any](k *Kit) Table[K, V] {
+	if k.strategy.NewMap != nil {
+		return Table[K, V]{concurrent: k.strategy.NewMap()}
+	}
+	return Table[K, V]{plain: map[K]*V{}}
+}
+
+// Load returns the value at key, or nil.
+func (t Table[K, V]) Load(key K) *V {
+	if t.concurrent == nil {
+		return t.plain[key]
+	}
+	entry, _ := t.concurrent.Load(uint64(key))
+	value, _ := entry.(*V)
+	return value
+}
+
+// Store sets the value at key.
+func (t Table[K, V]) Store(key K, value *V) {
+	if t.concurrent == nil {
+		t.plain[key] = value
+		return
+	}
+	t.concurrent.Store(uint64(key), value)
+}
+
+// Delete removes key.
+func (t Table[K, V]) Delete(key K) {
+	if t.concurrent == nil {
+		delete(t.plain, key)
+		return
+	}
+	t.concurrent.Delete(uint64(key))
+}
+
+// Values visits the values in no fixed order. It is not a snapshot of a concurrent map.
+func (t Table[K, V]) Values() iter.Seq[*V] {
+	return func(yield func(*V) bool) {
+		if t.concurrent != nil {
+			t.concurrent.Range(func(_ uint64, entry Entry) bool { return yield(entry.(*V)) })
+			return
+		}
+		for _, value := range t.plain {
+			if !yield(value) {
+				return
+			}
+		}
+	}
+}
