@@ -1,0 +1,85 @@
+package scenario
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+)
+
+// readGenerated reads the sections that describe load by its shape.
+func (sc *Scenario) readGenerated(file section, tree queueTree) {
+	workloads := file.get("workloads").list()
+	if len(workloads) > MaxWorkloads {
+		file.get("workloads").fail("the list passes the limit of %d workloads", MaxWorkloads)
+		return
+	}
+	taken := map[string]bool{}
+	for i, item := range workloads {
+		workload := readWorkload(item, "workload"+strconv.Itoa(i), tree)
+		if taken[workload.Name] {
+			item.fail("two workloads are called %q", workload.Name)
+		}
+		taken[workload.Name] = true
+		sc.Workloads = append(sc.Workloads, workload)
+	}
+	if v := file.get("reservations"); v.present() {
+		s := v.section("queues", "active", "users", "share", "memory", "vcores", "duration")
+		sc.Reservations = &Reservations{
+			Queues:   tree.leaves(s.get("queues"), true),
+			Active:   s.need("active").integer(1, 1, MaxCount),
+			Users:    s.get("users").integer(1, 1, MaxCount),
+			Share:    s.get("share").fraction(0.5),
+			Size:     readSize(s),
+			Duration: s.need("duration").duration(0, MinPeriod),
+		}
+	}
+	if v := file.get("readers"); v.present() {
+		s := v.section("queue-reports", "cluster-reports")
+		sc.Readers = &Readers{readRate(s.get("queue-reports")), readRate(s.get("cluster-reports"))}
+	}
+	if v := file.get("churn"); v.present() {
+		s := v.section("removals", "resizes", "downtime")
+		sc.Churn = &Churn{readRate(s.get("removals")), readRate(s.get("resizes")), s.get("downtime").duration(time.Second, MinPeriod)}
+	}
+	if v := file.get("burst"); v.present() {
+		s := v.section("queues", "apps", "asks-per-node", "memory", "vcores")
+		queues := tree.leaves(s.get("queues"), false)
+		sc.Burst = &Burst{
+			Queues:      queues,
+			Apps:        s.get("apps").integer(len(queues), 1, MaxCount),
+			AsksPerNode: s.get("asks-per-node").integer(1, 1, MaxCount),
+			Size:        readSize(s),
+		}
+	}
+}
+
+func readRate(v value) float64 {
+	rate := v.number(0, MaxRate)
+	if rate > 0 && rate < minRate {
+		v.expected("0, or a rate of at least 0.001 a second")
+	}
+	return rate
+}
+
+func readWorkload(v value, defaultName string, tree queueTree) Workload {
+	s := v.section("name", "queues", "apps", "users", "tasks", "memory", "vcores", "master",
+		"priority", "run", "lifetime", "every", "local", "strict")
+	w := Workload{
+		Name:     s.get("name").name(defaultName),
+		Queues:   tree.leaves(s.get("queues"), false),
+		Users:    s.get("users").integer(1, 1, MaxCount),
+		Tasks:    s.need("tasks").integer(1, 1, MaxCount),
+		Size:     readSize(s),
+		Master:   readMaster(s.get("master")),
+		Priority: s.get("priority").integer(0, 0, core.MaxPriority),
+		Run:      s.need("run").duration(0, MinPeriod),
+		Every:    s.get("every").duration(0, MinPeriod),
+		Local:    s.get("local").fraction(0),
+		Strict:   s.get("strict").fraction(0),
+	}
+	w.Apps = s.get("apps").integer(len(w.Queues), 1, MaxCount)
+	w.Lifetime = s.get("lifetime").duration(cmp.Or(w.Every, MaxTime), MinPeriod)
+	return w
+}

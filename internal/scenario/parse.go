@@ -1,0 +1,229 @@
+package scenario
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/internal/text"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// defaultWindow is how long a scenario with no duration lasts after its last event.
+const defaultWindow = 10 * time.Second
+
+// Overrides replaces parts of a file before the rest is checked against them.
+type Overrides struct {
+	// Nodes replaces the file's nodes, and DefaultNodes stands in when it has none.
+	Nodes, DefaultNodes []Node
+	// NodeCount resizes the cluster. Generated load follows any change to the file's cluster.
+	NodeCount int
+	// Reservations replaces the number of active reservations, if the file generates any.
+	Reservations int
+	// Scheduler replaces the file's queues and settings, given the cluster's capacity.
+	Scheduler func(own core.Config, total resource.Amount) (core.Config, error)
+}
+
+// Parse reads a scenario file. The scenario is called name, less any folder and extension.
+func Parse(name string, data []byte) (*Scenario, error) { return Overrides{}.Parse(name, data) }
+
+// Parse reads a scenario file with parts of it replaced.
+func (o Overrides) Parse(name string, data []byte) (*Scenario, error) {
+	root, err := document(name, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	file := root.section("version", "description", "seed", "warmup", "duration", "expects", "costs", "cluster",
+		"scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
+	file.get("version").choice(0, "1")
+	cluster := file.get("cluster").section("heartbeat", "poll", "nodes")
+	sc := &Scenario{
+		Name:        strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)),
+		Description: file.get("description").prose(),
+		Seed:        file.get("seed").seed(1),
+		Warmup:      file.get("warmup").duration(0, 0),
+		Heartbeat:   cluster.get("heartbeat").duration(time.Second, MinPeriod),
+		Scheduler:   readScheduler(file),
+		Costs:       readCosts(file.get("costs")),
+		Expects:     readExpectations(file.get("expects")),
+	}
+	sc.Poll = cluster.get("poll").duration(sc.Heartbeat, MinPeriod)
+	var grown growth
+	sc.Nodes, grown = o.readNodes(cluster.get("nodes"))
+	if o.Scheduler != nil && !file.failed() {
+		if sc.Scheduler, err = o.Scheduler(sc.Scheduler, sc.Capacity()); err != nil {
+			return nil, err
+		}
+	}
+	if len(sc.Scheduler.Queues) == 0 {
+		file.get("queues").fail("expected at least one queue, such as [{name: default, capacity: 100}]")
+	}
+	if file.failed() {
+		return nil, file.source.err
+	}
+
+	tree := newQueueTree(sc.Leaves())
+	sc.readGenerated(file, tree)
+	sc.readEvents(file.get("events"), tree)
+	sc.readDuration(file.get("duration"))
+	if file.failed() {
+		return nil, file.source.err
+	}
+	sc.grow(grown)
+	if o.Reservations > 0 && sc.Reservations != nil {
+		sc.Reservations.Active = o.Reservations
+	}
+	if err := sc.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return sc, nil
+}
+
+// document returns the root of the file's one YAML document.
+func document(name string, data []byte) (value, error) {
+	data, err := text.Decode(data, MaxFileSize)
+	if err != nil {
+		return value{}, err
+	}
+	if kind := text.KindOf(data); kind != "" {
+		return value{}, fmt.Errorf("expected a scenario in YAML, found %s", kind)
+	}
+	var first, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(data, []byte("\uFFFD"))))
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+		return value{}, errors.New("the file is empty; expected a scenario in YAML")
+	} else if err != nil {
+		return value{}, err
+	}
+	for {
+		if err := decoder.Decode(&second); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return value{}, err
+		}
+		if second.Content[0].ShortTag() != "!!null" {
+			return value{}, fmt.Errorf("line %d: a second YAML document; expected one scenario in a file", second.Line)
+		}
+	}
+	if budget := maxExpandedSize; !expandsWithin(&first, 0, &budget) {
+		return value{}, fmt.Errorf("with its aliases written out, the file passes the limit of %d MiB or of %d levels", maxExpandedSize>>20, maxNesting)
+	}
+	return value{source: &source{name: name}}.child("", first.Content[0]), nil
+}
+
+// expandsWithin charges node to a budget of bytes, following aliases, which may form a cycle.
+func expandsWithin(node *yaml.Node, depth int, budget *int) bool {
+	const punctuation = 2
+	if *budget -= len(node.Value) + punctuation; *budget < 0 || depth > maxNesting {
+		return false
+	}
+	if node.Kind == yaml.AliasNode {
+		return expandsWithin(node.Alias, depth+1, budget)
+	}
+	for _, child := range node.Content {
+		if !expandsWithin(child, depth+1, budget) {
+			return false
+		}
+	}
+	return true
+}
+
+// DefaultScheduler returns the settings of a file that gives none.
+func DefaultScheduler() core.Config {
+	return core.Config{GrantsPerHeartbeat: 100, NodeDelay: 40, RackDelay: -1}
+}
+
+// DefaultPreemption returns Hadoop's settings of the proportional policy.
+func DefaultPreemption() preempt.Policy {
+	return preempt.Policy{Interval: 3 * time.Second, KillAfter: 15 * time.Second, PerRound: 0.1, DeadZone: 0.1, Damping: 0.2}
+}
+
+func readScheduler(file section) core.Config {
+	s := file.get("scheduler").section("calculator", "grants-per-heartbeat", "off-switch-per-heartbeat", "node-delay", "rack-delay")
+	defaults := DefaultScheduler()
+	return core.Config{
+		MemoryOnly:            s.get("calculator").either(defaults.MemoryOnly, "dominant", "memory"),
+		GrantsPerHeartbeat:    s.get("grants-per-heartbeat").integer(defaults.GrantsPerHeartbeat, 0, MaxCount),
+		OffSwitchPerHeartbeat: s.get("off-switch-per-heartbeat").integer(defaults.OffSwitchPerHeartbeat, 0, MaxCount),
+		NodeDelay:             s.get("node-delay").integer(defaults.NodeDelay, 0, MaxCount),
+		RackDelay:             s.get("rack-delay").integer(defaults.RackDelay, -1, MaxCount),
+		Queues:                readQueues(file.get("queues")),
+		Preemption:            readPreemption(file.get("preemption")),
+	}
+}
+
+func readPreemption(v value) *preempt.Policy {
+	if !v.present() {
+		return nil
+	}
+	s := v.section("interval", "kill-after", "per-round", "dead-zone", "damping", "observe-only")
+	defaults := DefaultPreemption()
+	return &preempt.Policy{
+		Interval:    s.get("interval").duration(defaults.Interval, MinPeriod),
+		KillAfter:   s.get("kill-after").duration(defaults.KillAfter, 0),
+		PerRound:    s.get("per-round").fraction(defaults.PerRound),
+		DeadZone:    s.get("dead-zone").fraction(defaults.DeadZone),
+		Damping:     s.get("damping").fraction(defaults.Damping),
+		ObserveOnly: s.get("observe-only").flag(false),
+	}
+}
+
+func readCosts(v value) map[locking.Op]time.Duration {
+	var names []string
+	for op := range locking.OpAudit {
+		names = append(names, op.String())
+	}
+	s := v.section(names...)
+	costs := map[locking.Op]time.Duration{}
+	for op := range locking.OpAudit {
+		entry := s.get(op.String())
+		if cost := entry.duration(0, 0); cost > MaxCost {
+			entry.expected("a cost of at most " + MaxCost.String())
+		} else if cost > 0 {
+			costs[op] = cost
+		}
+	}
+	return costs
+}
+
+func readExpectations(v value) Expectations {
+	var e Expectations
+	flags := []*bool{&e.Grants, &e.Preemptions, &e.Reservations, &e.Reads, &e.Churn}
+	for _, item := range v.oneOrMore() {
+		*flags[item.choice(0, "grants", "preemptions", "reservations", "reads", "churn")] = true
+	}
+	return e
+}
+
+func (sc *Scenario) readDuration(v value) {
+	if sc.Burst != nil {
+		sc.Duration = v.duration(0, 0)
+		return
+	}
+	fallback := defaultWindow
+	if n := len(sc.Events); n > 0 {
+		fallback += sc.Events[n-1].At
+	}
+	sc.Duration = v.duration(fallback, time.Nanosecond)
+}
+
+// readSize reads the memory and vcores of a container or a node.
+func readSize(s section) resource.Amount {
+	return resource.Amount{Memory: s.need("memory").memory(1, 1), VCores: int64(s.get("vcores").integer(1, 1, MaxVCores))}
+}
+
+func readMaster(v value) resource.Amount {
+	if !v.present() {
+		return resource.Amount{}
+	}
+	return readSize(v.section("memory", "vcores"))
+}

@@ -1,0 +1,35 @@
+package text
+
+import "regexp"
+
+// Kind is a kind of file that is easily given to the wrong flag, as a message names it.
+type Kind string
+
+// The kinds that have a flag of their own.
+const (
+	XML      Kind = "XML; a capacity-scheduler.xml goes to --queues"
+	Trace    Kind = "an SLS or SYNTH trace, which goes to --trace"
+	Topology Kind = "an SLS topology, which goes to --topology"
+)
+
+var signatures = []struct {
+	kind    Kind
+	pattern *regexp.Regexp
+}{
+	{XML, regexp.MustCompile(`^\s*<[?!\w]`)},
+	{"compressed data; unpack it first", regexp.MustCompile(`^(\x1f.\x08|PK\x03\x04)`)},
+	{Trace, regexp.MustCompile(`(?s)^\s*[{[].*"(job\.\w[\w.]*|num[._]nodes|num_jobs|job_classes)"\s*:`)},
+	{"a Rumen trace, which is not supported; Hadoop's rumen2sls.sh converts it", regexp.MustCompile(`(?s)^\s*[{[].*"jobID"\s*:`)},
+	{Topology, regexp.MustCompile(`^[\s[]*\{\s*"(rack|nodes)"\s*:`)},
+}
+
+// KindOf recognises decoded data by its beginning, for refusing it by name. It returns "" for anything else.
+func KindOf(data []byte) Kind {
+	head := data[:min(len(data), 4096)]
+	for _, signature := range signatures {
+		if signature.pattern.Match(head) {
+			return signature.kind
+		}
+	}
+	return ""
+}
