@@ -29,7 +29,8 @@ func tidyMutex(p *profile.Profile) {
 // tidyBlock charges each delay to the caller of Lock. Goroutines with nothing to do would outweigh those.
 func tidyBlock(p *profile.Profile) {
 	drop(p, "waits that are not for a lock (channels, timers, conditions)", func(stack []string) bool {
-		return len(stack) == 0 || !hasPrefix(stack[0], "sync.(*Mutex).", "sync.(*RWMutex).", "internal/sync.(*Mutex).")
+		onMutex := len(stack) > 0 && hasPrefix(stack[0], "sync.(*Mutex).", "sync.(*RWMutex).", "internal/sync.(*Mutex).")
+		return !onMutex && !slices.ContainsFunc(stack, isLockRequest)
 	})
 	stripLockFrames(p)
 }
@@ -54,6 +55,9 @@ func isPacing(function string) bool {
 func isLockFrame(function string) bool {
 	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking.")
 }
+
+// isLockRequest finds the core's call of a lock. All below it is the strategy's Locker, whatever that is made of.
+func isLockRequest(function string) bool { return hasPrefix(function, module+"locking.Lock.") }
 
 func isProfiler(function string) bool {
 	return hasPrefix(function, module+"profiles.", "runtime/pprof.profileWriter")
@@ -93,9 +97,14 @@ func drop(p *profile.Profile, what string, unwanted func(stack []string) bool) {
 // stripLockFrames makes the first caller outside the locks the leaf of each sample.
 func stripLockFrames(p *profile.Profile) {
 	for _, s := range p.Sample {
+		stack := functions(s)
+		caller := slices.IndexFunc(stack, isLockRequest) + 1
+		for caller < len(stack) && isLockFrame(stack[caller]) {
+			caller++
+		}
 		for depth, location := range s.Location {
-			caller := slices.IndexFunc(location.Line, func(l profile.Line) bool { return !isLockFrame(l.Function.Name) })
-			if caller < 0 {
+			if caller >= len(location.Line) {
+				caller -= len(location.Line)
 				continue
 			}
 			// A lock may be inlined in its caller. Other stacks share the location, so cut a copy.

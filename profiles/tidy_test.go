@@ -13,7 +13,7 @@ func TestTidy(t *testing.T) {
 	const (
 		loop      = module + "core/dispatch.(*Engine).run "
 		heartbeat = module + "core.(*Scheduler).Heartbeat "
-		wrapper   = module + "locking.(*Lock).Release "
+		wrapper   = module + "locking.Lock.Unlock "
 	)
 	// Stacks are root first, and each stands for a second.
 	for name, test := range map[string]struct {
@@ -47,11 +47,12 @@ func TestTidy(t *testing.T) {
 			tidy: tidyBlock,
 			stacks: []string{
 				heartbeat + wrapper + "sync.(*RWMutex).RLock",
+				heartbeat + wrapper + "example.com/mine.channelLock.Lock runtime.chansend1",
 				loop + "sync.(*Cond).Wait",
 				loop + "runtime.selectgo",
 			},
-			want:    []string{heartbeat},
-			comment: "Left out 2s of 3s",
+			want:    []string{heartbeat, heartbeat},
+			comment: "Left out 2s of 4s",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
