@@ -1,4 +1,6 @@
-// Package plan books a queue's capacity over time.
+// Package plan books a queue's capacity over time, as YARN's ReservationSystem
+// does. It knows amounts, not nodes. Placement is greedy, from the deadline
+// backwards, and never moves an accepted booking to make room for another.
 package plan
 
 import (

@@ -1,4 +1,7 @@
-// Package preempt decides which containers to take back.
+// Package preempt decides which containers to take back. [Amounts] works out
+// what each queue should have, as YARN's proportional policy does. [Select]
+// then picks victims for particular requests, so that what is freed fits.
+// Both are pure: all that lasts between rounds is the marks in the snapshot.
 package preempt
 
 import (
