@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
@@ -12,8 +13,10 @@ import (
 type Leaf struct {
 	Path string
 	*core.QueueConfig
-	// Guarantee and Limit are its fractions of the cluster's memory.
-	Guarantee, Limit float64
+	// Guarantee is its fraction of the cluster's memory.
+	Guarantee float64
+	// Limit is the most that it may use.
+	Limit resource.Amount
 }
 
 // Usable reports whether generated load goes to the leaf without being told to.
@@ -24,18 +27,19 @@ func (l Leaf) Reservable() bool { return l.Plan != nil }
 
 // Leaves returns the leaves of the queue tree, in the order of the file.
 func (sc *Scenario) Leaves() []Leaf {
-	return appendLeaves(nil, Leaf{Path: "root", Guarantee: 1, Limit: 1}, sc.Scheduler.Queues, sc.Capacity())
+	total := sc.Capacity()
+	return appendLeaves(nil, Leaf{Path: "root", Guarantee: 1, Limit: total}, sc.Scheduler.Queues, total)
 }
 
 func appendLeaves(leaves []Leaf, parent Leaf, queues []core.QueueConfig, total resource.Amount) []Leaf {
 	for i := range queues {
 		q := &queues[i]
-		here := Leaf{parent.Path + "." + q.Name, q, parent.Guarantee * q.Share, parent.Limit * q.Max}
+		here := Leaf{parent.Path + "." + q.Name, q, parent.Guarantee * q.Share, parent.Limit.Scale(q.Max)}
 		if !q.Absolute.IsZero() {
 			here.Guarantee = min(parent.Guarantee, resource.Amount{Memory: q.Absolute.Memory}.Share(total))
 		}
 		if !q.AbsoluteMax.IsZero() {
-			here.Limit = min(parent.Limit, resource.Amount{Memory: q.AbsoluteMax.Memory}.Share(total))
+			here.Limit = parent.Limit.Min(resource.Amount{Memory: q.AbsoluteMax.Memory, VCores: cmp.Or(q.AbsoluteMax.VCores, total.VCores)})
 		}
 		if len(q.Children) == 0 {
 			leaves = append(leaves, here)

@@ -1,0 +1,68 @@
+// Package hadoop reads Hadoop's own files: a capacity-scheduler.xml, and the
+// traces and topologies of its Scheduler Load Simulator (SLS).
+//
+// A file that Hadoop would refuse, or would run only in part, is an error that
+// names the line and the field. Settings that would change scheduling and are
+// not modelled are named in one warning for each file.
+package hadoop
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/internal/text"
+)
+
+// The largest files that are read, in bytes.
+const (
+	MaxXMLSize  = 32 << 20
+	MaxJSONSize = 256 << 20
+)
+
+// The sizes that SLS gives to what has none.
+var (
+	defaultNode      = resource.Amount{Memory: 10240, VCores: 10}
+	defaultContainer = resource.Amount{Memory: 1024, VCores: 1}
+)
+
+// decode returns a file's text, and refuses a file that is recognisably not of the wanted kind.
+func decode(name string, data []byte, limit int, want text.Kind, expected string) ([]byte, error) {
+	data, err := text.Decode(data, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if kind := text.KindOf(data); kind != "" && kind != want {
+		return nil, fmt.Errorf("%s: expected %s, found %s", name, expected, kind)
+	}
+	return data, nil
+}
+
+// unmodelled is the settings of one file that have no effect here, in the order they were met.
+type unmodelled struct {
+	names []string
+	seen  map[string]bool
+}
+
+func (u *unmodelled) add(name string) {
+	if u.seen == nil {
+		u.seen = map[string]bool{}
+	}
+	if !u.seen[name] {
+		u.seen[name] = true
+		u.names = append(u.names, name)
+	}
+}
+
+// warnings returns the one warning that names them, or none.
+func (u *unmodelled) warnings(file string) []string {
+	const most = 200
+	if len(u.names) == 0 {
+		return nil
+	}
+	list := strings.Join(u.names[:min(len(u.names), most)], ", ")
+	if len(u.names) > most {
+		list += fmt.Sprintf(" and %d more", len(u.names)-most)
+	}
+	return []string{fmt.Sprintf("%s: not modelled, so ignored: %s", file, list)}
+}

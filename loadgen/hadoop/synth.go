@@ -1,0 +1,216 @@
+package hadoop
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/internal/scenario"
+)
+
+const (
+	maxSeconds = float64(scenario.MaxTime / time.Second)
+	// maxTaskTypes keeps a class whose counts are nearly all zero from costing more than its tasks.
+	maxTaskTypes = 100
+)
+
+// workload is one entry of a SYNTH file's workloads.
+type workload struct {
+	queue        string
+	classes      []jobClass
+	classWeights lottery
+	// times are the seconds at which the buckets of submission begin.
+	times       []int64
+	timeWeights lottery
+}
+
+// jobClass is the distributions from which like jobs are drawn.
+type jobClass struct {
+	user  string
+	tasks []taskType
+	// chance is that of a reservation, whose window is duration times deadlineFactor.
+	chance, duration, deadlineFactor sample
+}
+
+type taskType struct {
+	reduce                      bool
+	priority                    int
+	count, time, memory, vcores sample
+}
+
+func isSynth(o object) bool { return o.has("workloads") || o.has("num_jobs") }
+
+// readSynth reads a SYNTH file's one object and draws its jobs.
+func (t *Trace) readSynth(o object, seed *uint64) {
+	o.need("num_jobs")
+	jobs := o.integer("num_jobs", 1, 1, maxJobs)
+	nodes := o.integer("num_nodes", 0, 1, scenario.MaxNodes)
+	perRack := max(1, o.integer("nodes_per_rack", 1, 0, scenario.MaxNodes))
+	t.generateNodes(o, "num_nodes", nodes, max(1, nodes/perRack))
+	ownSeed, err := strconv.ParseInt(o.name("rand_seed", "0"), 10, 64)
+	if err != nil {
+		o.fail("rand_seed", "expected a whole number")
+	}
+	var workloads []workload
+	var weights lottery
+	o.someObjects("workloads", func(entry object) {
+		weights.add(entry.number("workload_weight", 1, 0, maxSampleWeight))
+		workloads = append(workloads, readWorkload(entry))
+	})
+	weights.check(o, "workloads")
+	o.finish("description")
+
+	source := rand.NewPCG(uint64(ownSeed), 0)
+	if seed != nil {
+		source.Seed(*seed, 0)
+	}
+	t.rng = rand.New(source)
+	for i := int64(0); i < jobs && !o.failed(); i++ {
+		t.drawJob(o, &workloads[weights.pick(t.rng)])
+	}
+}
+
+func readWorkload(o object) workload {
+	o.need("queue_name")
+	w := workload{queue: o.name("queue_name", "")}
+	o.someObjects("job_classes", func(class object) {
+		w.classWeights.add(class.number("class_weight", 1, 0, maxSampleWeight))
+		w.classes = append(w.classes, readClass(class))
+	})
+	w.classWeights.check(o, "job_classes")
+	o.someObjects("time_distribution", func(bucket object) {
+		bucket.need("time", "weight")
+		var earliest int64
+		if n := len(w.times); n > 0 {
+			earliest = w.times[n-1]
+		}
+		w.times = append(w.times, bucket.integer("time", 0, earliest, int64(maxSeconds)))
+		w.timeWeights.add(bucket.number("weight", 0, 0, maxSampleWeight))
+		bucket.finish()
+	})
+	w.timeWeights.check(o, "time_distribution")
+	o.finish("workload_name", "description")
+	return w
+}
+
+func readClass(o object) jobClass {
+	class := jobClass{user: o.name("user_name", scenario.DefaultUser)}
+	read, chanceKey, durationKey := sampler(olderSample), "chance_of_reservation", "dur"
+	if o.has("tasks") {
+		read, chanceKey, durationKey = newerSample, "reservation", "duration"
+		class.tasks = readTaskTypes(o)
+	} else {
+		class.tasks = []taskType{olderTaskType(o, "map", required), olderTaskType(o, "reduce", 0)}
+	}
+	class.chance = newerSample(o, chanceKey, 0, 1)
+	var fallback float64
+	if class.chance.mean > 0 || len(class.chance.discrete) > 0 {
+		fallback = required
+	}
+	class.duration = read(o, durationKey, fallback, maxSeconds)
+	class.deadlineFactor = read(o, "deadline_factor", fallback, maxSeconds)
+	o.finish("class_name", "description")
+	return class
+}
+
+// olderTaskType reads the maps or the reduces of a class in the older form.
+func olderTaskType(o object, kind string, defaultCount float64) taskType {
+	task := taskType{reduce: kind == "reduce", priority: mapPriority}
+	if task.reduce {
+		task.priority = reducePriority
+	}
+	task.count = olderSample(o, kind[:1]+"tasks", defaultCount, maxTasks)
+	var defaultTime float64
+	if task.count.mean > 0 {
+		defaultTime = required
+	}
+	task.time = olderSample(o, kind[:1]+"time", defaultTime, maxSeconds)
+	task.readSize(o, kind+"_", olderSample)
+	return task
+}
+
+func readTaskTypes(class object) []taskType {
+	order := newPhases(class, "type")
+	var types []taskType
+	class.someObjects("tasks", func(o object) {
+		task := taskType{
+			reduce:   order.isReduce(o, "type"),
+			priority: int(o.integer("priority", mapPriority, 0, core.MaxPriority)),
+			count:    newerSample(o, "count", required, maxTasks),
+			time:     newerSample(o, "time", required, maxSeconds),
+		}
+		task.readSize(o, "", newerSample)
+		o.finish()
+		if types = append(types, task); len(types) > maxTaskTypes {
+			class.fail("tasks", "the class passes the limit of %d types of task", maxTaskTypes)
+		}
+	})
+	return types
+}
+
+// readSize reads what both forms name alike, but for a prefix.
+func (t *taskType) readSize(o object, prefix string, read sampler) {
+	t.memory = read(o, prefix+"max_memory", float64(defaultContainer.Memory), scenario.MaxMemory)
+	t.vcores = read(o, prefix+"max_vcores", float64(defaultContainer.VCores), scenario.MaxVCores)
+	readExecutionType(o, prefix+"execution_type")
+}
+
+func seconds(s float64) time.Duration {
+	return time.Duration(min(s, maxSeconds) * float64(time.Second)).Round(time.Millisecond)
+}
+
+func (w *workload) drawStart(rng *rand.Rand) time.Duration {
+	bucket := w.timeWeights.pick(rng)
+	start := w.times[bucket]
+	if bucket+1 < len(w.times) && w.times[bucket+1] > start {
+		start += rng.Int64N(w.times[bucket+1] - start)
+	}
+	return time.Duration(start) * time.Second
+}
+
+func (t *Trace) drawJob(o object, w *workload) {
+	class := &w.classes[w.classWeights.pick(t.rng)]
+	job := scenario.Job{Name: "job_" + strconv.Itoa(len(t.jobs)), Queue: w.queue, User: class.user, Start: w.drawStart(t.rng), Master: defaultContainer}
+	counts := make([]int64, len(class.tasks))
+	var total int64
+	for i := range class.tasks {
+		counts[i] = class.tasks[i].count.whole(t.rng)
+		total += counts[i]
+	}
+	if total == 0 {
+		counts[0], total = 1, 1
+	}
+	if !t.admit(o, "num_jobs", 1, total) {
+		return
+	}
+	var tasks phases
+	for i := range class.tasks {
+		kind := &class.tasks[i]
+		size := resource.Amount{Memory: max(1, kind.memory.whole(t.rng)), VCores: max(1, kind.vcores.whole(t.rng))}
+		for range counts[i] {
+			run := max(time.Millisecond, seconds(kind.time.draw(t.rng)))
+			tasks.add(scenario.Task{Count: 1, Size: size, Priority: kind.priority, Run: run}, kind.reduce)
+		}
+	}
+	job.Phases = tasks.list()
+	if t.rng.Float64() < class.chance.draw(t.rng) {
+		job.Reservation = reservationFor(job, seconds(class.duration.draw(t.rng)*class.deadlineFactor.draw(t.rng)))
+	}
+	t.jobs = append(t.jobs, job)
+}
+
+// reservationFor books a stage for each phase, with room for its largest task for as long as its longest.
+func reservationFor(job scenario.Job, window time.Duration) *plan.Definition {
+	definition := &plan.Definition{ID: plan.ID(job.Name), User: job.User, Arrival: job.Start, Deadline: job.Start + window, Order: plan.InOrder}
+	for _, phase := range job.Phases {
+		stage := plan.Stage{Count: int64(len(phase)), Gang: 1}
+		for _, task := range phase {
+			stage.Size, stage.Duration = stage.Size.Max(task.Size), max(stage.Duration, task.Run)
+		}
+		definition.Stages = append(definition.Stages, stage)
+	}
+	return definition
+}
