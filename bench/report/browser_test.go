@@ -30,6 +30,7 @@ type tab struct {
 	mu       sync.Mutex // guards the fields below
 	errors   []string
 	requests []string
+	frame    runtime.ExecutionContextID // the newest
 }
 
 func openTab(t *testing.T, dir string) *tab {
@@ -60,6 +61,8 @@ func (b *tab) record(event any) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch e := event.(type) {
+	case *runtime.EventExecutionContextCreated:
+		b.frame = e.Context.ID
 	case *runtime.EventExceptionThrown:
 		b.errors = append(b.errors, e.ExceptionDetails.Exception.Description)
 	case *runtime.EventConsoleAPICalled:
@@ -73,18 +76,26 @@ func (b *tab) record(event any) {
 	}
 }
 
-func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+// open clicks something that shows a flame graph, and waits until that has loaded.
+func (b *tab) open(selector string) {
 	b.t.Helper()
-	require.NoError(b.t, chromedp.Do(b.ctx, steps...))
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`new Promise(loaded => {
+		document.addEventListener('load', () => loaded(true), {capture: true, once: true});
+		document.querySelector(%q).click();
+	})`, selector), chromedp.EvalAwaitPromise))
+	require.NoError(b.t, err)
 }
 
-// showGraph clicks a flame graph's tab, and returns the option that looks inside the graph.
-func (b *tab) showGraph(position int) chromedp.QueryOption {
+// graphText runs a script inside the flame graph that was opened last, and returns the text that it then shows.
+func (b *tab) graphText(script string) string {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(fmt.Sprintf(".tabs button:nth-child(%d)", position))))
-	frames, err := chromedp.Run(b.ctx, chromedp.Nodes(chromedp.CSS(".viewer iframe")))
+	b.mu.Lock()
+	frame := b.frame
+	b.mu.Unlock()
+	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script+"; document.body.innerText",
+		func(p *runtime.EvaluateParams) { p.ContextID = frame }))
 	require.NoError(b.t, err)
-	return chromedp.FromNode(frames[0])
+	return text
 }
 
 func TestThePageRendersInABrowser(t *testing.T) {
@@ -106,13 +117,16 @@ func TestThePageRendersInABrowser(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, strings.Count(page, "<figure>"), drawn)
 
-			b.do(chromedp.Click(chromedp.CSS(".flames summary")))
-			for position := 5; position > 1; position-- {
-				b.do(chromedp.WaitVisible(chromedp.CSS(".boxbg, body > p"), b.showGraph(position)))
+			b.open(".flames summary")
+			assert.Contains(t, b.graphText(""), "handling heartbeat")
+			zoomed := b.graphText(`[...document.querySelectorAll('.boxbg')].find(box => box.innerText == 'handling kill').click()`)
+			assert.Contains(t, zoomed, "waiting for the scheduler lock")
+			assert.NotContains(t, zoomed, "handling heartbeat")
+			for position := 2; position <= 5; position++ {
+				b.open(fmt.Sprintf(".tabs button:nth-child(%d)", position))
+				assert.Regexp(t, "root|no samples", b.graphText(""))
 			}
-			// Zooming in on a box puts a separator above it.
-			lag := b.showGraph(1)
-			b.do(chromedp.Click(chromedp.CSS(".boxbg:nth-of-type(3)"), lag), chromedp.WaitVisible(chromedp.CSS(".separator"), lag))
+			assert.Contains(t, b.graphText(""), "addProfiles", "the last graph is of allocation")
 
 			b.mu.Lock()
 			defer b.mu.Unlock()
