@@ -30,6 +30,8 @@ type family struct {
 	used, preemptable  resource.Amount
 	// least and most are the totals of the bounds on the children's ideal shares.
 	least, most resource.Amount
+	// assured is the total once each child has all that it wants within its guarantee.
+	assured resource.Amount
 }
 
 // division is the state of one call of Amounts. Until a queue's family has
@@ -105,6 +107,7 @@ func (d *division) bound(i int) {
 	d.nextSibling[i], f.firstChild = f.firstChild, int32(i)
 	f.used, f.preemptable = f.used.Add(used), f.preemptable.Add(preemptable)
 	f.least, f.most = f.least.Add(least), f.most.Add(most)
+	f.assured = f.assured.Add(most.Min(q.Guarantee).Max(least))
 }
 
 // divide shares the parent's ideal in one resource among its children.
@@ -113,19 +116,26 @@ func (d *division) divide(f *family, dim dimension) {
 	if *dim.of(&f.most) <= pool {
 		return
 	}
-	spare := pool - *dim.of(&f.least)
+	// Guarantees can nearly always be met, which settles most children without fill.
+	spare := pool - *dim.of(&f.assured)
+	assured := spare >= 0
+	if !assured {
+		spare = pool - *dim.of(&f.least)
+	}
 	if d.claimants == nil {
 		d.claimants = make([]claimant, len(d.queues))
 	}
 	// Children with a guarantee are gathered at the front, and the others at the back.
 	front, back := 0, len(d.claimants)
 	for i := f.firstChild; i != none; i = d.nextSibling[i] {
-		share := &d.shares[i]
-		c := claimant{queue: i, least: float64(*dim.of(&share.Take)), most: float64(*dim.of(&share.Ideal))}
-		if c.least == c.most {
+		least, most, guarantee := *dim.of(&d.shares[i].Take), *dim.of(&d.shares[i].Ideal), *dim.of(&d.queues[i].Guarantee)
+		if assured {
+			least = max(least, min(most, guarantee))
+		}
+		if least == most {
 			continue
 		}
-		if c.weight = float64(*dim.of(&d.queues[i].Guarantee)); c.weight > 0 {
+		if c := (claimant{i, float64(guarantee), float64(least), float64(most)}); guarantee > 0 {
 			d.claimants[front] = c
 			front++
 		} else {

@@ -89,6 +89,7 @@ func TestAmounts(t *testing.T) {
 		"parent at its maximum":    {undamped, tree(100, queue(0, 40, 0, 0).upTo(50), queue(1, 20, 50, 0), queue(1, 20, 0, 20)), []int64{0, 20, 0}},
 		"no guarantee goes first":  {undamped, tree(100, queue(0, 50, 0, 30), queue(0, 10, 60, 0), queue(0, 0, 30, 0), queue(0, 0, 10, 5)), []int64{0, 0, 25, 5}},
 		"no guarantee, disabled":   {undamped, tree(100, queue(0, 50, 0, 30), queue(0, 10, 60, 0), queue(0, 0, 40, 0).disabled()), []int64{0, 30, 0}},
+		"guarantees out of reach":  {undamped, tree(100, queue(0, 40, 0, 40), queue(0, 40, 10, 0), queue(0, 10, 20, 0), queue(0, 10, 70, 0).disabled()), []int64{0, 0, 10, 0}},
 		"empty cluster":            {undamped, tree(0, queue(0, 0, 0, 5), queue(0, 0, 0, 5)), []int64{0, 0}},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, tc.want, takes(tc.policy, tc.queues)) })

@@ -42,7 +42,7 @@ func busyCluster(nodes int) *cluster {
 		for range 8 {
 			app := random.IntN(1000)
 			v := c.start(1+app%50, node, slots(1))
-			v.App, v.ID = int64(app), random.Int64()
+			v.App, v.ID = int64(app), random.Int64N(1<<24)
 		}
 	}
 	for i := range nodes / 2 {

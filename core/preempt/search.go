@@ -71,13 +71,13 @@ func (r *round) prepare(s *search) {
 	rooms := slices.Clone(r.planned.free)
 	for rank := range s.bounds {
 		s.bounds[rank] = noRoom
-		if c := r.ranked(rank); !r.selected[r.order[rank]] {
+		if c := r.ranked(rank); !r.isSelected(r.order[rank]) {
 			rooms[c.Node] = rooms[c.Node].Add(c.Size)
 			s.bounds[rank] = rooms[c.Node]
 		}
 	}
 	for rank := range min(s.to, s.reach) {
-		s.bounds[rank] = rooms[r.ranked(rank).Node]
+		s.bounds[rank] = rooms[r.order[rank].node]
 	}
 }
 
@@ -93,7 +93,7 @@ func (r *round) holder(s *search, node int) int {
 func (r *round) partition(s *search, byRack bool) map[scope]*group {
 	groups, ofNode := map[scope]*group{}, make([]*group, len(r.Nodes))
 	for rank := s.from; rank < s.to; rank++ {
-		node := r.ranked(rank).Node
+		node := int(r.order[rank].node)
 		if g := ofNode[node]; g != nil {
 			g.members = append(g.members, rank)
 			continue
@@ -110,7 +110,7 @@ func (r *round) partition(s *search, byRack bool) map[scope]*group {
 // widen serves the request on its hosts, then in their racks, then anywhere.
 func (r *round) widen(s *search) {
 	q := &r.Requests[r.request]
-	if len(q.Hosts) > 0 && r.seeking(s) {
+	if len(q.Hosts) > 0 && r.seeking(s, r.request) {
 		r.indexHosts(s)
 		r.open(s, &s.hosts)
 		r.walk(s)
@@ -122,7 +122,13 @@ func (r *round) widen(s *search) {
 	r.walkRacks(s, &s.anywhere, []int{none})
 }
 
-func (r *round) seeking(s *search) bool { return r.wants(r.request) && (s.standing || r.mayMark()) }
+// seeking reports whether s might still find something for a request.
+func (r *round) seeking(s *search, request int) bool {
+	if s.standing {
+		return r.wants(request)
+	}
+	return r.wants(request) && r.donors > 0 && r.smallest.Fits(r.capLeft) && r.Requests[request].Size.Fits(r.largest)
+}
 
 func (r *round) indexHosts(s *search) {
 	q := &r.Requests[r.request]
@@ -132,7 +138,7 @@ func (r *round) indexHosts(s *search) {
 			continue
 		}
 		for _, rank := range r.ranksOn(host) {
-			if s.from <= rank && rank < s.to && q.Size.Fits(s.bounds[rank]) {
+			if rank := int(rank); s.from <= rank && rank < s.to && q.Size.Fits(s.bounds[rank]) {
 				ranks = append(ranks, rank)
 			}
 		}
@@ -142,7 +148,7 @@ func (r *round) indexHosts(s *search) {
 }
 
 func (r *round) walkRacks(s *search, groups *map[scope]*group, racks []int) {
-	if len(racks) == 0 || !r.seeking(s) {
+	if len(racks) == 0 || !r.seeking(s, r.request) {
 		return
 	}
 	if *groups == nil {
@@ -177,7 +183,7 @@ func (r *round) open(s *search, g *group) {
 // walk serves the request from the open groups, best anchor first.
 func (r *round) walk(s *search) {
 	d := r.demand()
-	for len(s.cursors) > 0 && r.seeking(s) {
+	for len(s.cursors) > 0 && r.seeking(s, r.request) {
 		best := 0
 		for i, c := range s.cursors {
 			if c.members[c.at] < s.cursors[best].members[s.cursors[best].at] {

@@ -42,6 +42,8 @@ type round struct {
 	roundCap, capLeft resource.Amount
 	// donors is the number of leaves that have not yet given up their Take.
 	donors int
+	// smallest and largest are the result of survey.
+	smallest, largest resource.Amount
 
 	candidates
 	// victims is the result of the last gather, as indexes into Containers.
@@ -113,10 +115,11 @@ func (r *round) openAccounts() {
 
 func (r *round) run() {
 	r.serveAll(nil)
-	marked := r.enlist(true)
+	r.enlist(true)
+	marked := len(r.order)
 	r.try(search{from: 0, to: marked, standing: true})
-	if !r.worthMarking() {
-		return
+	if r.smallest, r.largest = r.survey(); !r.anySeeking(&search{}) {
+		return // as most rounds do while marks stand, and without sorting the other containers
 	}
 	workers := r.enlist(false)
 	r.try(search{from: 0, to: marked, reach: workers})
@@ -129,7 +132,7 @@ func (r *round) run() {
 
 // try serves all requests from one search, unless it is bound to find nothing.
 func (r *round) try(s search) {
-	if (s.standing || r.worthMarking()) && slices.ContainsFunc(r.order[s.from:s.to], func(c int) bool { return !r.selected[c] }) {
+	if r.anySeeking(&s) && slices.ContainsFunc(r.order[s.from:s.to], func(c candidate) bool { return !r.isSelected(c) }) {
 		r.prepare(&s)
 		r.serveAll(&s)
 	}
@@ -159,13 +162,10 @@ func (r *round) wants(request int) bool {
 	return r.unserved[request] > 0 && q.Size.Fits(r.accounts[q.Queue].budget)
 }
 
-// mayMark reports whether the round has anything left to select.
-func (r *round) mayMark() bool { return r.donors > 0 && r.smallest.Fits(r.capLeft) }
-
-func (r *round) worthMarking() bool {
+func (r *round) anySeeking(s *search) bool {
 	for i := range r.Requests {
-		if r.wants(i) {
-			return r.mayMark()
+		if r.seeking(s, i) {
+			return true
 		}
 	}
 	return false

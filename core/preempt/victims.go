@@ -1,101 +1,10 @@
 package preempt
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
 	"github.com/rmbench/rmbench/internal/resource"
 )
-
-// candidates is the containers that a round may select. A container's rank is its position in order.
-type candidates struct {
-	// order is indexes into Containers: the marked ones, then the other workers, then the other masters.
-	order []int
-	// byNode is the ranks on each node, ascending, and nodeStart where each node's begin.
-	byNode, nodeStart []int
-	// smallest is the least of each resource among the unmarked ones, or zero before they are enlisted.
-	smallest resource.Amount
-	// selected is indexed like Containers.
-	selected []bool
-}
-
-// sortKey is a container's place in the order of victims, kept apart from it so that sorting stays in the cache.
-type sortKey struct {
-	markedAt        time.Duration
-	app, id         int64
-	priority, index int32
-}
-
-func compareVictims(a, b sortKey) int {
-	switch {
-	case a.markedAt != b.markedAt:
-		return cmp.Compare(a.markedAt, b.markedAt)
-	case a.app != b.app:
-		return cmp.Compare(b.app, a.app)
-	case a.priority != b.priority:
-		return cmp.Compare(b.priority, a.priority)
-	}
-	return cmp.Compare(b.id, a.id)
-}
-
-// enlist ranks the donors' marked or unmarked containers after those ranked
-// already. It returns the rank of the first unmarked master, or the end.
-func (r *round) enlist(marked bool) int {
-	var workers, masters []sortKey
-	if !marked {
-		workers = make([]sortKey, 0, len(r.Containers)-len(r.order))
-		r.smallest = resource.Unlimited
-	}
-	for i := range r.Containers {
-		c := &r.Containers[i]
-		if c.Marked != marked || !r.isDonor(c.Queue) {
-			continue
-		}
-		key := sortKey{app: c.App, id: c.ID, priority: int32(c.Priority), index: int32(i)}
-		if marked {
-			key.markedAt = c.MarkedAt
-		} else {
-			r.smallest = r.smallest.Min(c.Size)
-		}
-		if c.Master {
-			masters = append(masters, key)
-		} else {
-			workers = append(workers, key)
-		}
-	}
-	r.order = slices.Grow(r.order, len(workers)+len(masters))
-	for _, keys := range [][]sortKey{workers, masters} {
-		slices.SortFunc(keys, compareVictims)
-		for _, key := range keys {
-			r.order = append(r.order, int(key.index))
-		}
-	}
-	r.groupByNode()
-	if marked {
-		return len(r.order)
-	}
-	return len(r.order) - len(masters)
-}
-
-func (r *round) groupByNode() {
-	r.byNode, r.nodeStart = make([]int, len(r.order)), make([]int, len(r.Nodes)+1)
-	for rank := range r.order {
-		r.nodeStart[r.ranked(rank).Node]++
-	}
-	for node := range r.Nodes {
-		r.nodeStart[node+1] += r.nodeStart[node]
-	}
-	for rank := range slices.Backward(r.order) {
-		start := &r.nodeStart[r.ranked(rank).Node]
-		*start--
-		r.byNode[*start] = rank
-	}
-}
-
-func (r *round) ranked(rank int) *Container { return &r.Containers[r.order[rank]] }
-
-func (r *round) ranksOn(node int) []int { return r.byNode[r.nodeStart[node]:r.nodeStart[node+1]] }
 
 // verdict says whether a container may be a victim.
 type verdict uint8
@@ -123,13 +32,13 @@ func (r *round) gather(s *search, anchor int) (room resource.Amount, general boo
 	r.victims = r.victims[:0]
 	consider := func(rank int) verdict {
 		c := r.ranked(rank)
-		if r.selected[r.order[rank]] || !s.standing && !c.Size.Fits(capLeft) {
+		if r.isSelected(r.order[rank]) || !s.standing && !c.Size.Fits(capLeft) {
 			return refused
 		}
 		v := r.judge(c, capped)
 		if v == allowed {
 			r.charge(c, +1)
-			r.victims, room = append(r.victims, r.order[rank]), room.Add(c.Size)
+			r.victims, room = append(r.victims, int(r.order[rank].index)), room.Add(c.Size)
 			if !first {
 				capLeft = capLeft.Sub(c.Size)
 			}
@@ -140,10 +49,10 @@ func (r *round) gather(s *search, anchor int) (room resource.Amount, general boo
 		return noRoom, v == refused
 	}
 	for _, rank := range r.ranksOn(node) {
-		if q.Size.Fits(room) || rank >= max(anchor, s.reach) {
+		if q.Size.Fits(room) || int(rank) >= max(anchor, s.reach) {
 			break
 		}
-		if rank != anchor && consider(rank) == refusedHere {
+		if int(rank) != anchor && consider(int(rank)) == refusedHere {
 			general = false
 		}
 	}
@@ -169,7 +78,7 @@ func (r *round) judge(c *Container, capped int) verdict {
 	if c.Marked && leaf.Used.Sub(a.taken).Fits(share.Ideal) || !c.Marked && !r.isDonor(c.Queue) {
 		return refused
 	}
-	if c.Master && a.masters.Fits(leaf.Guarantee.Scale(leaf.MasterShare)) {
+	if c.Master && a.masters.Sub(c.Size).Share(leaf.Guarantee) < leaf.MasterShare && !leaf.Guarantee.IsZero() {
 		return refused
 	}
 	// Every queue that loses c must keep its guarantee in a resource that is being taken.
