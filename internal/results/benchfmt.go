@@ -3,9 +3,13 @@ package results
 import (
 	"fmt"
 	"io"
+	"maps"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/perf/benchfmt"
 )
@@ -120,7 +124,7 @@ func (s *Study) Settings() []Setting {
 	if p.Speed != 0 {
 		add("speed", fmt.Sprint(p.Speed))
 	}
-	add("costs", strings.Join(p.Costs, ","))
+	add("costs", s.costs())
 	add("queues", p.Queues)
 	add("trace", p.Trace)
 	add("topology", p.Topology)
@@ -130,10 +134,30 @@ func (s *Study) Settings() []Setting {
 	return settings
 }
 
+// costs prefers what a run reports, which includes the costs declared in the scenario's file.
+func (s *Study) costs() string {
+	if len(s.Samples) > 0 {
+		return s.Samples[0].DeclaredCosts()
+	}
+	if len(s.Searches) > 0 && len(s.Searches[0].Probes) > 0 {
+		return s.Searches[0].Probes[0].Sample.DeclaredCosts()
+	}
+	return strings.Join(s.Parameters.Costs, ",")
+}
+
+// DeclaredCosts reads like "kill=200µs,scan=1ms", as the --cost flag takes it. It is empty when there are none.
+func (s Sample) DeclaredCosts() string {
+	var costs []string
+	for _, op := range slices.Sorted(maps.Keys(s.Costs)) {
+		costs = append(costs, fmt.Sprintf("%s=%s", op, time.Duration(math.Round(s.Costs[op]*float64(time.Second)))))
+	}
+	return strings.Join(costs, ",")
+}
+
 // sampleResults goes strategy by strategy, because benchstat takes the first that it sees for the baseline.
 func (s *Study) sampleResults() []*benchfmt.Result {
 	var all []*benchfmt.Result
-	for _, strategy := range append(s.Strategies[:len(s.Strategies):len(s.Strategies)], NoScheduler) {
+	for _, strategy := range append(slices.Clone(s.Strategies), NoScheduler) {
 		for _, point := range s.Axes.Points() {
 			for _, sample := range s.SamplesOf(strategy, point) {
 				if sample.Verdict == Invalid {

@@ -90,8 +90,8 @@ func (t Table) finding(samplesNeeded int) Finding {
 	case !slices.ContainsFunc(compared, func(row Row) bool { return min(len(row.Samples), len(baseline.Samples)) >= samplesNeeded }):
 		finding.say("Too few samples to tell the strategies apart: that takes at least %d of each.", samplesNeeded)
 	default:
-		finding.say("No significant difference in %s between %s (%s) and %s.",
-			label, baseline.Strategy, baseline.Cells[t.Headline], list(names(compared)))
+		finding.say("No significant difference in %s: %s cannot be told apart from %s (%s).",
+			label, list(names(compared)), baseline.Strategy, baseline.Cells[t.Headline])
 	}
 	t.noteOverload(&finding)
 	return finding

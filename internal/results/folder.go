@@ -5,13 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/rmbench/rmbench/internal/text"
 )
 
 // The files of a result folder.
@@ -22,39 +20,30 @@ const (
 )
 
 const (
-	maxStudyBytes = 512 << 20
+	maxStudyBytes = 256 << 20
 	// MaxPoints limits the combinations of a sweep.
 	MaxPoints = 1000
 )
 
-// Text decodes a file that an editor or a shell may have saved with a byte order mark, as UTF-8 or UTF-16.
-func Text(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-}
-
 // Load reads the study saved in a result folder.
 func Load(dir string) (*Study, error) {
 	path := filepath.Join(dir, StudyFile)
-	file, err := os.Open(path)
+	data, err := text.ReadFile(path, maxStudyBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s has no %s; expected a folder written by compare or capacity", dir, StudyFile)
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > maxStudyBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxStudyBytes>>20)
-	}
-	study, err := decode(file)
+	study, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return study, nil
 }
 
-func decode(r io.Reader) (*Study, error) {
-	data, err := io.ReadAll(Text(r))
+func decode(data []byte) (*Study, error) {
+	data, err := text.Decode(data, maxStudyBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 package results
 
 import (
+	"path"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -107,3 +109,11 @@ func (s *Study) SamplesOf(strategy string, at Point) []Sample {
 	}
 	return found
 }
+
+// HasFailed reports whether a run of a strategy failed at a point.
+func (s *Study) HasFailed(strategy string, at Point) bool {
+	return slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Strategy == strategy && f.Point == at })
+}
+
+// ProfileDir is where a strategy's profiles go, relative to the result folder.
+func ProfileDir(strategy string) string { return path.Join("profiles", Token(strategy)) }

@@ -107,7 +107,7 @@ func (s *Study) table(at Point) Table {
 
 func (s *Study) row(strategy string, at Point) Row {
 	row := Row{Strategy: strategy, Cells: map[Unit]Cell{}}
-	row.Failed = slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Strategy == strategy && f.Point == at })
+	row.Failed = s.HasFailed(strategy, at)
 	if row.Failed {
 		return row
 	}
