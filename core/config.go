@@ -22,7 +22,7 @@ type Config struct {
 	OffSwitchPerHeartbeat int
 	// NodeDelay is how many offers an application declines before it takes the rack for the host.
 	NodeDelay int
-	// RackDelay is how many more it declines before it takes any node; -1 derives it from the demand.
+	// RackDelay is how many more it declines before it takes any node; -1 repeats NodeDelay.
 	RackDelay int
 	// Preemption is nil when preemption is off.
 	Preemption *preempt.Policy

@@ -1,0 +1,190 @@
+package core
+
+import (
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Submission describes a new application.
+type Submission struct {
+	ID          AppID
+	Queue, User string
+	// Reservation is optional. If the plan does not have it, the application runs without.
+	Reservation plan.ID
+	// Master, when it is not zero, is asked for at once and placed before any other container.
+	Master resource.Amount
+}
+
+// Notice tells an application what became of a container: it was Granted,
+// Completed, Marked, Unmarked, Killed or Lost.
+type Notice struct {
+	Kind      EventKind
+	Container *Container
+}
+
+type app struct {
+	lock locking.Lock
+
+	// Guarded by lock.
+	asks                    ranking[ask] // those that any node may serve
+	master                  *ask         // while it is pending
+	newestAsk               *ask         // the end of a list of all that are pending
+	asked                   int64
+	onHost                  map[NodeID][]*ask // relaxed asks by where they would rather be, oldest first
+	onRack                  map[RackID][]*ask
+	newest                  *Container // the end of a list of all that are running
+	notices                 []Notice
+	used, wanted            resource.Amount
+	held, claimed           resource.Amount
+	running, pending, holds int64
+
+	// Written under lock and the scheduler's membership lock, so read under either.
+	user                        *user
+	slot                        slot[app]
+	waiting, detached, finished bool
+	leaf                        atomic.Pointer[queue] // a scan reads it with neither
+
+	// Delay scheduling counts offers, which are made under a read lock.
+	declined, lastOffer atomic.Int64
+
+	// Fixed by Submit.
+	id         AppID
+	serial     int64
+	owner      string
+	masterSize resource.Amount
+}
+
+// Submit adds an application. An error says why its queue refused it.
+func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) error {
+	leaf := s.byPath[sub.Queue]
+	switch {
+	case leaf == nil || len(leaf.config.Children) > 0:
+		return fmt.Errorf("%s is not a leaf queue", sub.Queue)
+	case leaf.config.Stopped:
+		return fmt.Errorf("queue %s is stopped", sub.Queue)
+	}
+	app := &app{lock: s.kit.NewLock(locking.Application, 0), id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
+
+	s.enterMembership(a, locking.OpSubmit)
+	if leaf.book != nil {
+		leaf = s.queueFor(a, leaf, sub.Reservation)
+	}
+	s.submitted++
+	s.appCount++
+	app.serial = s.submitted
+	app.waiting = leaf.config.MasterShare > 0 && !app.masterSize.IsZero()
+	app.lock.Write(a)
+	s.work(locking.OpSubmit)
+	s.attach(a, app, leaf)
+	s.observe(app.event(Submitted))
+	if !app.masterSize.IsZero() {
+		s.addAsk(a, app, Request{Count: 1, Size: app.masterSize, Master: true, Launch: Launch{Asked: now}})
+	}
+	app.lock.Unlock(a)
+	s.apps.Store(app.id, app)
+	if app.waiting {
+		leaf.waiting = append(leaf.waiting, app)
+		s.admitMasters(a, leaf)
+	}
+	s.leaveMembership(a)
+	return nil
+}
+
+// Finish ends an application, with its asks and its containers.
+func (s *Scheduler) Finish(a *locking.Actor, id AppID) error {
+	s.enterMembership(a, locking.OpFinish)
+	app := s.apps.Load(id)
+	if app == nil {
+		s.leaveMembership(a)
+		return unknownApp(id)
+	}
+	s.apps.Delete(id)
+	s.appCount--
+	app.lock.Write(a)
+	s.work(locking.OpFinish)
+	for app.newestAsk != nil {
+		s.withdraw(a, app.newestAsk)
+	}
+	for app.newest != nil {
+		s.release(a, app.newest)
+	}
+	s.observe(app.event(Finished))
+	s.detach(a, app)
+	app.finished, app.notices = true, nil
+	app.lock.Unlock(a)
+	s.admitMasters(a, app.leaf.Load())
+	s.leaveMembership(a)
+	return nil
+}
+
+// Collect appends an application's notices since its last call.
+func (s *Scheduler) Collect(a *locking.Actor, id AppID, notices []Notice) ([]Notice, error) {
+	err := s.call(a, locking.OpCollect, id, func(app *app) {
+		notices = append(notices, app.notices...)
+		clear(app.notices)
+		app.notices = app.notices[:0]
+	})
+	return notices, err
+}
+
+// Release gives back an application's newest containers, but never its master.
+func (s *Scheduler) Release(a *locking.Actor, id AppID, count int64) error {
+	return s.call(a, locking.OpRelease, id, func(app *app) {
+		for c := app.newest; c != nil && count > 0; {
+			older := c.older
+			if !c.ask.Master {
+				s.release(a, c)
+				count--
+			}
+			c = older
+		}
+	})
+}
+
+// call runs an application's own call under its lock.
+func (s *Scheduler) call(a *locking.Actor, op locking.Op, id AppID, do func(*app)) error {
+	s.enter(a, op)
+	app := s.apps.Load(id)
+	if app == nil {
+		s.leave(a)
+		return unknownApp(id)
+	}
+	app.lock.Write(a)
+	s.work(op)
+	do(app)
+	app.lock.Unlock(a)
+	s.leave(a)
+	return nil
+}
+
+func unknownApp(id AppID) error {
+	return fmt.Errorf("the map of applications has no application %d", id)
+}
+
+// offers reports whether an ask may be placed now. The caller has the application's lock.
+func (app *app) offers(k *ask) bool {
+	return k.pending > 0 && !app.waiting && (app.master == nil || app.master == k)
+}
+
+func (app *app) standing() standing {
+	best := app.asks.top()
+	if app.master != nil {
+		best = standing{floor: app.master.Size.Pack()}
+	}
+	if best.rank == absent || app.waiting || app.detached {
+		return wantsNothing
+	}
+	return standing{app.rank(), best.floor}
+}
+
+func (app *app) rank() int64 {
+	if app.leaf.Load().config.Fair {
+		return app.used.Memory
+	}
+	return app.serial
+}

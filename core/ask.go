@@ -1,0 +1,214 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Request asks for Count containers of one Size.
+type Request struct {
+	Count    int64
+	Size     resource.Amount
+	Priority int
+	// Hosts are where it would rather run, and Strict allows nowhere else.
+	Hosts  []NodeID
+	Strict bool
+	// Master asks again for a master that was killed or lost.
+	Master bool
+	Launch Launch
+}
+
+// Launch travels untouched from a request to the nodes that run it.
+type Launch struct {
+	Asked time.Duration
+	// Run is how long a container runs. Zero is until it is stopped.
+	Run time.Duration
+	// Varies makes Run a mean.
+	Varies bool
+}
+
+type ask struct {
+	// Fixed when it is made.
+	Request
+	app    *app
+	serial int64
+
+	// Guarded by the application's lock.
+	pending      int64
+	slot         slot[ask]   // in the application's ranking, unless it is strict or the master
+	pins         []slot[ask] // in its hosts' rankings, if it is strict
+	holds        []*hold
+	older, newer *ask
+}
+
+// Ask adds requests to an application.
+func (s *Scheduler) Ask(a *locking.Actor, id AppID, requests []Request) error {
+	var full error
+	err := s.call(a, locking.OpAsk, id, func(app *app) {
+		if app.asks.len()+len(requests) > maxSlots {
+			full = fmt.Errorf("application %d has more than %d requests pending", id, maxSlots)
+			return
+		}
+		for _, r := range requests {
+			if r.Count > 0 {
+				s.addAsk(a, app, r)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return full
+}
+
+// Withdraw drops an application's pending asks, but not that for its master.
+func (s *Scheduler) Withdraw(a *locking.Actor, id AppID) error {
+	return s.call(a, locking.OpWithdraw, id, func(app *app) {
+		for k := app.newestAsk; k != nil; {
+			older := k.older
+			if !k.Master {
+				s.withdraw(a, k)
+			}
+			k = older
+		}
+	})
+}
+
+// The rest of this file needs the application's lock, and no node's.
+
+func (s *Scheduler) addAsk(a *locking.Actor, app *app, r Request) {
+	r.Size, r.Strict = s.counted(r.Size), r.Strict && len(r.Hosts) > 0
+	app.asked++
+	k := &ask{Request: r, app: app, serial: app.asked, pending: r.Count, older: app.newestAsk}
+	if k.older != nil {
+		k.older.newer = k
+	}
+	app.newestAsk = k
+	s.observeAsk(Asked, k)
+	switch {
+	case k.Master:
+		app.master = k
+	case k.Strict:
+		s.pin(a, k)
+	default:
+		k.slot = app.asks.add(locking.Guarded, k)
+		k.slot.set(locking.Guarded, k.standing())
+		s.index(k)
+	}
+	s.changePending(a, k, k.pending)
+}
+
+func (s *Scheduler) withdraw(a *locking.Actor, k *ask) {
+	s.observeAsk(Withdrawn, k)
+	dropped := k.pending
+	k.pending = 0
+	s.unlist(k)
+	s.changePending(a, k, -dropped)
+	s.tidy(a, k)
+}
+
+func (s *Scheduler) changePending(a *locking.Actor, k *ask, by int64) {
+	leaf := k.app.leaf.Load()
+	leaf.lockPath(a)
+	s.countPending(k.app, k.Size, by)
+	s.rerank(k.app)
+	leaf.unlockPath(a)
+}
+
+// standing is by priority, then by age.
+func (k *ask) standing() standing {
+	const serialBits = 26
+	return standing{int64(k.Priority)<<serialBits | k.serial%(1<<serialBits), k.Size.Pack()}
+}
+
+// pin lists a strict ask on its hosts, so that no other node's heartbeat has to step over it.
+func (s *Scheduler) pin(a *locking.Actor, k *ask) {
+	for _, host := range k.Hosts {
+		n := &s.known[host]
+		n.lock.Write(a)
+		if n.pinned == nil {
+			n.pinned = new(ranking[ask])
+		}
+		pin := n.pinned.add(locking.Guarded, k)
+		pin.set(locking.Guarded, k.standing())
+		k.pins = append(k.pins, pin)
+		n.lock.Unlock(a)
+	}
+}
+
+func (s *Scheduler) index(k *ask) {
+	app := k.app
+	if len(k.Hosts) > 0 && app.onHost == nil {
+		app.onHost, app.onRack = map[NodeID][]*ask{}, map[RackID][]*ask{}
+	}
+	for _, host := range k.Hosts {
+		rack := s.known[host].rack
+		app.onHost[host], app.onRack[rack] = append(app.onHost[host], k), append(app.onRack[rack], k)
+	}
+}
+
+// unlist takes an ask with nothing pending out of its application. It takes no lock, so a commit can call it.
+func (s *Scheduler) unlist(k *ask) {
+	app := k.app
+	if k.older != nil {
+		k.older.newer = k.newer
+	}
+	if k.newer != nil {
+		k.newer.older = k.older
+	} else {
+		app.newestAsk = k.older
+	}
+	k.older, k.newer = nil, nil
+	switch {
+	case k.Master:
+		app.master = nil
+	case !k.Strict:
+		app.asks.remove(locking.Guarded, k.slot)
+		for _, host := range k.Hosts {
+			unindex(app.onHost, host, k)
+			unindex(app.onRack, s.known[host].rack, k)
+		}
+		if len(k.Hosts) > 0 && len(app.onHost) == 0 {
+			app.declined.Store(0)
+		}
+	}
+}
+
+func unindex[Place comparable](index map[Place][]*ask, at Place, k *ask) {
+	switch asks := index[at]; {
+	case len(asks) == 1:
+		delete(index, at)
+	case asks[0] == k:
+		index[at] = asks[1:]
+	default:
+		index[at] = without(asks, k)
+	}
+}
+
+func without[T comparable](items []T, item T) []T {
+	i := slices.Index(items, item)
+	return slices.Delete(items, i, i+1)
+}
+
+// tidy removes from the nodes what an ask no longer needs.
+func (s *Scheduler) tidy(a *locking.Actor, k *ask) {
+	for int64(len(k.holds)) > k.pending {
+		s.letGo(a, k.leastUsefulHold())
+	}
+	if k.pending > 0 {
+		return
+	}
+	for i, pin := range k.pins {
+		n := &s.known[k.Hosts[i]]
+		n.lock.Write(a)
+		if n.pinned.remove(locking.Guarded, pin); n.pinned.len() == 0 {
+			n.pinned = nil
+		}
+		n.lock.Unlock(a)
+	}
+	k.pins = nil
+}

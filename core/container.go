@@ -1,0 +1,130 @@
+package core
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Container is one grant. Nodes and applications keep it as a handle.
+type Container struct {
+	// Fixed by the grant. The application and size repeat the ask's, to spare a scan a cache miss.
+	id     ContainerID
+	ask    *ask
+	app    *app
+	node   *node
+	packed int64
+
+	// Guarded by the application's lock.
+	older, newer *Container
+
+	// Guarded by the node's lock.
+	markedAt time.Duration
+	index    int32
+	state    containerState
+	mark     mark
+
+	// spared is set as soon as a round withdraws the mark, ahead of any kill still in a queue.
+	spared atomic.Bool
+}
+
+type containerState uint8
+
+const (
+	running containerState = iota
+	dying                  // killed, and taking room on its node until the node confirms
+	gone
+)
+
+type mark uint8
+
+const (
+	unmarked     mark = iota
+	forRequest        // by a preemption round; it is in the scheduler's marks
+	forShrinking      // by its own node, which is over-committed
+)
+
+// ID returns the container's number.
+func (c *Container) ID() ContainerID { return c.id }
+
+// Request returns what it was granted for. It must not be changed.
+func (c *Container) Request() *Request { return &c.ask.Request }
+
+func (c *Container) size() resource.Amount { return resource.Unpack(c.packed) }
+
+func (c *Container) lock(a *locking.Actor) {
+	c.app.lock.Write(a)
+	c.node.lock.Write(a)
+}
+
+func (c *Container) unlock(a *locking.Actor) {
+	c.node.lock.Unlock(a)
+	c.app.lock.Unlock(a)
+}
+
+// tell needs the locks of the container's application and node.
+func (s *Scheduler) tell(kind EventKind, c *Container) {
+	s.observePlacement(kind, c.ask, c.node, c.id)
+	if kind != Released && kind != Confirmed {
+		c.app.notices = append(c.app.notices, Notice{kind, c})
+	}
+}
+
+// complete takes a node's word that a container has stopped.
+func (s *Scheduler) complete(a *locking.Actor, c *Container) {
+	c.lock(a)
+	switch c.state {
+	case running:
+		s.end(a, c, Completed)
+	case dying:
+		s.tell(Confirmed, c)
+		c.node.vacate(c)
+	}
+	c.unlock(a)
+}
+
+// release needs the application's lock.
+func (s *Scheduler) release(a *locking.Actor, c *Container) {
+	c.node.lock.Write(a)
+	s.end(a, c, Released)
+	c.node.lock.Unlock(a)
+}
+
+// end is the one way out of the live set, so however many parties signal a
+// container, it is released and counted once. The caller has the locks of its
+// application and node, and has seen that it is running.
+func (s *Scheduler) end(a *locking.Actor, c *Container, how EventKind) {
+	app, n := c.app, c.node
+	s.tell(how, c)
+	s.clearMark(a, c)
+
+	if c.older != nil {
+		c.older.newer = c.newer
+	}
+	if c.newer != nil {
+		c.newer.older = c.older
+	} else {
+		app.newest = c.older
+	}
+	c.older, c.newer = nil, nil
+
+	if how == Killed || how == Released {
+		n.toStop = append(n.toStop, c)
+	}
+	if how == Killed {
+		c.state, n.dying = dying, n.dying.Add(c.size())
+	} else {
+		n.vacate(c)
+	}
+
+	leaf := app.leaf.Load()
+	leaf.lockPath(a)
+	s.discharge(app, c.size())
+	if how == Killed {
+		s.countPreempted(app, c.size())
+	}
+	s.rerank(app)
+	leaf.unlockPath(a)
+}

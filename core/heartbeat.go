@@ -1,0 +1,103 @@
+package core
+
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Reply is the scheduler's answer to a node. Its caller reuses it, so that a heartbeat allocates nothing.
+type Reply struct {
+	// Start are new containers. Stop are those that were killed or released; the node reports them once they have stopped.
+	Start, Stop []*Container
+	// Orders go to the preemption lane.
+	Orders []Order
+
+	holds []*hold
+}
+
+// Reset empties the reply.
+func (r *Reply) Reset() {
+	r.Start, r.Stop, r.Orders, r.holds = r.Start[:0], r.Stop[:0], r.Orders[:0], r.holds[:0]
+}
+
+// maxConflicts bounds the refused commits of one heartbeat. The node's next one tries again.
+const maxConflicts = 3
+
+// Heartbeat takes a node's finished containers and fills the room that it has.
+func (s *Scheduler) Heartbeat(a *locking.Actor, now time.Duration, id NodeID, finished []*Container, reply *Reply) {
+	reply.Reset()
+	s.enter(a, locking.OpHeartbeat)
+	if n := s.nodes.Load(id); n != nil {
+		for _, c := range finished {
+			s.complete(a, c)
+		}
+		if o := s.open(a, now, n, reply); o.fillHolds(reply) {
+			o.fill(reply)
+		}
+	}
+	s.leave(a)
+}
+
+// open does a heartbeat's bookkeeping, and notes what the node has to offer.
+func (s *Scheduler) open(a *locking.Actor, now time.Duration, n *node, reply *Reply) offer {
+	n.lock.Write(a)
+	s.work(locking.OpHeartbeat)
+	s.observeNode(Offered, n)
+	if len(n.toStop) > 0 {
+		reply.Stop = append(reply.Stop, n.toStop...)
+		clear(n.toStop)
+		n.toStop = n.toStop[:0]
+	}
+	reply.Orders = n.relieve(now, reply.Orders)
+	reply.holds = append(reply.holds, n.holds...)
+	n.heartbeats++
+	o := offer{
+		s: s, a: a, node: n, serial: int64(n.id)<<32 | int64(n.heartbeats),
+		total: s.cluster(), capacity: n.capacity, free: n.free(), pinned: n.pinned != nil,
+	}
+	n.lock.Unlock(a)
+	return o
+}
+
+// fillHolds serves the node's holds, and reports whether none is left: until then nobody else may have it.
+func (o *offer) fillHolds(reply *Reply) (open bool) {
+	open = true
+	for _, h := range reply.holds {
+		size := h.ask.Size
+		switch {
+		case size.Fits(o.free):
+			if !o.commit(proposal{ask: h.ask, fills: h}, reply) {
+				o.s.abandon(o.a, h)
+			}
+		case !size.Fits(o.capacity), h.claim && !h.killing.Load() && !o.s.willFit(o.a, h):
+			o.s.abandon(o.a, h)
+		default:
+			open = false
+		}
+	}
+	return open
+}
+
+func (o *offer) fill(reply *Reply) {
+	config := &o.s.config
+	for conflicts, offSwitch := 0, 0; o.free.Memory > 0 && conflicts < maxConflicts; {
+		if reached(len(reply.Start), config.GrantsPerHeartbeat) || reached(offSwitch, config.OffSwitchPerHeartbeat) {
+			return
+		}
+		p := o.propose()
+		switch {
+		case p.ask == nil:
+			return
+		case !p.ask.Size.Fits(o.free):
+			o.s.hold(o.a, p.ask, o.node)
+			return
+		case !o.commit(p, reply):
+			conflicts++
+		case !p.local:
+			offSwitch++
+		}
+	}
+}
+
+func reached(count, bound int) bool { return bound > 0 && count >= bound }

@@ -1,0 +1,185 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+type node struct {
+	lock locking.Lock
+
+	// Guarded by lock. Used includes dying.
+	capacity, used, dying resource.Amount
+	containers            []*Container
+	toStop                []*Container // until the next heartbeat tells the node
+	holds                 []*hold      // any number of claims, or one ordinary hold
+	pinned                *ranking[ask]
+	graceEnds             time.Duration
+	heartbeats            uint32
+	warned                int32 // containers marked because the node shrank
+	live                  bool
+
+	// Fixed by New.
+	id   NodeID
+	rack RackID
+
+	scanned scanPlace // touched only by the caller of Preempt
+}
+
+// Join adds a node to the cluster, unless it is there already.
+func (s *Scheduler) Join(a *locking.Actor, id NodeID, capacity resource.Amount) {
+	n := &s.known[id]
+	s.enterMembership(a, locking.OpJoin)
+	n.lock.Write(a)
+	joins := !n.live
+	if joins {
+		s.work(locking.OpJoin)
+		n.live, n.capacity = true, s.counted(capacity)
+		s.observeNode(Joined, n)
+	}
+	n.lock.Unlock(a)
+	if joins {
+		s.nodes.Store(id, n)
+		s.nodeCount.Add(1)
+		s.growCluster(a, s.counted(capacity))
+	}
+	s.leaveMembership(a)
+}
+
+// Remove takes a node out of the cluster. Its containers are lost and its holds released.
+func (s *Scheduler) Remove(a *locking.Actor, id NodeID) {
+	s.enterMembership(a, locking.OpRemove)
+	if n := s.nodes.Load(id); n != nil {
+		s.nodes.Delete(id)
+		s.nodeCount.Add(-1)
+		s.evacuate(a, n)
+	}
+	s.leaveMembership(a)
+}
+
+// evacuate closes the node first, since its applications' locks come before its own.
+func (s *Scheduler) evacuate(a *locking.Actor, n *node) {
+	n.lock.Write(a)
+	s.work(locking.OpRemove)
+	n.live = false
+	capacity, containers, holds := n.capacity, slices.Clone(n.containers), slices.Clone(n.holds)
+	n.lock.Unlock(a)
+
+	s.growCluster(a, capacity.Times(-1))
+	slices.SortFunc(containers, byID)
+	for _, c := range containers {
+		c.lock(a)
+		switch c.state {
+		case running:
+			s.end(a, c, Lost)
+		case dying:
+			s.tell(Confirmed, c)
+			n.vacate(c)
+		}
+		c.unlock(a)
+	}
+	for _, h := range holds {
+		s.abandon(a, h)
+	}
+
+	n.lock.Write(a)
+	n.toStop = nil
+	s.observeNode(Removed, n)
+	n.lock.Unlock(a)
+}
+
+func byID(a, b *Container) int { return cmp.Compare(a.id, b.id) }
+
+// Resize changes a node's capacity. If it now runs too much, reply's orders
+// warn the excess containers, or kill them once graceEnds has come.
+func (s *Scheduler) Resize(a *locking.Actor, now time.Duration, id NodeID, capacity resource.Amount, graceEnds time.Duration, reply *Reply) {
+	reply.Reset()
+	s.enterMembership(a, locking.OpResize)
+	if n := s.nodes.Load(id); n != nil {
+		// Only membership changes a capacity. Shrinking comes before the change is observed and
+		// growth after it, so that no queue is ever charged against more than an observer knows of.
+		old, capacity := n.capacity, s.counted(capacity)
+		s.growCluster(a, old.Min(capacity).Sub(old))
+		n.lock.Write(a)
+		s.work(locking.OpResize)
+		n.capacity, n.graceEnds = capacity, graceEnds
+		s.observeNode(Resized, n)
+		reply.Orders = n.relieve(now, reply.Orders)
+		n.lock.Unlock(a)
+		s.growCluster(a, old.Max(capacity).Sub(old))
+	}
+	s.leaveMembership(a)
+}
+
+// The rest of this file needs the node's lock.
+
+func (n *node) free() resource.Amount { return n.capacity.Sub(n.used) }
+
+// freeSoon counts dying containers as gone.
+func (n *node) freeSoon() resource.Amount { return n.free().Add(n.dying) }
+
+// unclaimed is what will be free once the dying have gone and the claims are placed.
+func (n *node) unclaimed() resource.Amount {
+	room := n.freeSoon()
+	for _, h := range n.holds {
+		if h.claim {
+			room = room.Sub(h.ask.Size)
+		}
+	}
+	return room
+}
+
+func isShort(room resource.Amount) bool { return room.Memory < 0 || room.VCores < 0 }
+
+func (n *node) vacate(c *Container) {
+	if c.state == dying {
+		n.dying = n.dying.Sub(c.size())
+	}
+	c.state, n.used = gone, n.used.Sub(c.size())
+	last := len(n.containers) - 1
+	moved := n.containers[last]
+	n.containers[c.index], moved.index = moved, c.index
+	n.containers[last] = nil
+	n.containers = n.containers[:last]
+}
+
+// relieve signals the containers that an over-committed node must shed: masters
+// last, newest first. It remembers nothing, so a heartbeat that overtakes a kill
+// signals the same container again, as in YARN-10724. Only [Scheduler.end] counts.
+func (n *node) relieve(now time.Duration, orders []Order) []Order {
+	room := n.freeSoon()
+	if !isShort(room) && n.warned == 0 {
+		return orders
+	}
+	candidates := slices.DeleteFunc(slices.Clone(n.containers), func(c *Container) bool { return c.state != running })
+	slices.SortFunc(candidates, func(a, b *Container) int {
+		switch {
+		case a.ask.Master == b.ask.Master:
+			return byID(b, a)
+		case a.ask.Master:
+			return 1
+		default:
+			return -1
+		}
+	})
+	for _, c := range candidates {
+		order, excess := Order{container: c, shrinking: true}, isShort(room)
+		room = room.Add(c.size())
+		switch {
+		case excess && now >= n.graceEnds:
+			order.Op = locking.OpKill
+		case excess && c.mark == unmarked:
+			order.Op = locking.OpMark
+		case !excess && c.mark == forShrinking:
+			order.Op = locking.OpUnmark
+		default:
+			continue
+		}
+		orders = append(orders, order)
+	}
+	return orders
+}

@@ -1,0 +1,143 @@
+package core
+
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Order is a preemption event. It may wait in a queue for any length of time,
+// or be sent twice, so applying it checks everything that it was decided on.
+type Order struct {
+	// Op is OpMark, OpUnmark or OpKill.
+	Op locking.Op
+
+	shrinking bool // an over-committed node sent it, not a round
+	container *Container
+	claim     *claim // a round's kill has this, and no container
+}
+
+// claim is room for one container of an ask, and the victims that make it.
+type claim struct {
+	ask     *ask
+	node    *node
+	victims []*Container
+}
+
+// Apply carries out an order, or as much of it as is still right.
+func (s *Scheduler) Apply(a *locking.Actor, now time.Duration, order Order) {
+	s.enter(a, order.Op)
+	if c := order.container; c != nil {
+		c.lock(a)
+		s.work(order.Op)
+		if c.state == running {
+			s.signal(a, now, order)
+		}
+		c.unlock(a)
+	} else {
+		s.makeRoom(a, order.claim)
+	}
+	s.leave(a)
+}
+
+func (s *Scheduler) signal(a *locking.Actor, now time.Duration, order Order) {
+	c, n := order.container, order.container.node
+	why, stands := forRequest, true
+	if order.shrinking {
+		why, stands = forShrinking, isShort(n.freeSoon())
+	}
+	switch {
+	case order.Op == locking.OpMark && stands && c.mark == unmarked:
+		s.setMark(a, now, c, why)
+		s.tell(Marked, c)
+	case order.Op == locking.OpUnmark && c.mark == why:
+		s.clearMark(a, c)
+		s.tell(Unmarked, c)
+	case order.Op == locking.OpKill && stands && now >= n.graceEnds:
+		s.end(a, c, Killed)
+	}
+}
+
+func (s *Scheduler) setMark(a *locking.Actor, now time.Duration, c *Container, why mark) {
+	c.mark, c.markedAt = why, now
+	if why == forShrinking {
+		c.node.warned++
+		return
+	}
+	c.spared.Store(false)
+	s.marksLock.Write(a)
+	s.marks.Store(c.id, c)
+	s.marksLock.Unlock(a)
+}
+
+func (s *Scheduler) clearMark(a *locking.Actor, c *Container) {
+	switch c.mark {
+	case forShrinking:
+		c.node.warned--
+	case forRequest:
+		s.marksLock.Write(a)
+		s.marks.Delete(c.id)
+		s.marksLock.Unlock(a)
+	}
+	c.mark = unmarked
+}
+
+// makeRoom keeps the node for the ask, then kills victims for as long as that
+// claim stands and lacks room. Whatever ends the need also ends the claim, under
+// the node's lock, so no kill can follow it.
+func (s *Scheduler) makeRoom(a *locking.Actor, cl *claim) {
+	h, displaced := s.stake(a, cl)
+	if h == nil {
+		return
+	}
+	if displaced != nil {
+		s.abandon(a, displaced)
+	}
+	for _, c := range cl.victims {
+		c.lock(a)
+		if !h.over && isShort(cl.node.unclaimed()) && s.mayKill(a, c) {
+			s.end(a, c, Killed)
+		}
+		c.unlock(a)
+	}
+	h.killing.Store(false)
+}
+
+// stake adds the claim's hold if it is still wanted and can be met. It also returns the ordinary hold that must give way.
+func (s *Scheduler) stake(a *locking.Actor, cl *claim) (h, displaced *hold) {
+	k, n := cl.ask, cl.node
+	k.app.lock.Write(a)
+	n.lock.Write(a)
+	s.work(locking.OpKill)
+	room := n.unclaimed()
+	for _, c := range cl.victims {
+		if s.mayKill(a, c) {
+			room = room.Add(c.size())
+		}
+	}
+	if k.app.offers(k) && k.unclaimed() > 0 && n.live && k.Size.Fits(room) {
+		h, displaced = &hold{ask: k, node: n, claim: true}, n.ordinaryHold()
+		h.killing.Store(true)
+		s.addHold(a, h)
+	}
+	n.lock.Unlock(a)
+	if h != nil && (displaced == nil || displaced.ask != k) {
+		s.tidy(a, k)
+	} else if h != nil {
+		s.letGo(a, displaced)
+	}
+	k.app.lock.Unlock(a)
+	return h, displaced
+}
+
+// mayKill needs the lock of the container's node.
+func (s *Scheduler) mayKill(a *locking.Actor, c *Container) bool {
+	if c.state != running || c.mark != forRequest || c.spared.Load() {
+		return false
+	}
+	leaf := c.app.leaf.Load()
+	leaf.lock.Read(a)
+	left, guarantee := amountOf(&leaf.used).Sub(c.size()), leaf.guarantee(s.cluster())
+	leaf.lock.Unlock(a)
+	return guarantee.IsZero() || left.Share(guarantee) >= 1
+}

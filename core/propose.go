@@ -1,0 +1,264 @@
+package core
+
+import (
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// offer is one heartbeat's search for asks. It holds one read lock at a time
+// and only for a moment, so what it proposes may be stale: the commit checks again.
+type offer struct {
+	s      *Scheduler
+	a      *locking.Actor
+	node   *node
+	serial int64 // differs from that of any other heartbeat
+	pinned bool  // some strict ask names the node
+
+	total, capacity, free resource.Amount
+
+	misses, declines int
+}
+
+// proposal is an ask to grant, or to hold the node for if it does not fit.
+type proposal struct {
+	ask   *ask
+	local bool  // the node is its host, or in its rack
+	fills *hold // or nil
+}
+
+// The bounds that keep a heartbeat's work from growing with the number of asks.
+const (
+	maxMisses   = 8  // asks that neither fit nor may hold, before only those that fit are looked at
+	maxDeclines = 64 // applications that wait for a better node, before the heartbeat gives up
+	maxNearby   = 16 // of an application's asks for this host or rack
+)
+
+// limits is what the maximums above a leaf leave for a grant, and for a hold.
+type limits struct{ grant, hold resource.Amount }
+
+func (o *offer) propose() proposal {
+	p := o.fromQueue(o.s.root, resource.Unlimited)
+	if o.pinned {
+		if strict := o.fromPins(); strict != nil && (p.ask == nil || o.precedes(strict, p.ask)) {
+			return proposal{ask: strict, local: true}
+		}
+	}
+	return p
+}
+
+// mayHold is false on a node with nothing free, as in YARN.
+func (o *offer) mayHold() bool {
+	return o.misses < maxMisses && (o.free.VCores > 0 || o.capacity.VCores == 0)
+}
+
+// reach is the largest ask worth looking at.
+func (o *offer) reach(headroom resource.Amount) resource.Amount {
+	if o.mayHold() {
+		return headroom.Min(o.capacity)
+	}
+	return headroom.Min(o.free)
+}
+
+// fromQueue searches a subtree, most under-served child first.
+func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
+	if q.isLeaf() {
+		return o.fromLeaf(q, above)
+	}
+	for child, key := (*queue)(nil), int64(first); o.declines < maxDeclines; {
+		q.lock.Read(o.a)
+		headroom := q.narrow(above, o.total)
+		child, key = q.children.next(key, o.reach(headroom))
+		q.lock.Unlock(o.a)
+		if child == nil {
+			break
+		}
+		if p := o.fromQueue(child, headroom); p.ask != nil {
+			return p
+		}
+	}
+	return proposal{}
+}
+
+func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
+	var u *user
+	for userKey, appKey := int64(first), int64(first); o.declines < maxDeclines; {
+		var candidate *app
+		leaf.lock.Read(o.a)
+		room := leaf.limits(above, o.total)
+		for reach := o.reach(room.grant); candidate == nil; {
+			if u == nil {
+				if u, userKey = leaf.users.next(userKey, reach); u == nil {
+					break
+				}
+				appKey = first
+			}
+			if o.userMayGrow(leaf, u) {
+				candidate, appKey = u.apps.next(appKey, reach)
+			}
+			if candidate == nil {
+				u = nil
+			}
+		}
+		leaf.lock.Unlock(o.a)
+		if candidate == nil {
+			break
+		}
+		candidate.lock.Read(o.a)
+		p := o.fromApp(candidate, room)
+		candidate.lock.Unlock(o.a)
+		if p.ask != nil {
+			return p
+		}
+	}
+	return proposal{}
+}
+
+// userMayGrow asks on behalf of the user's smallest ask, whose limit is the tightest.
+func (o *offer) userMayGrow(leaf *queue, u *user) bool {
+	return !leaf.limitsUsers() || leaf.userMayGrow(u, resource.Unpack(u.apps.top().floor), o.total)
+}
+
+// limits needs the leaf's lock.
+func (q *queue) limits(above, total resource.Amount) limits {
+	headroom := q.narrow(above, total)
+	return limits{headroom, headroom.Sub(amountOf(&q.held))}
+}
+
+// fromApp takes an application's asks by priority. One that cannot be met does not block the next.
+func (o *offer) fromApp(app *app, room limits) proposal {
+	if k := app.master; k != nil {
+		if app.offers(k) && o.takes(k, room) {
+			return proposal{ask: k}
+		}
+		return proposal{}
+	}
+	for k, key := app.asks.next(first, o.reach(room.grant)); k != nil; k, key = app.asks.next(key, o.reach(room.grant)) {
+		if o.takes(k, room) {
+			return o.closest(k, room)
+		}
+	}
+	return proposal{}
+}
+
+// takes reports whether the node can be granted to an ask, or held for it.
+func (o *offer) takes(k *ask, room limits) bool {
+	if k.Size.Fits(o.free.Min(room.grant)) ||
+		o.mayHold() && int64(len(k.holds)) < k.pending && k.Size.Fits(o.capacity.Min(room.hold)) {
+		return true
+	}
+	o.misses++
+	return false
+}
+
+// closest is delay scheduling. It prefers to best an ask of the same priority
+// that names this host; failing that, the application declines some offers
+// before it takes its rack, and some more before it takes anything.
+func (o *offer) closest(best *ask, room limits) proposal {
+	app := best.app
+	if len(app.onHost) == 0 {
+		return proposal{ask: best}
+	}
+	if k := o.nearby(app.onHost[o.node.id], best, room); k != nil {
+		return proposal{ask: k, local: true}
+	}
+	if len(best.Hosts) == 0 {
+		return proposal{ask: best}
+	}
+	declined := app.declined.Load()
+	if app.lastOffer.Swap(o.serial) != o.serial {
+		declined = app.declined.Add(1)
+	}
+	forHost, forRack := o.s.delays()
+	if declined > forHost {
+		if k := o.nearby(app.onRack[o.node.rack], best, room); k != nil {
+			return proposal{ask: k, local: true}
+		}
+	}
+	if declined > forHost+forRack {
+		return proposal{ask: best}
+	}
+	o.declines++
+	return proposal{}
+}
+
+// delays never exceed one offer from every node.
+func (s *Scheduler) delays() (forHost, forRack int64) {
+	nodes := s.nodeCount.Load()
+	forHost = min(nodes, int64(s.config.NodeDelay))
+	if s.config.RackDelay < 0 {
+		return forHost, forHost
+	}
+	return forHost, min(nodes, int64(s.config.RackDelay))
+}
+
+func (o *offer) nearby(asks []*ask, best *ask, room limits) *ask {
+	for _, k := range asks[:min(len(asks), maxNearby)] {
+		if k == best || k.Priority <= best.Priority && k.Size.Fits(o.free.Min(room.grant)) {
+			return k
+		}
+	}
+	return nil
+}
+
+// fromPins returns the first strict ask for this node that its queue and user may have.
+func (o *offer) fromPins() *ask {
+	o.misses = 0
+	for k, key := (*ask)(nil), int64(first); ; {
+		o.node.lock.Read(o.a)
+		if k = nil; o.node.pinned != nil {
+			k, key = o.node.pinned.next(key, o.reach(resource.Unlimited))
+		}
+		o.node.lock.Unlock(o.a)
+		if k == nil {
+			return nil
+		}
+		k.app.lock.Read(o.a)
+		taken := k.app.offers(k) && o.takes(k, k.limits(o.a, o.total))
+		k.app.lock.Unlock(o.a)
+		if taken {
+			return k
+		}
+	}
+}
+
+// limits is what an ask's queues and user may still have. The caller has the application's lock.
+func (k *ask) limits(a *locking.Actor, total resource.Amount) limits {
+	leaf, room := k.app.leaf.Load(), limits{grant: resource.Unlimited}
+	for _, q := range leaf.path {
+		q.lock.Read(a)
+		room = q.limits(room.grant, total)
+		if q == leaf && !leaf.userMayGrow(k.app.user, k.Size, total) {
+			room = limits{}
+		}
+		q.lock.Unlock(a)
+	}
+	return room
+}
+
+// precedes orders two asks as the search from root would.
+func (o *offer) precedes(k, other *ask) bool {
+	if k.app == other.app {
+		return k.Priority <= other.Priority
+	}
+	theirs := other.app.leaf.Load().path
+	for depth, q := range k.app.leaf.Load().path {
+		if q != theirs[depth] {
+			return o.rankOf(q) <= o.rankOf(theirs[depth])
+		}
+	}
+	return o.rankOfApp(k.app) <= o.rankOfApp(other.app)
+}
+
+func (o *offer) rankOf(q *queue) int64 {
+	q.lock.Read(o.a)
+	rank := q.rank(o.total)
+	q.lock.Unlock(o.a)
+	return rank
+}
+
+func (o *offer) rankOfApp(app *app) int64 {
+	app.lock.Read(o.a)
+	rank := app.rank()
+	app.lock.Unlock(o.a)
+	return rank
+}

@@ -1,0 +1,185 @@
+package core
+
+import (
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// queue is a configured queue, or a child that a reservable one has for a
+// reservation or for its other applications. Applications live in the leaves.
+type queue struct {
+	lock locking.Lock
+
+	// Guarded by lock. Amounts are packed.
+	used     locking.Word
+	children ranking[queue]
+	users    ranking[user]
+	// Leaves only. What is asked for can be far more than a cluster, and so does not pack.
+	pendingMemory, pendingVCores locking.Word
+	held, claimed                locking.Word
+	activeUsers                  locking.Word
+	// Containers, counted at the configured leaf.
+	running, pending, holds locking.Word
+	// Counted at the configured leaf and its ancestors.
+	preempted, preemptedMemory, preemptedVCores locking.Word
+
+	// Fixed when it is made.
+	config      *QueueConfig
+	name        string // the full path, for a configured queue
+	reservation plan.ID
+	parent      *queue
+	home        *queue   // the nearest configured queue: itself, or its reservable parent
+	path        []*queue // from root to itself
+	slot        slot[queue]
+	fraction    float64         // of the cluster, or 0 if absolute amounts or bookings set its guarantee
+	absolutes   resource.Amount // the sum of its children's absolute guarantees
+	capped      bool            // it has a configured maximum of its own
+	book        *book           // nil unless it is reservable
+	view        *locking.View[Status]
+
+	// Written under the scheduler's membership lock.
+	booked  atomic.Int64 // packed: a reservation's amount, or their sum on a reservable queue
+	gang    atomic.Bool  // booked is its maximum too
+	masters atomic.Int64 // packed
+
+	// Guarded by the scheduler's membership lock.
+	userNamed map[string]*user
+	waiting   []*app // for the master limit, oldest first
+
+	scanned scanPlace // touched only by the caller of Preempt
+}
+
+func (s *Scheduler) newQueue(parent *queue, config *QueueConfig) *queue {
+	q := &queue{config: config, parent: parent, home: parent}
+	if parent != nil {
+		q.path = slices.Clip(parent.path)
+	}
+	q.lock = s.kit.NewLock(locking.Queue, len(q.path))
+	q.path = append(q.path, q)
+	return q
+}
+
+func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
+	config.Absolute, config.AbsoluteMax = s.counted(config.Absolute), s.counted(config.AbsoluteMax)
+	q := s.newQueue(parent, &config)
+	q.home, q.name, q.fraction = q, config.Name, 1
+	q.view = locking.NewView[Status](s.kit)
+	if parent != nil {
+		q.name = parent.name + "." + config.Name
+		q.slot = parent.children.add(s.counters, q)
+		q.capped = config.Max < 1 || !config.AbsoluteMax.IsZero()
+		q.fraction = parent.fraction * config.Share
+		if !config.Absolute.IsZero() {
+			q.fraction, parent.absolutes = 0, parent.absolutes.Add(config.Absolute)
+		}
+	}
+	s.configured, s.byPath[q.name] = append(s.configured, q), q
+	if q.capped || config.MasterShare > 0 {
+		s.bounded = append(s.bounded, q)
+	}
+	if config.Plan != nil {
+		s.makeReservable(q)
+	}
+	for _, child := range config.Children {
+		s.configure(q, child)
+	}
+	return q
+}
+
+func (q *queue) isLeaf() bool { return len(q.config.Children) == 0 && q.book == nil }
+
+// guarantee is worked out when it is needed, so a node's arrival need not visit every queue.
+func (q *queue) guarantee(total resource.Amount) resource.Amount {
+	switch {
+	case q.fraction > 0:
+		return total.Scale(q.fraction)
+	case q.reservation != "":
+		return resource.Unpack(q.booked.Load())
+	}
+	whole := q.parent.guarantee(total)
+	switch {
+	case q.home != q:
+		return whole.Sub(resource.Unpack(q.parent.booked.Load())).Max(resource.Amount{})
+	case q.config.Absolute.IsZero():
+		return whole.Scale(q.config.Share)
+	}
+	own := q.config.Absolute.Scale(1 / max(1, q.parent.absolutes.Share(whole))).Min(whole)
+	if q.config.Absolute.VCores == 0 {
+		own.VCores = whole.Scale(resource.Amount{Memory: own.Memory}.Share(whole)).VCores
+	}
+	return own
+}
+
+// isCapped is false for a queue that only its ancestors' maximums bound.
+func (q *queue) isCapped() bool { return q.capped || q.gang.Load() }
+
+func (q *queue) maximum(total resource.Amount) resource.Amount {
+	if q.parent == nil {
+		return total
+	}
+	whole := q.parent.maximum(total)
+	switch bound := q.config.AbsoluteMax; {
+	case q.gang.Load():
+		return whole.Min(resource.Unpack(q.booked.Load()))
+	case !q.capped:
+		return whole
+	case bound.IsZero():
+		return resource.Amount{Memory: floorOf(whole.Memory, q.config.Max), VCores: floorOf(whole.VCores, q.config.Max)}
+	case bound.VCores == 0:
+		return resource.Amount{Memory: min(whole.Memory, bound.Memory), VCores: whole.VCores}
+	default:
+		return whole.Min(bound)
+	}
+}
+
+// floorOf rounds down, but not for the error in a fraction such as 0.29.
+func floorOf(n int64, fraction float64) int64 { return int64(math.Floor(float64(n)*fraction + 1e-6)) }
+
+// narrow returns what is left of headroom below q's own maximum. The caller has q's lock.
+func (q *queue) narrow(headroom, total resource.Amount) resource.Amount {
+	if !q.isCapped() {
+		return headroom
+	}
+	return headroom.Min(q.maximum(total).Sub(amountOf(&q.used)))
+}
+
+// rank orders siblings by how much of their guarantee they use. Those with no
+// guarantee come after all others, by their share of the cluster. Ranks are
+// integers, so the order is total. The caller has q's lock.
+func (q *queue) rank(total resource.Amount) int64 {
+	const precision, lastGuaranteed = 1 << 24, maxRank / 2
+	used, guarantee := amountOf(&q.used), q.guarantee(total)
+	if guarantee.IsZero() {
+		return lastGuaranteed + 1 + int64(min(used.Share(total)*precision, lastGuaranteed-1))
+	}
+	return int64(min(used.Share(guarantee)*precision, lastGuaranteed))
+}
+
+// standing leaves out a queue that is at its maximum, so that searches do not visit it.
+func (q *queue) standing(total resource.Amount) standing {
+	best := q.users.top()
+	if !q.isLeaf() {
+		best = q.children.top()
+	}
+	if best.rank == absent || !resource.Unpack(best.floor).Fits(q.narrow(resource.Unlimited, total)) {
+		return wantsNothing
+	}
+	return standing{q.rank(total), best.floor}
+}
+
+func (q *queue) lockPath(a *locking.Actor) {
+	for _, each := range q.path {
+		each.lock.Write(a)
+	}
+}
+
+func (q *queue) unlockPath(a *locking.Actor) {
+	for ; q != nil; q = q.parent {
+		q.lock.Unlock(a)
+	}
+}

@@ -1,0 +1,120 @@
+package core
+
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Status is one row of a report: a queue, or an application if Queue is empty.
+type Status struct {
+	Queue           string
+	App             AppID
+	Guarantee, Used resource.Amount
+	// Running, Pending and Holds are counted for applications and configured leaves.
+	Running, Pending, Holds int64
+	// Preempted and PreemptedAmount are a queue's, with all below it, since the start.
+	Preempted       int64
+	PreemptedAmount resource.Amount
+}
+
+// Report is what a reader is told. Its reader reuses it. Under a strategy with
+// finer locks than the scheduler's, rows may be of different instants.
+type Report struct {
+	// Rows must not be changed: other readers may share them.
+	Rows []Status
+
+	own  []Status
+	apps []*app
+}
+
+// ClusterReport lists every configured queue, root first.
+func (s *Scheduler) ClusterReport(a *locking.Actor, now time.Duration, r *Report) {
+	s.report(a, now, locking.OpClusterReport, s.overview, r, func() {
+		for _, q := range s.configured {
+			r.own = append(r.own, s.status(a, q))
+		}
+	})
+}
+
+// QueueReport lists a configured queue, then its children or else its applications. It is empty for an unknown path.
+func (s *Scheduler) QueueReport(a *locking.Actor, now time.Duration, path string, r *Report) {
+	q := s.byPath[path]
+	if q == nil {
+		r.Rows = nil
+		return
+	}
+	s.report(a, now, locking.OpQueueReport, q.view, r, func() {
+		r.own, r.apps = append(r.own, s.status(a, q)), q.appendApps(a, r.apps[:0])
+		for _, child := range q.listChildren(a) {
+			if q.book != nil {
+				r.apps = child.appendApps(a, r.apps)
+			} else {
+				r.own = append(r.own, s.status(a, child))
+			}
+		}
+		for _, app := range r.apps {
+			app.lock.Read(a)
+			r.own = append(r.own, Status{App: app.id, Used: app.used, Running: app.running, Pending: app.pending, Holds: app.holds})
+			app.lock.Unlock(a)
+		}
+	})
+}
+
+func (s *Scheduler) report(a *locking.Actor, now time.Duration, op locking.Op, view *locking.View[Status], r *Report, build func()) {
+	var fresh bool
+	if r.Rows, fresh = view.Fresh(now); fresh {
+		return
+	}
+	r.own = r.own[:0]
+	s.enter(a, op)
+	s.work(op)
+	build()
+	s.leave(a)
+	r.Rows = r.own
+	view.Publish(now, r.own)
+}
+
+func (q *queue) listChildren(a *locking.Actor) []*queue {
+	var children []*queue
+	q.lock.Read(a)
+	for child := range q.children.all() {
+		children = append(children, child)
+	}
+	q.lock.Unlock(a)
+	return children
+}
+
+func (s *Scheduler) status(a *locking.Actor, q *queue) Status {
+	q.lock.Read(a)
+	status := q.status(s.cluster())
+	q.lock.Unlock(a)
+	return status
+}
+
+func (q *queue) status(total resource.Amount) Status {
+	return Status{
+		Queue: q.name, Guarantee: q.guarantee(total), Used: amountOf(&q.used),
+		Running: q.running.Load(), Pending: q.pending.Load(), Holds: q.holds.Load(),
+		Preempted:       q.preempted.Load(),
+		PreemptedAmount: resource.Amount{Memory: q.preemptedMemory.Load(), VCores: q.preemptedVCores.Load()},
+	}
+}
+
+// Totals is the scheduler's own counters.
+type Totals struct {
+	// Conflicts are proposals that the commit refused. They are not grants.
+	Grants, Conflicts int64
+	// Queues are the configured ones, root first.
+	Queues []Status
+}
+
+// Totals must be called at rest. It is never a published snapshot.
+func (s *Scheduler) Totals() Totals {
+	t := Totals{Grants: s.granted.Load(), Conflicts: s.conflicts.Load()}
+	for _, q := range s.configured {
+		t.Queues = append(t.Queues, q.status(s.cluster()))
+	}
+	return t
+}

@@ -1,0 +1,213 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// book is what makes a queue reservable: its plan, and a child queue for each reservation in use.
+type book struct {
+	// Fixed by New.
+	fallback *queue       // for applications with no reservation; it is guaranteed what is not booked
+	template *QueueConfig // of a reservation's queue
+
+	// Guarded by lock.
+	lock    locking.Lock
+	plan    *plan.Plan
+	changes []plan.Change
+
+	// Guarded by the scheduler's membership lock.
+	queues map[plan.ID]*queue
+	active int
+}
+
+func (s *Scheduler) makeReservable(q *queue) {
+	q.book = &book{
+		fallback: s.newQueue(q, q.config),
+		template: &QueueConfig{Max: 1, Fair: q.config.Fair, Unpreemptable: q.config.Unpreemptable},
+		lock:     s.kit.NewLock(locking.Plan, 0),
+		plan:     plan.New(*q.config.Plan),
+		queues:   map[plan.ID]*queue{},
+	}
+	q.book.fallback.slot = q.children.add(s.counters, q.book.fallback)
+	s.reservable = append(s.reservable, q)
+}
+
+// Reserve books capacity in a reservable queue. An error is the reason for a rejection.
+func (s *Scheduler) Reserve(a *locking.Actor, now time.Duration, queue string, d plan.Definition) error {
+	return s.submitBooking(a, now, queue, d, (*plan.Plan).Admit)
+}
+
+// Rebook replaces a reservation. If that is rejected, the old booking stands.
+func (s *Scheduler) Rebook(a *locking.Actor, now time.Duration, queue string, d plan.Definition) error {
+	return s.submitBooking(a, now, queue, d, (*plan.Plan).Update)
+}
+
+func (s *Scheduler) submitBooking(a *locking.Actor, now time.Duration, queue string, d plan.Definition,
+	place func(*plan.Plan, time.Duration, plan.Definition) error,
+) error {
+	if s.config.MemoryOnly {
+		d.Stages = slices.Clone(d.Stages)
+		for i := range d.Stages {
+			d.Stages[i].Size.VCores = 0
+		}
+	}
+	return s.editPlan(a, queue, d.ID, func(p *plan.Plan) error {
+		err := place(p, now, d)
+		if err == nil && s.hooks.Observe != nil {
+			booking := d
+			s.observe(Event{Kind: Admitted, Queue: queue, Reservation: d.ID, Booking: &booking})
+		}
+		return err
+	})
+}
+
+// Unreserve gives a reservation up. Its queue goes at the next plan step.
+func (s *Scheduler) Unreserve(a *locking.Actor, queue string, id plan.ID) error {
+	return s.editPlan(a, queue, id, func(p *plan.Plan) error {
+		if !p.Delete(id) {
+			return errors.New("the plan has no such reservation to delete")
+		}
+		return nil
+	})
+}
+
+func (s *Scheduler) editPlan(a *locking.Actor, queue string, id plan.ID, edit func(*plan.Plan) error) (err error) {
+	if q := s.byPath[queue]; q != nil && q.book != nil {
+		s.enter(a, locking.OpReserve)
+		q.book.lock.Write(a)
+		s.work(locking.OpReserve)
+		q.book.plan.SetCapacity(q.guarantee(s.cluster()))
+		err = edit(q.book.plan)
+		q.book.lock.Unlock(a)
+		s.leave(a)
+	} else {
+		err = fmt.Errorf("queue %s is not reservable", queue)
+	}
+	if err != nil {
+		s.observe(Event{Kind: Rejected, Queue: queue, Reservation: id, Reason: err.Error()})
+	}
+	return err
+}
+
+// PlanStep is how often FollowPlans has something to do, or zero if no queue is reservable.
+func (s *Scheduler) PlanStep() (step time.Duration) {
+	for _, q := range s.reservable {
+		if own := q.config.Plan.Step; step == 0 || own < step {
+			step = own
+		}
+	}
+	return step
+}
+
+// FollowPlans makes the queues match the plans, and returns how many reservations are active.
+func (s *Scheduler) FollowPlans(a *locking.Actor, now time.Duration) (active int) {
+	s.enterMembership(a, locking.OpPlanStep)
+	for _, q := range s.reservable {
+		b := q.book
+		b.lock.Write(a)
+		s.work(locking.OpPlanStep)
+		b.plan.SetCapacity(q.guarantee(s.cluster()))
+		b.changes = b.plan.Advance(now, b.changes[:0])
+		for _, change := range b.changes {
+			if change.Kind == plan.Resized {
+				s.rebookQueue(a, s.reservationQueue(a, q, change.ID), change)
+			} else {
+				s.retire(a, q, change)
+			}
+		}
+		s.admitMasters(a, b.fallback)
+		s.refresh(a, b.fallback)
+		b.lock.Unlock(a)
+		active += b.active
+	}
+	s.leaveMembership(a)
+	return active
+}
+
+// The rest of this file needs the membership lock.
+
+func (s *Scheduler) queueFor(a *locking.Actor, reservable *queue, id plan.ID) *queue {
+	b := reservable.book
+	b.lock.Read(a)
+	gang, booked := b.plan.Has(id)
+	b.lock.Unlock(a)
+	if !booked {
+		return b.fallback
+	}
+	fresh := b.queues[id] == nil
+	q := s.reservationQueue(a, reservable, id)
+	if fresh {
+		s.rebookQueue(a, q, plan.Change{Gang: gang})
+	}
+	return q
+}
+
+func (s *Scheduler) reservationQueue(a *locking.Actor, reservable *queue, id plan.ID) *queue {
+	q := reservable.book.queues[id]
+	if q == nil {
+		q = s.newQueue(reservable, reservable.book.template)
+		q.reservation, reservable.book.queues[id] = id, q
+		reservable.lockPath(a)
+		q.slot = reservable.children.add(s.counters, q)
+		reservable.unlockPath(a)
+	}
+	return q
+}
+
+func (s *Scheduler) rebookQueue(a *locking.Actor, q *queue, to plan.Change) {
+	// As in Resize, a limit tightens before the change is observed and loosens after it.
+	old := resource.Unpack(q.booked.Load())
+	q.booked.Store(old.Min(to.Amount).Pack())
+	q.gang.Store(q.gang.Load() || to.Gang)
+	s.observe(Event{Kind: Booked, Queue: q.home.name, Reservation: q.reservation, Amount: to.Amount, Gang: to.Gang})
+	q.booked.Store(to.Amount.Pack())
+	q.gang.Store(to.Gang)
+
+	q.parent.booked.Add(to.Amount.Pack() - old.Pack())
+	if !old.IsZero() {
+		q.parent.book.active--
+	}
+	if !to.Amount.IsZero() {
+		q.parent.book.active++
+	}
+	s.refresh(a, q)
+}
+
+// retire ends a reservation. Its applications run on in the default queue, without its guarantee.
+func (s *Scheduler) retire(a *locking.Actor, reservable *queue, change plan.Change) {
+	b := reservable.book
+	if q := b.queues[change.ID]; q != nil {
+		apps := q.appendApps(a, nil)
+		slices.SortFunc(apps, bySubmission)
+		for _, app := range apps {
+			app.lock.Write(a)
+			s.detach(a, app)
+			s.attach(a, app, b.fallback)
+			s.observe(app.event(Moved))
+			app.lock.Unlock(a)
+		}
+		s.rebookQueue(a, q, plan.Change{})
+		delete(b.queues, change.ID)
+		reservable.lockPath(a)
+		reservable.children.remove(s.counters, q.slot)
+		reservable.unlockPath(a)
+	}
+	end := Event{Kind: Expired, Queue: reservable.name, Reservation: change.ID}
+	switch change.Kind {
+	case plan.Deleted:
+		end.Reason = "deleted"
+	case plan.Dropped:
+		end.Kind, end.Reason = Dropped, "the plan shrank and no longer holds it"
+	}
+	s.observe(end)
+}
+
+func bySubmission(a, b *app) int { return cmp.Compare(a.serial, b.serial) }

@@ -1,0 +1,257 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// scan is a preemption round's snapshot, and the objects that its indexes stand for.
+type scan struct {
+	preempt.Snapshot
+	round      int32
+	cursor     int // the next node to look at; it goes round the cluster
+	queues     []*queue
+	asks       []*ask
+	nodes      []*node
+	containers []*Container
+	marked     []*Container
+	offered    resource.Amount // the sum of the containers that might be taken
+}
+
+// scanPlace is an object's index in the snapshot of one round.
+type scanPlace struct{ round, index int32 }
+
+// A round looks at every node of a small cluster. In a large one it goes on
+// only until it has a good choice of victims, and the next round starts there.
+const (
+	minScannedNodes = 1024
+	choiceFactor    = 4
+	maxScannedAsks  = 4096 // of one leaf
+)
+
+// Preempt runs one round of the preemption policy and appends its orders.
+// It holds locks while it copies and none while it decides. Calls must not overlap.
+func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order) []Order {
+	policy, sc := *s.config.Preemption, &s.scan
+	sc.reset(now)
+
+	s.enter(a, locking.OpScan)
+	s.work(locking.OpScan)
+	s.scanQueues(a)
+	s.marksLock.Read(a)
+	sc.marked = slices.AppendSeq(sc.marked, s.marks.Values())
+	s.marksLock.Unlock(a)
+	s.leave(a)
+
+	sc.Shares = preempt.Amounts(policy, sc.Total, sc.Queues, sc.Shares)
+	var take resource.Amount
+	for _, share := range sc.Shares {
+		take = take.Add(share.Take)
+	}
+	if policy.ObserveOnly || take.IsZero() && len(sc.marked) == 0 {
+		return orders
+	}
+	slices.SortFunc(sc.marked, byID)
+
+	s.enter(a, locking.OpScan)
+	for _, c := range sc.marked {
+		s.scanNode(a, c.node)
+	}
+	if !take.IsZero() {
+		s.scanRequests(a)
+		s.scanCluster(a, take.Times(choiceFactor))
+	}
+	s.leave(a)
+
+	return sc.orders(preempt.Select(policy, &sc.Snapshot), orders)
+}
+
+func (sc *scan) reset(now time.Duration) {
+	sc.round++
+	sc.Now, sc.offered = now, resource.Amount{}
+	sc.Queues, sc.Requests, sc.Nodes, sc.Containers = sc.Queues[:0], sc.Requests[:0], sc.Nodes[:0], sc.Containers[:0]
+	sc.queues, sc.asks, sc.nodes, sc.containers, sc.marked = sc.queues[:0], sc.asks[:0], sc.nodes[:0], sc.containers[:0], sc.marked[:0]
+}
+
+// indexOf is -1 for what this round has not copied.
+func (sc *scan) indexOf(place scanPlace) int {
+	if place.round != sc.round {
+		return -1
+	}
+	return int(place.index)
+}
+
+func (s *Scheduler) scanQueues(a *locking.Actor) {
+	sc := &s.scan
+	sc.Total = s.cluster()
+	sc.queues = append(sc.queues, s.root)
+	for i := 0; i < len(sc.queues); i++ {
+		q := sc.queues[i]
+		q.scanned = scanPlace{sc.round, int32(i)}
+		copied := preempt.Queue{Parent: -1, Guarantee: q.guarantee(sc.Total), Max: q.maximum(sc.Total)}
+		if q.parent != nil {
+			copied.Parent = int(q.parent.scanned.index)
+		}
+		q.lock.Read(a)
+		if q.isLeaf() {
+			copied.Used, copied.Claimed = amountOf(&q.used), amountOf(&q.claimed)
+			copied.Pending = resource.Amount{Memory: q.pendingMemory.Load(), VCores: q.pendingVCores.Load()}.Min(sc.Total)
+			copied.Unpreemptable = q.config.Unpreemptable
+			copied.MasterShare, copied.Masters = q.config.MasterShare, resource.Unpack(q.masters.Load())
+		} else {
+			sc.queues = slices.AppendSeq(sc.queues, q.children.all())
+		}
+		q.lock.Unlock(a)
+		sc.Queues = append(sc.Queues, copied)
+	}
+}
+
+func (s *Scheduler) scanRequests(a *locking.Actor) {
+	sc := &s.scan
+	var apps []*app
+	for i, leaf := range sc.queues {
+		if copied := &sc.Queues[i]; copied.Pending.IsZero() || sc.Shares[i].Ideal.Fits(copied.Used.Add(copied.Claimed)) {
+			continue
+		}
+		apps = leaf.appendApps(a, apps[:0])
+		slices.SortFunc(apps, bySubmission)
+		allowed, from := map[*user]resource.Amount{}, len(sc.asks)
+		for _, app := range apps {
+			if len(sc.asks)-from < maxScannedAsks {
+				app.lock.Read(a)
+				s.scanApp(a, app, i, allowed)
+				app.lock.Unlock(a)
+			}
+		}
+	}
+	for i, k := range sc.asks {
+		request := &sc.Requests[i]
+		for _, host := range k.Hosts {
+			n := &s.known[host]
+			request.Racks = append(request.Racks, int(n.rack))
+			if index := s.scanNode(a, n); index >= 0 {
+				request.Hosts = append(request.Hosts, index)
+			}
+		}
+	}
+}
+
+// appendApps lists the applications of a leaf.
+func (q *queue) appendApps(a *locking.Actor, apps []*app) []*app {
+	q.lock.Read(a)
+	for u := range q.users.all() {
+		for app := range u.apps.all() {
+			apps = append(apps, app)
+		}
+	}
+	q.lock.Unlock(a)
+	return apps
+}
+
+// scanApp lists all of an application's asks, not just the first (YARN-6956),
+// as far as its user may still be allowed: nothing is killed for the rest.
+func (s *Scheduler) scanApp(a *locking.Actor, app *app, queue int, allowed map[*user]resource.Amount) {
+	sc, leaf := &s.scan, app.leaf.Load()
+	if leaf != sc.queues[queue] {
+		return
+	}
+	var asks []*ask
+	for k := app.newestAsk; k != nil; k = k.older {
+		if app.offers(k) && k.unclaimed() > 0 {
+			asks = append(asks, k)
+		}
+	}
+	slices.SortFunc(asks, func(a, b *ask) int { return cmp.Compare(a.standing().rank, b.standing().rank) })
+	for _, k := range asks[:min(len(asks), maxScannedAsks)] {
+		count := k.unclaimed()
+		if leaf.limitsUsers() {
+			leaf.lock.Read(a)
+			room := leaf.userLimit(k.Size, sc.Total).Sub(amountOf(&app.user.used)).Sub(app.claimed).Sub(allowed[app.user])
+			leaf.lock.Unlock(a)
+			count = min(count, timesFits(k.Size, room))
+		}
+		if count > 0 {
+			// An ask that may prove impossible uses up none of the allowance of those behind it.
+			if leaf.limitsUsers() && !k.Strict {
+				allowed[app.user] = allowed[app.user].Add(k.Size.Times(count))
+			}
+			sc.asks = append(sc.asks, k)
+			sc.Requests = append(sc.Requests, preempt.Request{Queue: queue, Size: k.Size, Count: count, Strict: k.Strict})
+		}
+	}
+}
+
+func timesFits(size, room resource.Amount) int64 {
+	times := room.Memory / max(size.Memory, 1)
+	if size.VCores > 0 {
+		times = min(times, room.VCores/size.VCores)
+	}
+	return times
+}
+
+func (s *Scheduler) scanCluster(a *locking.Actor, enough resource.Amount) {
+	sc := &s.scan
+	for seen := 0; seen < len(s.known) && (seen < minScannedNodes || !enough.Fits(sc.offered)); seen++ {
+		s.scanNode(a, &s.known[sc.cursor])
+		sc.cursor = (sc.cursor + 1) % len(s.known)
+	}
+}
+
+// scanNode copies a node once a round, and returns its index, or -1 if it is not in the cluster.
+func (s *Scheduler) scanNode(a *locking.Actor, n *node) int {
+	sc := &s.scan
+	if n.scanned.round == sc.round {
+		return int(n.scanned.index)
+	}
+	n.scanned = scanPlace{sc.round, -1}
+	n.lock.Read(a)
+	if n.live {
+		n.scanned.index = int32(len(sc.nodes))
+		copied := preempt.Node{Rack: int(n.rack), Free: n.unclaimed(), HeldFor: -1}
+		if h := n.ordinaryHold(); h != nil {
+			copied.HeldFor = sc.indexOf(h.ask.app.leaf.Load().scanned)
+		}
+		sc.nodes, sc.Nodes = append(sc.nodes, n), append(sc.Nodes, copied)
+		for _, c := range n.containers {
+			sc.addContainer(c)
+		}
+	}
+	n.lock.Unlock(a)
+	return int(n.scanned.index)
+}
+
+func (sc *scan) addContainer(c *Container) {
+	queue, marked := sc.indexOf(c.app.leaf.Load().scanned), c.mark == forRequest
+	if c.state != running || c.mark == forShrinking || queue < 0 || !marked && sc.Shares[queue].Take.IsZero() {
+		return
+	}
+	sc.offered = sc.offered.Add(c.size())
+	sc.containers = append(sc.containers, c)
+	sc.Containers = append(sc.Containers, preempt.Container{
+		Queue: queue, Node: int(c.node.scanned.index), Size: c.size(), App: c.app.serial, ID: int64(c.id),
+		Priority: c.ask.Priority, Master: c.ask.Master, Marked: marked, MarkedAt: c.markedAt,
+	})
+}
+
+func (sc *scan) orders(d preempt.Decision, orders []Order) []Order {
+	for _, i := range d.Unmark {
+		sc.containers[i].spared.Store(true)
+		orders = append(orders, Order{Op: locking.OpUnmark, container: sc.containers[i]})
+	}
+	for _, i := range d.Mark {
+		orders = append(orders, Order{Op: locking.OpMark, container: sc.containers[i]})
+	}
+	for _, decided := range d.Claims {
+		cl := &claim{ask: sc.asks[decided.Request], node: sc.nodes[decided.Node]}
+		for _, i := range decided.Victims {
+			cl.victims = append(cl.victims, sc.containers[i])
+		}
+		orders = append(orders, Order{Op: locking.OpKill, claim: cl})
+	}
+	return orders
+}

@@ -1,0 +1,119 @@
+package core
+
+import (
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// user is one user's applications in one leaf. A leaf with no user limit keeps all of its own as one.
+type user struct {
+	// Guarded by the leaf's lock.
+	apps          ranking[app]
+	used, pending locking.Word
+
+	// Fixed when it is made.
+	name string
+	slot slot[user]
+}
+
+func (q *queue) sharesAmongUsers() bool {
+	return q.config.MinUserShare > 0 && q.config.MinUserShare < 1
+}
+
+func (q *queue) limitsUsers() bool { return q.sharesAmongUsers() || q.config.UserFactor > 0 }
+
+func (s *Scheduler) countUser(leaf *queue, u *user, packed, pending int64) {
+	if !leaf.limitsUsers() {
+		return
+	}
+	if packed != 0 {
+		s.counters.Add(&u.used, packed)
+	}
+	if pending == 0 {
+		return
+	}
+	switch s.counters.Add(&u.pending, pending) {
+	case 0:
+		s.counters.Add(&leaf.activeUsers, -1)
+	case pending:
+		s.counters.Add(&leaf.activeUsers, 1)
+	}
+}
+
+// userLimit is what one user of a leaf may have when asking for size more. The caller has the leaf's lock.
+func (q *queue) userLimit(size, total resource.Amount) resource.Amount {
+	limit, guarantee := resource.Unlimited, q.guarantee(total).Max(size)
+	if users := q.activeUsers.Load(); q.sharesAmongUsers() && users > 1 {
+		current := guarantee.Max(amountOf(&q.used).Add(size))
+		limit = current.Scale(max(1/float64(users), q.config.MinUserShare))
+	}
+	if q.config.UserFactor > 0 {
+		limit = limit.Min(guarantee.Scale(q.config.UserFactor))
+	}
+	return limit
+}
+
+// userMayGrow refuses only a user who is already above the limit, as YARN does.
+func (q *queue) userMayGrow(u *user, size, total resource.Amount) bool {
+	return !q.limitsUsers() || amountOf(&u.used).Fits(q.userLimit(size, total))
+}
+
+// attach puts an application in a leaf. The caller has the membership lock and the application's.
+func (s *Scheduler) attach(a *locking.Actor, app *app, leaf *queue) {
+	name := ""
+	if leaf.limitsUsers() {
+		name = app.owner
+	}
+	leaf.lockPath(a)
+	u := leaf.userNamed[name]
+	if u == nil {
+		u = &user{name: name}
+		u.slot = leaf.users.add(s.counters, u)
+		if leaf.userNamed == nil {
+			leaf.userNamed = map[string]*user{}
+		}
+		leaf.userNamed[name] = u
+	}
+	app.leaf.Store(leaf)
+	app.user, app.slot = u, u.apps.add(s.counters, app)
+	s.countApp(app, 1)
+	s.rerank(app)
+	leaf.unlockPath(a)
+}
+
+// detach is the reverse of attach.
+func (s *Scheduler) detach(a *locking.Actor, app *app) {
+	leaf, u := app.leaf.Load(), app.user
+	leaf.lockPath(a)
+	s.countApp(app, -1)
+	app.detached = true
+	s.rerank(app)
+	app.detached = false
+	if u.apps.remove(s.counters, app.slot); u.apps.len() == 0 {
+		leaf.users.remove(s.counters, u.slot)
+		delete(leaf.userNamed, u.name)
+	}
+	leaf.unlockPath(a)
+}
+
+// admitMasters starts waiting applications while the master limit allows. A leaf
+// with no master always admits one. The caller has the membership lock.
+func (s *Scheduler) admitMasters(a *locking.Actor, leaf *queue) {
+	for ; len(leaf.waiting) > 0; leaf.waiting = leaf.waiting[1:] {
+		app := leaf.waiting[0]
+		if app.finished {
+			continue
+		}
+		masters, limit := resource.Unpack(leaf.masters.Load()), leaf.guarantee(s.cluster()).Scale(leaf.config.MasterShare)
+		if !masters.IsZero() && !masters.Add(app.masterSize).Fits(limit) {
+			return
+		}
+		leaf.masters.Add(app.masterSize.Pack())
+		app.lock.Write(a)
+		leaf.lockPath(a)
+		app.waiting = false
+		s.rerank(app)
+		leaf.unlockPath(a)
+		app.lock.Unlock(a)
+	}
+}
