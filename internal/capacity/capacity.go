@@ -49,6 +49,9 @@ func (s *Survey) Run(ctx context.Context) error {
 		s.Study.Searches = append(s.Study.Searches,
 			results.Search{Strategy: strategy, Vary: s.Vary, MaxLag: s.MaxLag.Seconds(), MaxMemory: s.MaxMemory})
 	}
+	if err := s.Save(); err != nil {
+		return err
+	}
 	for s.ended() < len(s.Study.Searches) {
 		for i := range s.Study.Searches {
 			if search := &s.Study.Searches[i]; search.Limit == "" {
