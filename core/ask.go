@@ -17,7 +17,8 @@ type Request struct {
 	// Hosts are where it would rather run, and Strict allows nowhere else.
 	Hosts  []NodeID
 	Strict bool
-	// Master asks again for a master that was killed or lost.
+	// Master asks again for a master that was killed or lost. It may run on
+	// any node, and is ignored while the application's master is pending.
 	Master bool
 	Launch Launch
 }
@@ -54,7 +55,7 @@ func (s *Scheduler) Ask(a *locking.Actor, id AppID, requests []Request) error {
 			return
 		}
 		for _, r := range requests {
-			if r.Count > 0 {
+			if r.Count > 0 && (!r.Master || app.master == nil) {
 				s.addAsk(a, app, r)
 			}
 		}
@@ -81,7 +82,7 @@ func (s *Scheduler) Withdraw(a *locking.Actor, id AppID) error {
 // The rest of this file needs the application's lock, and no node's.
 
 func (s *Scheduler) addAsk(a *locking.Actor, app *app, r Request) {
-	r.Size, r.Strict = s.counted(r.Size), r.Strict && len(r.Hosts) > 0
+	r.Size, r.Strict = s.counted(r.Size), r.Strict && len(r.Hosts) > 0 && !r.Master
 	app.asked++
 	k := &ask{Request: r, app: app, serial: app.asked, pending: r.Count, older: app.newestAsk}
 	if k.older != nil {

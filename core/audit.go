@@ -120,6 +120,7 @@ func (au *audit) queue(q *queue) (all tally) {
 		all = au.leaf(q, name)
 	}
 	agree(au, name+": resources used", all.used, amountOf(&q.used))
+	agree(au, name+": resources claimed", all.claimed, amountOf(&q.claimed))
 	if q.home == q && len(q.config.Children) == 0 {
 		agree(au, name+": containers running, pending and held",
 			[3]int64{all.running, all.pending, all.holds}, [3]int64{q.running.Load(), q.pending.Load(), q.holds.Load()})
@@ -156,7 +157,6 @@ func (au *audit) leaf(q *queue, name string) (all tally) {
 	agree(au, name+": users who are asking", activeUsers, q.activeUsers.Load())
 	agree(au, name+": resources pending", all.wanted, resource.Amount{Memory: q.pendingMemory.Load(), VCores: q.pendingVCores.Load()})
 	agree(au, name+": resources held", all.held, amountOf(&q.held))
-	agree(au, name+": resources claimed", all.claimed, amountOf(&q.claimed))
 	return all
 }
 

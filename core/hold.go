@@ -76,7 +76,9 @@ func (s *Scheduler) countHold(h *hold, sign int64) {
 	s.counters.Add(&leaf.held, size.Pack())
 	app.held, app.holds = app.held.Add(size), app.holds+sign
 	if h.claim {
-		s.counters.Add(&leaf.claimed, size.Pack())
+		for _, q := range leaf.path {
+			s.counters.Add(&q.claimed, size.Pack())
+		}
 		app.claimed = app.claimed.Add(size)
 	}
 }

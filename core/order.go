@@ -22,6 +22,7 @@ type claim struct {
 	ask     *ask
 	node    *node
 	victims []*Container
+	ripe    time.Duration // a mark made after this is not the one that the round saw
 }
 
 // Apply carries out an order, or as much of it as is still right.
@@ -95,7 +96,7 @@ func (s *Scheduler) makeRoom(a *locking.Actor, cl *claim) {
 	}
 	for _, c := range cl.victims {
 		c.lock(a)
-		if !h.over && isShort(cl.node.unclaimed()) && s.mayKill(a, c) {
+		if !h.over && (isShort(cl.node.unclaimed()) || s.crowds(a, c, cl.ask)) && s.mayKill(a, cl, c) {
 			s.end(a, c, Killed)
 		}
 		c.unlock(a)
@@ -111,7 +112,7 @@ func (s *Scheduler) stake(a *locking.Actor, cl *claim) (h, displaced *hold) {
 	s.work(locking.OpKill)
 	room := n.unclaimed()
 	for _, c := range cl.victims {
-		if s.mayKill(a, c) {
+		if s.mayKill(a, cl, c) {
 			room = room.Add(c.size())
 		}
 	}
@@ -130,14 +131,34 @@ func (s *Scheduler) stake(a *locking.Actor, cl *claim) (h, displaced *hold) {
 	return h, displaced
 }
 
-// mayKill needs the lock of the container's node.
-func (s *Scheduler) mayKill(a *locking.Actor, c *Container) bool {
-	if c.state != running || c.mark != forRequest || c.spared.Load() {
+// crowds reports whether a container and an ask share a queue whose maximum leaves no room for its claims.
+func (s *Scheduler) crowds(a *locking.Actor, c *Container, k *ask) bool {
+	theirs := c.app.leaf.Load().path
+	for depth, q := range k.app.leaf.Load().path {
+		if q != theirs[depth] {
+			break
+		}
+		if q.capped {
+			q.lock.Read(a)
+			needed := amountOf(&q.used).Add(amountOf(&q.claimed))
+			q.lock.Unlock(a)
+			if !needed.Fits(q.maximum(s.cluster())) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayKill needs the lock of the container's node. The leaf must keep its guarantee in a resource
+// of which it has too much. A stricter rule than the policy's would leave marks standing for ever.
+func (s *Scheduler) mayKill(a *locking.Actor, cl *claim, c *Container) bool {
+	if c.state != running || c.mark != forRequest || c.markedAt > cl.ripe || c.spared.Load() {
 		return false
 	}
-	leaf := c.app.leaf.Load()
+	leaf, size := c.app.leaf.Load(), c.size()
 	leaf.lock.Read(a)
-	left, guarantee := amountOf(&leaf.used).Sub(c.size()), leaf.guarantee(s.cluster())
+	spare := amountOf(&leaf.used).Sub(leaf.guarantee(s.cluster()))
 	leaf.lock.Unlock(a)
-	return guarantee.IsZero() || left.Share(guarantee) >= 1
+	return spare.Memory >= max(size.Memory, 1) || spare.VCores >= max(size.VCores, 1)
 }

@@ -16,12 +16,12 @@ type queue struct {
 	lock locking.Lock
 
 	// Guarded by lock. Amounts are packed.
-	used     locking.Word
-	children ranking[queue]
-	users    ranking[user]
+	used, claimed locking.Word
+	children      ranking[queue]
+	users         ranking[user]
 	// Leaves only. What is asked for can be far more than a cluster, and so does not pack.
 	pendingMemory, pendingVCores locking.Word
-	held, claimed                locking.Word
+	held                         locking.Word
 	activeUsers                  locking.Word
 	// Containers, counted at the configured leaf.
 	running, pending, holds locking.Word
@@ -122,10 +122,12 @@ func (q *queue) maximum(total resource.Amount) resource.Amount {
 	if q.parent == nil {
 		return total
 	}
+	if q.gang.Load() {
+		// Its ancestors keep their own maximums. This one must not move with the cluster, or a node's arrival would have to rank it again.
+		return resource.Unpack(q.booked.Load())
+	}
 	whole := q.parent.maximum(total)
 	switch bound := q.config.AbsoluteMax; {
-	case q.gang.Load():
-		return whole.Min(resource.Unpack(q.booked.Load()))
 	case !q.capped:
 		return whole
 	case bound.IsZero():

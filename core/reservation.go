@@ -116,6 +116,7 @@ func (s *Scheduler) FollowPlans(a *locking.Actor, now time.Duration) (active int
 		s.work(locking.OpPlanStep)
 		b.plan.SetCapacity(q.guarantee(s.cluster()))
 		b.changes = b.plan.Advance(now, b.changes[:0])
+		s.shrinkFirst(a, b)
 		for _, change := range b.changes {
 			if change.Kind == plan.Resized {
 				s.rebookQueue(a, s.reservationQueue(a, q, change.ID), change)
@@ -133,6 +134,18 @@ func (s *Scheduler) FollowPlans(a *locking.Actor, now time.Duration) (active int
 }
 
 // The rest of this file needs the membership lock.
+
+// shrinkFirst lowers each booking that trades one resource for the other. The plan
+// lists those among the growing, so another might grow into room that they still have.
+func (s *Scheduler) shrinkFirst(a *locking.Actor, b *book) {
+	for _, change := range b.changes {
+		if q := b.queues[change.ID]; q != nil {
+			if old := resource.Unpack(q.booked.Load()); !old.Fits(change.Amount) && !change.Amount.Fits(old) {
+				s.rebookQueue(a, q, plan.Change{Amount: old.Min(change.Amount), Gang: q.gang.Load()})
+			}
+		}
+	}
+}
 
 func (s *Scheduler) queueFor(a *locking.Actor, reservable *queue, id plan.ID) *queue {
 	b := reservable.book
@@ -189,9 +202,10 @@ func (s *Scheduler) retire(a *locking.Actor, reservable *queue, change plan.Chan
 		slices.SortFunc(apps, bySubmission)
 		for _, app := range apps {
 			app.lock.Write(a)
+			// Observed first, like any change that makes room under a maximum.
+			s.observe(Event{Kind: Moved, App: app.id, Queue: reservable.name})
 			s.detach(a, app)
 			s.attach(a, app, b.fallback)
-			s.observe(app.event(Moved))
 			app.lock.Unlock(a)
 		}
 		s.rebookQueue(a, q, plan.Change{})

@@ -68,7 +68,7 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 	}
 	s.leave(a)
 
-	return sc.orders(preempt.Select(policy, &sc.Snapshot), orders)
+	return sc.orders(preempt.Select(policy, &sc.Snapshot), now-policy.KillAfter, orders)
 }
 
 func (sc *scan) reset(now time.Duration) {
@@ -238,7 +238,7 @@ func (sc *scan) addContainer(c *Container) {
 	})
 }
 
-func (sc *scan) orders(d preempt.Decision, orders []Order) []Order {
+func (sc *scan) orders(d preempt.Decision, ripe time.Duration, orders []Order) []Order {
 	for _, i := range d.Unmark {
 		sc.containers[i].spared.Store(true)
 		orders = append(orders, Order{Op: locking.OpUnmark, container: sc.containers[i]})
@@ -247,7 +247,7 @@ func (sc *scan) orders(d preempt.Decision, orders []Order) []Order {
 		orders = append(orders, Order{Op: locking.OpMark, container: sc.containers[i]})
 	}
 	for _, decided := range d.Claims {
-		cl := &claim{ask: sc.asks[decided.Request], node: sc.nodes[decided.Node]}
+		cl := &claim{ask: sc.asks[decided.Request], node: sc.nodes[decided.Node], ripe: ripe}
 		for _, i := range decided.Victims {
 			cl.victims = append(cl.victims, sc.containers[i])
 		}
