@@ -1,0 +1,56 @@
+package core
+
+import (
+	"fmt"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Propose is the first half of a heartbeat. It returns the second, or nil if nothing was proposed.
+func (s *Scheduler) Propose(a *locking.Actor, id NodeID) (commit func() bool) {
+	s.enter(a, locking.OpHeartbeat)
+	defer s.leave(a)
+	o := s.open(a, 0, &s.known[id], new(Reply))
+	p := o.propose()
+	if p.ask == nil {
+		return nil
+	}
+	return func() bool {
+		s.enter(a, locking.OpHeartbeat)
+		defer s.leave(a)
+		if !p.ask.Size.Fits(o.free) {
+			s.hold(a, p.ask, o.node)
+			return false
+		}
+		return o.commit(p, new(Reply))
+	}
+}
+
+// Overlooked looks at every ask, without the rankings, and describes one that a node could run now.
+// It leaves out applications that may be waiting for a better node, and users at their limit.
+func (s *Scheduler) Overlooked(id NodeID) string {
+	n, total := &s.known[id], s.cluster()
+	if !n.live || len(n.holds) > 0 {
+		return ""
+	}
+	for app := range s.apps.Values() {
+		leaf, room := app.leaf.Load(), n.free()
+		if len(app.onHost) > 0 || !leaf.userMayGrow(app.user, resource.Amount{}, total) {
+			continue
+		}
+		for _, q := range leaf.path {
+			room = q.narrow(room, total)
+		}
+		for k := app.newestAsk; k != nil; k = k.older {
+			allowed := !k.Strict
+			for _, host := range k.Hosts {
+				allowed = allowed || host == id
+			}
+			if allowed && app.offers(k) && k.Size.Fits(room) {
+				return fmt.Sprintf("ask %d of application %d, for %v, fits %v on node %d", k.serial, app.id, k.Size, room, id)
+			}
+		}
+	}
+	return ""
+}
