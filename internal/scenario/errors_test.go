@@ -54,6 +54,14 @@ func TestBadValuesNameTheLineAndField(t *testing.T) {
 	})
 }
 
+func TestSyntaxErrorsNameWhatAnEditorLeft(t *testing.T) {
+	assertRefused(t, map[string]string{
+		smallest + "preemption:\n\tdamping: 1": "line 4 is indented with a tab",
+		"seed:\u00a01\n" + smallest:            "line 1 has a no-break space",
+		"```yaml\n" + smallest + "```\n":       "line 1 is a Markdown fence",
+	})
+}
+
 func TestBadQueues(t *testing.T) {
 	cases := map[string]string{}
 	for queues, want := range map[string]string{

@@ -194,7 +194,7 @@ func (s *script) reserve(e *Event, v value) {
 		User:     body.get("user").name(user),
 		Arrival:  body.get("arrival").duration(e.At, 0),
 		Deadline: body.need("deadline").duration(0, 0),
-		Order:    plan.Order(body.get("order").choice(int(plan.All), orders...)),
+		Order:    plan.Order(body.get("order").choice(orders...)),
 	}
 	for _, item := range body.need("stages").oneOrMore() {
 		stage := item.section("count", "gang", "memory", "vcores", "duration")

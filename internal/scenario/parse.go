@@ -1,20 +1,14 @@
 package scenario
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/internal/resource"
-	"github.com/rmbench/rmbench/internal/text"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -44,7 +38,7 @@ func (o Overrides) Parse(name string, data []byte) (*Scenario, error) {
 	}
 	file := root.section("version", "description", "seed", "warmup", "duration", "expects", "costs", "cluster",
 		"scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
-	file.get("version").choice(0, "1")
+	file.get("version").choice("1")
 	cluster := file.get("cluster").section("heartbeat", "poll", "nodes")
 	sc := &Scenario{
 		Name:        strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)),
@@ -86,55 +80,6 @@ func (o Overrides) Parse(name string, data []byte) (*Scenario, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return sc, nil
-}
-
-// document returns the root of the file's one YAML document.
-func document(name string, data []byte) (value, error) {
-	data, err := text.Decode(data, MaxFileSize)
-	if err != nil {
-		return value{}, err
-	}
-	if kind := text.KindOf(data); kind != "" {
-		return value{}, fmt.Errorf("expected a scenario in YAML, found %s", kind)
-	}
-	var first, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(data, []byte("\uFFFD"))))
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return value{}, errors.New("the file is empty; expected a scenario in YAML")
-	} else if err != nil {
-		return value{}, err
-	}
-	for {
-		if err := decoder.Decode(&second); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return value{}, err
-		}
-		if second.Content[0].ShortTag() != "!!null" {
-			return value{}, fmt.Errorf("line %d: a second YAML document; expected one scenario in a file", second.Line)
-		}
-	}
-	if budget := maxExpandedSize; !expandsWithin(&first, 0, &budget) {
-		return value{}, fmt.Errorf("with its aliases written out, the file passes the limit of %d MiB or of %d levels", maxExpandedSize>>20, maxNesting)
-	}
-	return value{source: &source{name: name}}.child("", first.Content[0]), nil
-}
-
-// expandsWithin charges node to a budget of bytes, following aliases, which may form a cycle.
-func expandsWithin(node *yaml.Node, depth int, budget *int) bool {
-	const punctuation = 2
-	if *budget -= len(node.Value) + punctuation; *budget < 0 || depth > maxNesting {
-		return false
-	}
-	if node.Kind == yaml.AliasNode {
-		return expandsWithin(node.Alias, depth+1, budget)
-	}
-	for _, child := range node.Content {
-		if !expandsWithin(child, depth+1, budget) {
-			return false
-		}
-	}
-	return true
 }
 
 // DefaultScheduler returns the settings of a file that gives none.
@@ -199,7 +144,7 @@ func readExpectations(v value) Expectations {
 	var e Expectations
 	flags := []*bool{&e.Grants, &e.Preemptions, &e.Reservations, &e.Reads, &e.Churn}
 	for _, item := range v.oneOrMore() {
-		*flags[item.choice(0, "grants", "preemptions", "reservations", "reads", "churn")] = true
+		*flags[item.choice("grants", "preemptions", "reservations", "reads", "churn")] = true
 	}
 	return e
 }

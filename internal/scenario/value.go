@@ -246,9 +246,9 @@ func (v value) flag(fallback bool) bool {
 	})
 }
 
-// choice returns the index of one of names.
-func (v value) choice(fallback int, names ...string) int {
-	return scalar(v, fallback, "one of "+text.List(names), func(s string) (int, bool) {
+// choice returns the index of one of names. The first is the default.
+func (v value) choice(names ...string) int {
+	return scalar(v, 0, "one of "+text.List(names), func(s string) (int, bool) {
 		i := slices.Index(names, strings.ToLower(s))
 		return i, i >= 0
 	})
@@ -259,5 +259,5 @@ func (v value) either(fallback bool, first, second string) bool {
 	if !v.present() {
 		return fallback
 	}
-	return v.choice(0, first, second) == 1
+	return v.choice(first, second) == 1
 }

@@ -10,6 +10,7 @@ const (
 	XML      Kind = "XML; a capacity-scheduler.xml goes to --queues"
 	Trace    Kind = "an SLS or SYNTH trace, which goes to --trace"
 	Topology Kind = "an SLS topology, which goes to --topology"
+	Scenario Kind = "a scenario in YAML, which goes to --scenario"
 )
 
 var signatures = []struct {
@@ -21,6 +22,7 @@ var signatures = []struct {
 	{Trace, regexp.MustCompile(`(?s)^\s*[{[].*"(job\.\w[\w.]*|num[._]nodes|num_jobs|job_classes)"\s*:`)},
 	{"a Rumen trace, which is not supported; Hadoop's rumen2sls.sh converts it", regexp.MustCompile(`(?s)^\s*[{[].*"jobID"\s*:`)},
 	{Topology, regexp.MustCompile(`^[\s[]*\{\s*"(rack|nodes)"\s*:`)},
+	{Scenario, regexp.MustCompile(`(?m)^(cluster|queues|workloads|events):`)},
 }
 
 // KindOf recognises decoded data by its beginning, for refusing it by name. It returns "" for anything else.

@@ -89,13 +89,18 @@ func (t *tree) vector(key, list string) (c capacity, ok bool) {
 	return capacity{kind: absolute, amount: resource.Amount{Memory: mebibytes, VCores: int64(cores)}}, memoryOK && coresOK
 }
 
-// parseMemory reads MiB, or a size with one of Hadoop's units, such as 10Gi.
+// parseMemory reads MiB, or a size with one of Hadoop's units: 10Gi is binary, and 10G decimal.
 func parseMemory(amount string) (int64, bool) {
 	if n, ok := parseNumber(amount, 0, resource.MaxMemory); ok {
 		return int64(n), true
 	}
-	bytes, err := units.RAMInBytes(strings.TrimSuffix(amount, "i"))
-	hasUnit := strings.ContainsAny(amount, "kmgtp")
+	const prefixes = "kmgtp"
+	parse := units.RAMInBytes
+	if strings.TrimRight(amount, prefixes) != amount {
+		parse = units.FromHumanSize
+	}
+	bytes, err := parse(strings.TrimSuffix(amount, "i"))
+	hasUnit := strings.ContainsAny(amount, prefixes)
 	return bytes / units.MiB, err == nil && hasUnit && bytes >= 0 && bytes/units.MiB <= resource.MaxMemory
 }
 

@@ -184,6 +184,16 @@ func (o object) integer(key string, fallback, least, most int64) int64 {
 	return int64(n)
 }
 
+// long reads a whole number that may need all 64 bits, which a float would round.
+func (o object) long(key string) int64 {
+	if n, err := strconv.ParseInt(scalarText(o.fields[key]), 10, 64); err == nil {
+		o.take(key)
+		return n
+	}
+	const exact = 1<<53 - 1
+	return o.integer(key, 0, -exact, exact)
+}
+
 func (o object) milliseconds(key string, least float64) time.Duration {
 	return time.Duration(o.number(key, 0, least, float64(scenario.MaxTime.Milliseconds())) * float64(time.Millisecond))
 }

@@ -100,6 +100,13 @@ func TestCapacities(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{0.4, 0.3, 0.1}, []float64{queues[1].Share, queues[2].Share, queues[3].Share}, 1e-12)
 }
 
+func TestMemoryUnitsAreHadoops(t *testing.T) {
+	for amount, want := range map[string]int64{"10240": 10240, "10Gi": 10240, "10GiB": 10240, "10G": 9536, "1000M": 953, "1Ti": 1 << 20} {
+		config := configured(t, configuration(oneQueue+"root.a.maximum-capacity=[memory="+amount+"]"))
+		assert.Equal(t, want, config.Queues[0].AbsoluteMax.Memory, amount)
+	}
+}
+
 func TestTheScenariosIntervalsStandUnlessTheFileSetsThem(t *testing.T) {
 	base := core.Config{
 		Preemption: &preempt.Policy{Interval: 50 * time.Millisecond, KillAfter: time.Second, Damping: 0.5},
@@ -165,6 +172,7 @@ func TestBadXML(t *testing.T) {
 	cases := map[string]string{
 		"":                            "found no <configuration>",
 		"<allocations/>":              "Fair Scheduler",
+		"seed: 1\nqueues: []":         "goes to --scenario",
 		"<project/>":                  "found <project>",
 		`{"job.id": 1}`:               "goes to --trace",
 		"<configuration>\n<property>": "line 2",

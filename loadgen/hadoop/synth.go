@@ -50,10 +50,7 @@ func (t *Trace) readSynth(o object, seed *uint64) {
 	nodes := o.integer("num_nodes", 0, 1, scenario.MaxNodes)
 	perRack := max(1, o.integer("nodes_per_rack", 1, 0, scenario.MaxNodes))
 	t.generateNodes(o, "num_nodes", nodes, max(1, nodes/perRack))
-	ownSeed, err := strconv.ParseInt(o.name("rand_seed", "0"), 10, 64)
-	if err != nil {
-		o.fail("rand_seed", "expected a whole number")
-	}
+	ownSeed := o.long("rand_seed")
 	var workloads []workload
 	var weights lottery
 	o.someObjects("workloads", func(entry object) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/scenario"
 )
 
 // The same class in the two forms.
@@ -58,6 +59,15 @@ func TestASeedReplacesTheFiles(t *testing.T) {
 	}
 	assert.Equal(t, read(nil).jobs, read(new(uint64(5))).jobs)
 	assert.NotEqual(t, read(nil).jobs, read(new(uint64(6))).jobs)
+}
+
+func TestSeedsAsPeopleWriteThem(t *testing.T) {
+	seeded := func(seed string) []scenario.Job {
+		return played(t, strings.Replace(synth(20, olderClass), `"rand_seed": 5`, `"rand_seed": `+seed, 1)).Jobs
+	}
+	assert.Equal(t, seeded("5"), seeded("5.0"))
+	assert.Equal(t, seeded("-5"), seeded(`"-5"`))
+	assert.NotEqual(t, seeded("9223372036854775806"), seeded("9223372036854775807"))
 }
 
 func TestDistributions(t *testing.T) {

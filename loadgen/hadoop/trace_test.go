@@ -123,6 +123,7 @@ func TestBadTraces(t *testing.T) {
 	task := func(fields string) string { return "{" + anyJob + `, "job.tasks": [{` + fields + "}]}" }
 	assertRefused(t, map[string]string{
 		"":                           "no jobs",
+		"seed: 1\nqueues: []":        "goes to --scenario",
 		"<configuration/>":           "found XML",
 		`{"rack": "r", "nodes": []}`: "goes to --topology",
 		`{"jobID": "job_1"}`:         "Rumen",
