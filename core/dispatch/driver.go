@@ -1,0 +1,87 @@
+// Package dispatch is the goroutines around the core, and the measurement of how late they are.
+//
+// The central dispatcher pulls node events from a schedule, so there is no
+// generator that could be late, and hands them to the scheduler workers. The
+// preemption monitor sends its orders through the dispatcher to a lane.
+// Clients and the plan follower call the core directly. [Driver.Play] does all
+// the same work on one goroutine in virtual time.
+package dispatch
+
+import (
+	"context"
+	"time"
+
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Clock is the time since the start of the load, warm-up included.
+type Clock struct{ zero time.Time }
+
+// Now reads the monotonic clock only, which takes half as long as time.Now.
+func (c *Clock) Now() time.Duration { return time.Since(c.zero) }
+
+func (c *Clock) set(now time.Duration) { c.zero = time.Now().Add(-now) }
+
+// Config is the shape of a run.
+type Config struct {
+	// Kit's meter, if it has one, must read Clock.
+	Kit   *locking.Kit
+	Clock *Clock
+
+	Workers   int
+	PreemptOn locking.Lane
+	// The monitor runs a round every PreemptEvery, unless that is zero, starting at PreemptFrom.
+	PreemptFrom, PreemptEvery time.Duration
+	// InFlight, when not zero, closes the loop: events are due as soon as the workers have fewer than this.
+	InFlight int
+	// Blame turns on the accounting of lag by cause.
+	Blame bool
+	// Spin makes the dispatcher wait for a near event without a timer, which can be a millisecond late.
+	// A fake clock needs it off.
+	Spin bool
+	// Patience is how long one operation may take before the run counts as hung.
+	Patience time.Duration
+}
+
+// Driver takes one load through one scheduler: first by any number of calls of Play, then by at most one of Run.
+type Driver struct {
+	config    Config
+	load      Load
+	scheduler Scheduler
+
+	// Each caller belongs to one goroutine at a time.
+	callers  []*caller
+	monitor  monitor
+	follower follower
+
+	started bool
+	now     time.Duration // in virtual time
+	run     *run
+}
+
+// caller is a client and the time of its next call.
+type caller struct {
+	Client
+	due time.Duration
+}
+
+// New prepares a run. It starts nothing.
+func New(config Config, load Load, scheduler Scheduler) *Driver {
+	d := &Driver{config: config, load: load, scheduler: scheduler}
+	d.monitor = monitor{scheduler: scheduler, ticker: newTicker(config.PreemptFrom, config.PreemptEvery)}
+	d.follower = follower{scheduler: scheduler, ticker: newTicker(0, scheduler.PlanStep())}
+	for _, client := range load.Clients() {
+		d.callers = append(d.callers, &caller{client, client.Next()})
+	}
+	return d
+}
+
+// Now is the virtual time of what Play is doing.
+func (d *Driver) Now() time.Duration { return d.now }
+
+// Run goes on from where Play stopped, in real time, until the clock reads until or the load is done.
+// Unless it reports a hang, all its goroutines have ended when it returns.
+func (d *Driver) Run(ctx context.Context, until time.Duration) error {
+	d.run = newRun(d, until)
+	return d.run.conduct(ctx)
+}

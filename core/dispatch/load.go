@@ -1,0 +1,67 @@
+package dispatch
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Never is the due time of something that will not happen.
+const Never = time.Duration(math.MaxInt64)
+
+// NodeEvent is a node's heartbeat, arrival, departure or change of size.
+type NodeEvent struct {
+	Due  time.Duration
+	Op   locking.Op
+	Node core.NodeID
+	// Size is set for OpJoin and OpResize.
+	Size *NodeSize
+}
+
+// NodeSize is a node's new capacity, and how long containers that exceed it may go on.
+type NodeSize struct {
+	Capacity resource.Amount
+	Grace    time.Duration
+}
+
+// Load is the world around the scheduler.
+type Load interface {
+	// Start builds the cluster, before any other call.
+	Start(a *locking.Actor)
+	// Clients are the callers that bypass the dispatcher. Each gets a goroutine.
+	Clients() []Client
+
+	// Due is the time of the next node event. It and the next two belong to the dispatcher.
+	Due() time.Duration
+	// Next takes that event. It reports false if nothing is sent after all, as by a node that is down.
+	Next() (NodeEvent, bool)
+	// Receive updates the node's state. It reports false for a heartbeat that coalesces with one still queued.
+	Receive(e NodeEvent) bool
+
+	// Deliver passes an event to the scheduler. One node's events all come from one worker.
+	Deliver(a *locking.Actor, now time.Duration, e NodeEvent, reply *core.Reply)
+}
+
+// Client makes calls at times of its own.
+type Client interface {
+	Role() locking.Role
+	// Next moves to the next call, whether or not the last was made, and returns its due time.
+	Next() time.Duration
+	// Call makes it. Node events that it passes to send go through the dispatcher.
+	Call(a *locking.Actor, now time.Duration, send func(NodeEvent)) error
+}
+
+// ErrDone is returned by a client to end the run early and well.
+var ErrDone = errors.New("the load is done")
+
+// Scheduler is what the monitor, the follower and the preemption lane need of the core.
+type Scheduler interface {
+	Preempt(a *locking.Actor, now time.Duration, orders []core.Order) []core.Order
+	Apply(a *locking.Actor, now time.Duration, order core.Order)
+	FollowPlans(a *locking.Actor, now time.Duration) (active int)
+	PlanStep() time.Duration
+}

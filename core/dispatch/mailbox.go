@@ -1,0 +1,69 @@
+package dispatch
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// event is a node event or, with the same Op and a Due, a preemption order.
+type event struct {
+	NodeEvent
+	order   core.Order
+	arrived time.Duration // in the queue that it is in
+}
+
+func (e *event) isOrder() bool { return isOrder(e.Op) }
+
+func isOrder(op locking.Op) bool {
+	return op == locking.OpMark || op == locking.OpUnmark || op == locking.OpKill
+}
+
+func appendOrders(events []event, now time.Duration, orders []core.Order) []event {
+	for _, order := range orders {
+		events = append(events, event{NodeEvent: NodeEvent{Due: now, Op: order.Op}, order: order})
+	}
+	return events
+}
+
+// mailbox is a queue with one reader. Unlike a channel it never holds up a sender, which would hide a backlog.
+type mailbox struct {
+	mu     sync.Mutex // guards events
+	events []event
+
+	filled atomic.Bool   // written under mu
+	bell   chan struct{} // rung when it becomes filled
+}
+
+func newMailbox() *mailbox { return &mailbox{bell: make(chan struct{}, 1)} }
+
+// post copies events in, and returns how many now wait to be taken.
+func (m *mailbox) post(now time.Duration, events []event) int {
+	for i := range events {
+		events[i].arrived = now
+	}
+	m.mu.Lock()
+	m.events = append(m.events, events...)
+	waiting, wasFilled := len(m.events), m.filled.Swap(true)
+	m.mu.Unlock()
+	if !wasFilled {
+		select {
+		case m.bell <- struct{}{}:
+		default:
+		}
+	}
+	return waiting
+}
+
+// take returns all that waits, in exchange for a slice that the reader is done with.
+func (m *mailbox) take(spent []event) []event {
+	m.mu.Lock()
+	events := m.events
+	m.events = spent[:0]
+	m.filled.Store(false)
+	m.mu.Unlock()
+	return events
+}

@@ -1,0 +1,76 @@
+package dispatch
+
+import (
+	"context"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Play does everything that is due before until, on one goroutine in virtual
+// time, unless the load is done sooner. Nothing waits in a queue. At equal
+// times clients go first, then the plan follower, the nodes and the monitor.
+func (d *Driver) Play(ctx context.Context, until time.Duration) error {
+	c := newCrew(d.config)
+	c.start(c.recruit(locking.RoleSetup), func(m *member) error {
+		p := player{Driver: d, member: m}
+		return p.play(until)
+	})
+	return c.supervise(ctx)
+}
+
+type player struct {
+	*Driver
+	*member
+	reply core.Reply
+}
+
+func (p *player) play(until time.Duration) error {
+	if !p.started {
+		p.started = true
+		p.beat()
+		p.load.Start(p.actor)
+	}
+	for send := p.handle; !p.crew.stopped.Load(); p.beat() {
+		earliest := &caller{due: Never}
+		for _, c := range p.callers {
+			if c.due < earliest.due {
+				earliest = c
+			}
+		}
+		nodeDue := p.load.Due()
+		switch p.now = min(until, earliest.due, p.follower.due, nodeDue, p.monitor.due); p.now {
+		case until:
+			return nil
+		case earliest.due:
+			if err := earliest.Call(p.actor, p.now, send); err != nil {
+				return err
+			}
+			earliest.due = earliest.Next()
+		case p.follower.due:
+			p.follower.step(p.actor, p.now)
+		case nodeDue:
+			if e, sent := p.load.Next(); sent {
+				p.handle(e)
+			}
+		default:
+			p.apply(p.monitor.round(p.actor, p.now))
+		}
+	}
+	return nil
+}
+
+func (p *player) handle(e NodeEvent) {
+	if p.load.Receive(e) {
+		p.reply.Reset()
+		p.load.Deliver(p.actor, p.now, e, &p.reply)
+		p.apply(p.reply.Orders)
+	}
+}
+
+func (p *player) apply(orders []core.Order) {
+	for _, order := range orders {
+		p.scheduler.Apply(p.actor, p.now, order)
+	}
+}

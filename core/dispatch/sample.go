@@ -1,0 +1,163 @@
+package dispatch
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/rmbench/rmbench/internal/results"
+	"github.com/rmbench/rmbench/locking"
+)
+
+var queueNames = map[locking.Role]string{
+	locking.RoleDispatcher:  "the dispatcher",
+	locking.RoleScheduler:   "a scheduler worker",
+	locking.RolePreemption:  "the preemption goroutine",
+	locking.RoleApplication: "the applications' calls",
+	locking.RoleReader:      "the readers",
+	locking.RoleReservation: "the reservation client",
+}
+
+var curvePercentiles = []float64{10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 100}
+
+// Sample returns what a successful Run measured, with a verdict of sustained or overloaded. It is called once.
+func (d *Driver) Sample() results.Sample {
+	r := d.run
+	r.dispatcher.closeBooks(r.end, func() { r.dispatcher.abandonAll(r.end) })
+	for _, w := range r.workers {
+		w.closeBooks(r.end, func() { w.abandonAll(r.end) })
+	}
+	for _, c := range r.clients {
+		c.abandonAll(r.end)
+	}
+
+	s := results.Sample{
+		Verdict: results.Sustained, Duration: (r.end - r.start).Seconds(), Metrics: map[results.Unit]float64{},
+		Timeline: r.dispatcher.timeline.export(), Rounds: r.rounds,
+	}
+	if done := time.Duration(r.doneAt.Load()); done != 0 {
+		s.Duration = (done - r.start).Seconds()
+	}
+	r.addLatencies(&s)
+	r.addCounts(&s)
+	if r.config.Blame {
+		r.addBlame(&s)
+		r.addLocks(&s)
+	}
+	if s.Reason = r.overload(); s.Reason != "" {
+		s.Verdict = results.Overloaded
+		s.HarnessBound = r.dispatcher.isBehind(r.start, r.end) && ownShare(s.DispatcherLag) > 0.5
+	}
+	return s
+}
+
+func (r *run) addLatencies(s *results.Sample) {
+	scheduler, grants, calls, reports := newHistogram(), newHistogram(), newHistogram(), newHistogram()
+	for _, w := range r.workers[:r.config.Workers] {
+		scheduler.Merge(w.Histogram)
+		grants.Merge(w.grantTime.Histogram)
+	}
+	for _, c := range r.clients {
+		if c.role == locking.RoleReader {
+			reports.Merge(c.Histogram)
+		} else {
+			calls.Merge(c.Histogram)
+		}
+	}
+	add := func(unit results.Unit, h histogram, percentile float64) {
+		if h.TotalCount() > 0 {
+			s.Metrics[unit] = h.percentile(percentile)
+		}
+	}
+	lag := r.dispatcher.histogram
+	add(results.P50Lag, lag, 50)
+	add(results.P99Lag, lag, 99)
+	add(results.P999Lag, lag, 99.9)
+	add(results.MaxLag, lag, 100)
+	add(results.P99SchedLag, scheduler, 99)
+	add(results.P99PreemptLag, r.lane.orderLag, 99)
+	add(results.P99Call, calls, 99)
+	add(results.P99Report, reports, 99)
+	add(results.P99Grant, grants, 99)
+	for _, p := range curvePercentiles {
+		s.LagCurve = append(s.LagCurve, results.Quantile{Percentile: p, Lag: lag.percentile(p)})
+	}
+}
+
+func (r *run) addCounts(s *results.Sample) {
+	events := r.dispatcher.handled
+	for _, c := range r.clients {
+		events += c.handled
+	}
+	s.Metrics[results.EventRate] = float64(events) / s.Duration
+	s.Metrics[results.Coalesced] = float64(r.dispatcher.coalesced)
+	r.follower.countTo(r.end)
+	s.Metrics[results.ActiveReservations] = r.follower.integral / (r.end - r.start).Seconds()
+}
+
+func (r *run) addBlame(s *results.Sample) {
+	s.DispatcherLag = results.SumBlame(r.dispatcher.ledger.blame())
+	backlog := r.dispatcher.maxBacklog
+	for _, w := range r.workers {
+		backlog = max(backlog, w.maxBacklog)
+		if w.role == locking.RoleScheduler {
+			s.SchedulerLag = results.SumBlame(s.SchedulerLag, w.ledger.blame())
+		}
+	}
+	s.Metrics[results.MaxBacklog] = float64(backlog)
+}
+
+func (r *run) addLocks(s *results.Sample) {
+	var actors []*locking.Actor
+	for _, m := range r.crew.members {
+		actors = append(actors, m.actor)
+	}
+	var waited time.Duration
+	for _, u := range locking.Meter(actors) {
+		waited += u.Wait
+		s.Locks = append(s.Locks, results.LockStat{
+			Class: u.Class.String(), Op: u.Op.String(), Acquisitions: u.Acquisitions, Contended: u.Contended,
+			Wait: u.Wait.Seconds(), Hold: u.Hold.Seconds(),
+		})
+	}
+	s.Metrics[results.LockWait] = waited.Seconds() / s.Duration
+}
+
+// overload names the queue that ended furthest behind, or is empty. Every queue
+// counts, since a strategy can flatter the dispatcher by piling work up behind it.
+func (r *run) overload() (reason string) {
+	if overflow := r.overflow.Load(); overflow != nil {
+		return *overflow
+	}
+	if r.config.InFlight > 0 {
+		return ""
+	}
+	var worst time.Duration
+	consider := func(role locking.Role, g *gauge) {
+		if g.isBehind(r.start, r.end) && g.oldestLeft > worst {
+			worst = g.oldestLeft
+			reason = fmt.Sprintf("%s ended %s behind, with %d waiting", queueNames[role], results.Seconds(worst.Seconds()), g.left)
+		}
+	}
+	consider(r.dispatcher.role, &r.dispatcher.gauge)
+	for _, w := range r.workers {
+		consider(w.role, &w.gauge)
+	}
+	for _, c := range r.clients {
+		consider(c.role, &c.gauge)
+	}
+	// Coalescing bounds a worker's backlog, so with short heartbeats it can drown and still look punctual.
+	if d := r.dispatcher; reason == "" && d.coalesced > d.heartbeats/4 {
+		reason = fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)
+	}
+	return reason
+}
+
+// ownShare is the part of the dispatcher's lag that it spent on simulated nodes, where no scheduler is involved.
+func ownShare(blame results.Blame) (share float64) {
+	for _, part := range blame.Parts {
+		if part.Cause == (results.Cause{Activity: results.Handling, Op: locking.OpHeartbeat.String()}) {
+			share += blame.Share(part)
+		}
+	}
+	return share
+}

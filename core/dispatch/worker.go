@@ -1,0 +1,70 @@
+package dispatch
+
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+)
+
+// worker is a scheduler worker, or the goroutine that preemption orders have to themselves.
+type worker struct {
+	*station
+	reply     core.Reply
+	orders    []event
+	grantTime histogram
+}
+
+func (w *worker) serve(*member) error {
+	for w.resume(); w.isOpen(); {
+		switch e := w.peek(); {
+		case e == nil:
+			w.idle()
+		case e.arrived > w.now:
+			w.spent(notRunning)
+		default:
+			w.next++
+			w.handle(e)
+			if w.mustYield() {
+				w.yield()
+			}
+		}
+	}
+	return nil
+}
+
+func (w *worker) handle(e *event) {
+	w.open(e)
+	w.reply.Reset()
+	if e.isOrder() {
+		w.apply(e)
+	} else {
+		w.run.load.Deliver(w.actor, w.now, e.NodeEvent, &w.reply)
+	}
+	w.spent(account(e.Op))
+	for _, c := range w.reply.Start {
+		w.grantTime.record(w.now - c.Request().Launch.Asked)
+	}
+	if len(w.reply.Orders) > 0 {
+		w.orders = appendOrders(w.orders[:0], w.now, w.reply.Orders)
+		w.run.post(w.run.dispatcher.station, w.now, w.orders)
+	}
+	if w.run.config.InFlight > 0 && w.next == len(w.batch) {
+		w.run.delivered.Add(int64(w.next))
+	}
+}
+
+func (w *worker) idle() {
+	w.rest()
+	select {
+	case <-w.mailbox.bell:
+	case <-w.crew.stopping:
+	}
+	w.resume()
+}
+
+func (w *worker) abandonAll(end time.Duration) {
+	for e := w.peek(); e != nil; e = w.peek() {
+		w.next++
+		w.abandon(e, end)
+	}
+}

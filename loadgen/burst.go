@@ -1,0 +1,91 @@
+package loadgen
+
+import (
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// burst submits every ask at once, each as a request of its own, and polls until all are granted.
+type burst struct {
+	caller
+	apps      []core.AppID
+	missing   int64
+	lastGrant time.Duration
+	due       time.Duration
+	interval  time.Duration
+
+	waiting atomic.Bool // the dispatcher offers no node while this is set
+}
+
+// closedLoopPoll is short, because the measured time ends with the last poll.
+const closedLoopPoll = 100 * time.Microsecond
+
+func newBurst(w *World) *burst {
+	return &burst{caller: w.newCaller(), missing: int64(w.sc.Burst.AsksPerNode * len(w.sc.Nodes)), interval: w.sc.Poll, due: -1}
+}
+
+// closeLoop readies the burst to be run as fast as it is taken.
+func (b *burst) closeLoop() {
+	b.interval = closedLoopPoll
+	b.waiting.Store(true)
+}
+
+func (b *burst) holdsBack() bool { return b.waiting.Load() }
+
+func (b *burst) Next() time.Duration {
+	if b.due < 0 {
+		b.due = b.sc.Warmup
+	} else {
+		b.due += b.interval
+	}
+	return b.due
+}
+
+func (b *burst) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
+	b.due = max(b.due, now) // the loop is closed: a late poll is not made up for
+	if b.apps == nil {
+		defer b.waiting.Store(false)
+		return b.submitAll(a, now)
+	}
+	for _, id := range b.apps {
+		heard, err := b.collect(a, now, id)
+		if err != nil {
+			return err
+		}
+		if b.requests = b.requests[:0]; heard.granted > 0 {
+			b.missing, b.lastGrant = b.missing-heard.granted, now
+		}
+	}
+	if b.missing <= 0 || now > b.lastGrant+b.patience() {
+		return dispatch.ErrDone
+	}
+	return nil
+}
+
+func (b *burst) submitAll(a *locking.Actor, now time.Duration) error {
+	const perCall = 1000
+	settings := b.sc.Burst
+	b.apps, b.lastGrant = make([]core.AppID, 0, settings.Apps), now
+	one := core.Request{Count: 1, Size: settings.Size, Launch: core.Launch{Asked: now}}
+	for i := range settings.Apps {
+		sub := core.Submission{Queue: settings.Queues[i%len(settings.Queues)], User: "default"}
+		id := b.submit(a, now, sub, func() string { return fmt.Sprintf("burst-%d", i) })
+		if id == noApp {
+			continue
+		}
+		b.apps = append(b.apps, id)
+		for left := (int(b.missing) + i) / settings.Apps; left > 0; left-- {
+			if b.requests = append(b.requests, one); len(b.requests) == perCall || left == 1 {
+				if err := b.ask(a, id); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package loadgen
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch"
+	"github.com/rmbench/rmbench/internal/scenario"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// jobs plays a trace. Like a real master, a job acts only when it polls.
+type jobs struct {
+	caller
+	unstarted  []scenario.Job
+	polls      fifo[*job]
+	unfinished int
+	busyUntil  time.Duration // the last moment at which something is known to happen
+	stuck      bool
+
+	due     time.Duration
+	current *job
+}
+
+type job struct {
+	*scenario.Job
+	id             core.AppID
+	working, ended bool
+
+	phases      [][]scenario.Task // still to start
+	unasked     []scenario.Task   // of this phase, by delay
+	phaseStart  time.Duration
+	outstanding int64
+}
+
+func newJobs(w *World) *jobs {
+	last := w.sc.Jobs[len(w.sc.Jobs)-1]
+	return &jobs{caller: w.newCaller(), unstarted: w.sc.Jobs, unfinished: len(w.sc.Jobs), busyUntil: w.sc.Warmup + last.Start}
+}
+
+func (t *jobs) Next() time.Duration {
+	for t.polls.due() != dispatch.Never && t.polls[0].item.ended {
+		t.polls.pop()
+	}
+	switch t.due = t.polls.due(); {
+	case len(t.unstarted) > 0 && t.sc.Warmup+t.unstarted[0].Start <= t.due:
+		t.current, t.unstarted = &job{Job: &t.unstarted[0], phases: t.unstarted[0].Phases}, t.unstarted[1:]
+		t.due = t.sc.Warmup + t.current.Start
+	case t.due == dispatch.Never:
+		return t.due
+	default:
+		t.current = t.polls.pop()
+	}
+	t.polls.push(t.due+t.sc.Poll, t.current)
+	return t.due
+}
+
+func (t *jobs) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
+	j := t.current
+	if j.id == noApp {
+		t.begin(a, now, j)
+	}
+	if j.id == noApp {
+		t.end(j)
+	} else if err := t.poll(a, now, j); err != nil {
+		return err
+	}
+	if t.sc.Duration != 0 {
+		return nil
+	}
+	if t.stuck = t.unfinished > 0 && t.due > t.busyUntil+t.patience(); t.stuck || t.unfinished == 0 {
+		return dispatch.ErrDone
+	}
+	return nil
+}
+
+func (t *jobs) begin(a *locking.Actor, now time.Duration, j *job) {
+	sub := core.Submission{Queue: j.Queue, User: j.User, Master: j.Master}
+	if j.Reservation != nil {
+		if booking := t.afterWarmup(*j.Reservation); t.scheduler.Reserve(a, now, j.Queue, booking) == nil {
+			sub.Reservation, t.busyUntil = booking.ID, max(t.busyUntil, booking.Deadline)
+		}
+	}
+	j.id, j.working = t.submit(a, now, sub, func() string { return j.Name }), j.Master.IsZero()
+}
+
+func (t *jobs) poll(a *locking.Actor, now time.Duration, j *job) error {
+	heard, err := t.collect(a, now, j.id)
+	if err != nil {
+		return err
+	}
+	j.working, j.outstanding = j.working || heard.masterGranted, j.outstanding-heard.completed
+	t.busyUntil = max(t.busyUntil, heard.latestEnd)
+	for j.working && j.outstanding == 0 {
+		if len(j.phases) == 0 {
+			t.requests, t.busyUntil = t.requests[:0], max(t.busyUntil, now)
+			t.end(j)
+			return t.scheduler.Finish(a, j.id)
+		}
+		t.startPhase(j)
+	}
+	for ; len(j.unasked) > 0 && j.phaseStart+j.unasked[0].Delay <= t.due; j.unasked = j.unasked[1:] {
+		task := j.unasked[0]
+		task.Run = max(task.Run, 1) // zero would be for ever
+		t.request(requestFor(task, now))
+	}
+	return t.ask(a, j.id)
+}
+
+func (t *jobs) startPhase(j *job) {
+	j.unasked = slices.SortedStableFunc(slices.Values(j.phases[0]), func(a, b scenario.Task) int { return cmp.Compare(a.Delay, b.Delay) })
+	j.phases, j.phaseStart = j.phases[1:], t.due
+	for _, task := range j.unasked {
+		j.outstanding, t.busyUntil = j.outstanding+task.Count, max(t.busyUntil, t.due+task.Delay)
+	}
+}
+
+func (t *jobs) end(j *job) {
+	j.ended = true
+	t.unfinished--
+}

@@ -1,0 +1,114 @@
+package loadgen
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/scenario"
+)
+
+// Journal writes what the scheduler decides, one JSON object a line. It is for one goroutine.
+type Journal struct {
+	sc      *scenario.Scenario
+	now     func() time.Duration
+	encoder *json.Encoder
+	err     error // the first
+
+	apps   map[core.AppID]string
+	serial int
+	line   line
+}
+
+type line struct {
+	T           float64              `json:"t"`
+	Event       string               `json:"event"`
+	Container   core.ContainerID     `json:"container,omitempty"`
+	App         string               `json:"app,omitempty"`
+	Queue       string               `json:"queue,omitempty"`
+	Node        string               `json:"node,omitempty"`
+	Reservation plan.ID              `json:"reservation,omitempty"`
+	Reason      string               `json:"reason,omitempty"`
+	Queues      map[string]leafTotal `json:"queues,omitempty"`
+}
+
+type leafTotal struct {
+	Running   int64 `json:"running"`
+	Pending   int64 `json:"pending"`
+	Holds     int64 `json:"holds"`
+	Preempted int64 `json:"preempted"`
+}
+
+// NewJournal returns a journal that dates its lines by now.
+func NewJournal(sc *scenario.Scenario, w io.Writer, now func() time.Duration) *Journal {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return &Journal{sc: sc, now: now, encoder: encoder, apps: map[core.AppID]string{}}
+}
+
+var placementEvents = map[core.EventKind]string{
+	core.Granted: "grant", core.Completed: "complete", core.Released: "complete", core.Marked: "mark",
+	core.Unmarked: "unmark", core.Killed: "kill", core.Lost: "lost", core.Held: "hold", core.Unheld: "unhold",
+}
+
+// Observe is for [core.Hooks].
+func (j *Journal) Observe(e core.Event) {
+	l := line{Queue: e.Queue, Reservation: e.Reservation, Reason: e.Reason}
+	switch e.Kind {
+	case core.Offered:
+		return
+	case core.Finished:
+		delete(j.apps, e.App)
+	case core.Admitted:
+		l.Event = "admit"
+	case core.Rejected, core.Dropped:
+		l.Event = "reject"
+	case core.Expired:
+		l.Event = "expire"
+	default:
+		if l.Event = placementEvents[e.Kind]; l.Event != "" {
+			l.Container, l.App, l.Node = e.Container, j.apps[e.App], j.sc.Nodes[e.Node].Name
+		}
+	}
+	if l.Event != "" {
+		j.write(l)
+	}
+}
+
+func (j *Journal) refuse(sub core.Submission, why error) {
+	j.write(line{Event: "refuse", App: j.apps[sub.ID], Queue: sub.Queue, Reason: why.Error()})
+	delete(j.apps, sub.ID)
+}
+
+func (j *Journal) nextSerial() int {
+	j.serial++
+	return j.serial
+}
+
+// Summarize writes the last line.
+func (j *Journal) Summarize(totals core.Totals) {
+	leaves := map[string]leafTotal{}
+	for _, leaf := range j.sc.Leaves() {
+		leaves[leaf.Path] = leafTotal{}
+	}
+	for _, q := range totals.Queues {
+		if _, isLeaf := leaves[q.Queue]; isLeaf {
+			leaves[q.Queue] = leafTotal{q.Running, q.Pending, q.Holds, q.Preempted}
+		}
+	}
+	j.write(line{Event: "summary", Queues: leaves})
+}
+
+// Err is the first error in writing.
+func (j *Journal) Err() error { return j.err }
+
+// write dates the warm-up as zero, and rounds to microseconds so that times print short.
+func (j *Journal) write(l line) {
+	if j.err == nil {
+		j.line = l
+		j.line.T = float64(max(j.now()-j.sc.Warmup, 0).Round(time.Microsecond).Microseconds()) / 1e6
+		j.err = j.encoder.Encode(&j.line)
+	}
+}

@@ -1,0 +1,78 @@
+package loadgen
+
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/core/dispatch"
+)
+
+// rota gives each of size members a turn every period, evenly spread so that they never arrive as a herd.
+type rota struct {
+	due  time.Duration // of the next turn
+	turn int
+
+	round, period time.Duration
+	size          int
+	gap           float64
+}
+
+func newRota(period time.Duration, size int) rota {
+	if size == 0 {
+		return rota{due: dispatch.Never}
+	}
+	return rota{period: period, size: size, gap: float64(period) / float64(size)}
+}
+
+// take returns whose turn it is, and moves on.
+func (r *rota) take() int {
+	taken := r.turn
+	if r.turn++; r.turn == r.size {
+		r.turn, r.round = 0, r.round+r.period
+	}
+	r.due = r.round + time.Duration(float64(r.turn)*r.gap)
+	return taken
+}
+
+// every is a rota of one, at a rate a second. Each time is worked out from the count, so rounding never adds up.
+type every struct {
+	due   time.Duration
+	count int64
+	gap   float64
+}
+
+func newEvery(rate float64) every {
+	if rate == 0 {
+		return every{due: dispatch.Never}
+	}
+	return every{gap: float64(time.Second) / rate}
+}
+
+func (e *every) take() (due time.Duration) {
+	due = e.due
+	e.count++
+	e.due = time.Duration(min(float64(e.count)*e.gap, float64(dispatch.Never/2)))
+	return due
+}
+
+// fifo holds what falls due a fixed time after it was added, which keeps it in order without a heap.
+type fifo[T any] []dated[T]
+
+type dated[T any] struct {
+	due  time.Duration
+	item T
+}
+
+func (f *fifo[T]) push(due time.Duration, item T) { *f = append(*f, dated[T]{due, item}) }
+
+func (f *fifo[T]) due() time.Duration {
+	if len(*f) == 0 {
+		return dispatch.Never
+	}
+	return (*f)[0].due
+}
+
+func (f *fifo[T]) pop() T {
+	item := (*f)[0].item
+	*f = (*f)[1:]
+	return item
+}

@@ -1,0 +1,59 @@
+package loadgen
+
+import (
+	"fmt"
+
+	"github.com/rmbench/rmbench/internal/results"
+)
+
+// Unfinished says what a trace or a burst was left waiting for, or is empty. The load must be at rest.
+func (w *World) Unfinished() string {
+	switch {
+	case w.jobs != nil && w.jobs.stuck:
+		return fmt.Sprintf("%d of the trace's jobs got no container for %v, and nothing was running that could make room", w.jobs.unfinished, w.patience())
+	case w.burst != nil && w.burst.missing > 0:
+		return fmt.Sprintf("%d asks of the burst were never granted", w.burst.missing)
+	}
+	return ""
+}
+
+// Judge makes a sustained sample invalid if what the scenario exists to exercise did not happen.
+// An overloaded one stays so: that is why it did not happen.
+func (w *World) Judge(s *results.Sample) {
+	if s.Verdict != results.Sustained {
+		return
+	}
+	const enoughActive = 0.9
+	expects, active := w.sc.Expects, s.Metrics[results.ActiveReservations]
+	_, read := s.Metrics[results.P99Report]
+	switch {
+	case w.Unfinished() != "":
+		s.Reason = w.Unfinished()
+	case expects.Grants && s.Metrics[results.Grants] == 0:
+		s.Reason = "no container was granted"
+	case expects.Preemptions && s.Metrics[results.Preemptions] == 0:
+		s.Reason = "no container was preempted"
+	case expects.Reads && !read:
+		s.Reason = "no report was read"
+	case expects.Churn && w.changes == 0:
+		s.Reason = "no node left, joined or changed size"
+	case expects.Reservations && w.bookings != nil && active < enoughActive*float64(w.sc.Reservations.Active):
+		s.Reason, s.HarnessBound = w.bookings.shortfall(active), w.bookings.crowded
+	case expects.Reservations && active == 0:
+		s.Reason = "no reservation was active"
+	default:
+		return
+	}
+	s.Verdict = results.Invalid
+}
+
+func (b *bookings) shortfall(active float64) string {
+	reason := fmt.Sprintf("%.0f of %d reservations were active", active, b.settings.Active)
+	switch {
+	case b.crowded:
+		return reason + ": the plans are too small for a container each, so add nodes"
+	case b.rejection != nil:
+		return reason + ": " + b.rejection.Error()
+	}
+	return reason
+}

@@ -1,0 +1,133 @@
+// Package loadgen is the world around the scheduler: simulated nodes,
+// applications, readers and reservation clients, on a seeded open-loop schedule.
+//
+// [Load] reads the description of a load, and a [World] acts it out. Every due
+// time is worked out when it is reached, so memory does not grow with a run's length.
+package loadgen
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch"
+	"github.com/rmbench/rmbench/internal/scenario"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// World is one scenario being acted out. It is a [dispatch.Load]. Its time includes the warm-up.
+type World struct {
+	// Fixed by NewWorld.
+	sc        *scenario.Scenario
+	scheduler Scheduler
+	ids       []core.NodeID // ids[i] is i, so that an ask for one host allocates nothing
+	clients   []dispatch.Client
+	journal   *Journal // nil unless there is one
+
+	nodes []node // each says what guards it
+
+	// The dispatcher's.
+	heartbeats rota
+	order      []core.NodeID // of heartbeats
+	churn      churn
+	changes    int64 // node events other than heartbeats
+
+	// These are nil where the scenario has none.
+	bookings *bookings
+	jobs     *jobs
+	burst    *burst
+}
+
+// NewWorld prepares a scenario for a scheduler. The journal, which may be nil, learns the applications' names.
+func NewWorld(sc *scenario.Scenario, scheduler Scheduler, journal *Journal) *World {
+	w := &World{
+		sc: sc, scheduler: scheduler, journal: journal,
+		ids: make([]core.NodeID, len(sc.Nodes)), nodes: make([]node, len(sc.Nodes)),
+		heartbeats: newRota(sc.Heartbeat, len(sc.Nodes)),
+	}
+	for i := range w.ids {
+		w.ids[i], w.nodes[i].up = core.NodeID(i), !sc.Nodes[i].Absent
+	}
+	w.order = w.heartbeatOrder()
+	w.churn = newChurn(w)
+	if len(sc.Events) > 0 {
+		w.clients = append(w.clients, newScript(w))
+	}
+	if len(sc.Jobs) > 0 {
+		w.jobs = newJobs(w)
+		w.clients = append(w.clients, w.jobs)
+	}
+	if sc.Burst != nil {
+		w.burst = newBurst(w)
+		w.clients = append(w.clients, w.burst)
+	}
+	if sc.Reservations != nil {
+		w.bookings = newBookings(w)
+		w.clients = append(w.clients, w.bookings)
+	}
+	w.addPopulations()
+	w.addReaders()
+	return w
+}
+
+// heartbeatOrder is shuffled under generated load, as real nodes' phases are. A script's reader expects node0 first.
+func (w *World) heartbeatOrder() []core.NodeID {
+	if len(w.sc.Workloads) == 0 && w.sc.Reservations == nil {
+		return w.ids
+	}
+	order := append([]core.NodeID(nil), w.ids...)
+	w.dice(heartbeatStream).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	return order
+}
+
+// Each user of chance has a stream of its own, so that goroutines share none. Clients take theirs by index.
+const (
+	heartbeatStream = 1<<32 + iota
+	churnStream
+	lifetimeStream
+)
+
+func (w *World) dice(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(w.sc.Seed, stream)) }
+
+// Racks returns the rack of each of a scenario's nodes.
+func Racks(sc *scenario.Scenario) []core.RackID {
+	named, racks := map[string]core.RackID{}, make([]core.RackID, len(sc.Nodes))
+	for i, n := range sc.Nodes {
+		if _, known := named[n.Rack]; !known {
+			named[n.Rack] = core.RackID(len(named))
+		}
+		racks[i] = named[n.Rack]
+	}
+	return racks
+}
+
+// Start joins the nodes, and books the reservations that are in force from the beginning.
+func (w *World) Start(a *locking.Actor) {
+	for i, n := range w.sc.Nodes {
+		if !n.Absent {
+			w.scheduler.Join(a, core.NodeID(i), n.Capacity)
+		}
+	}
+	if w.bookings != nil {
+		w.bookings.start(a)
+	}
+}
+
+// Clients returns the callers.
+func (w *World) Clients() []dispatch.Client { return w.clients }
+
+// OpenWindow is called between the warm-up and a run in real time.
+func (w *World) OpenWindow() {
+	w.changes = 0
+	if w.burst != nil {
+		w.burst.closeLoop()
+	}
+}
+
+// End is when the window closes, unless the load is done sooner.
+func (w *World) End() time.Duration {
+	if w.sc.Duration == 0 {
+		return dispatch.Never
+	}
+	return w.sc.Warmup + w.sc.Duration
+}
