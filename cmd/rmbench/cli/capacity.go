@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/internal/capacity"
+	"github.com/rmbench/rmbench/internal/results"
+)
+
+type capacityFlags struct {
+	studyFlags
+	vary      results.Dimension
+	maxLag    time.Duration
+	maxMemory byteSize
+}
+
+type byteSize uint64
+
+func (b byteSize) String() string { return humanize.IBytes(uint64(b)) }
+
+func parseByteSize(text string) (byteSize, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size < humanize.MByte {
+		return 0, errors.New("expected a size of 1MB or more with its unit, such as 2GiB")
+	}
+	return byteSize(size), nil
+}
+
+func (s *session) capacityCommand() *cobra.Command {
+	// The default lag is well above the stalls of a shared machine.
+	f := capacityFlags{vary: results.VaryNodes, maxLag: 50 * time.Millisecond, maxMemory: 2 * humanize.GiByte}
+	command := &cobra.Command{
+		Use:   "capacity",
+		Short: "Find the largest cluster that each strategy sustains",
+		Long: `Capacity doubles the size, starting from --nodes or --reservations, until a run fails, then bisects, and repeats
+the runs at the edge. A run passes when it is sustained, and dispatcher lag, scheduler lag and call latency are all
+within --max-lag at p99. With no flags it takes a few minutes.`,
+		Example: `  rmbench capacity --strategies global,lockfree --max-lag 20ms
+  rmbench capacity --scenario reservation-pressure --vary reservations --max-memory 8GiB`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return s.capacity(command.Context(), f) },
+	}
+	flags := command.Flags()
+	f.add(flags)
+	addSizeFlags(flags, &f.options)
+	flags.Var(choiceFlag(&f.vary, results.VaryNodes, results.VaryReservations), "vary", "what to increase")
+	flags.Var(durationFlag(&f.maxLag), "max-lag", "the bound on p99 lag and call latency")
+	flags.Var(value[byteSize]{&f.maxMemory, "SIZE", parseByteSize}, "max-memory", "start no run that is predicted to need more")
+	return command
+}
+
+func (s *session) capacity(ctx context.Context, f capacityFlags) error {
+	load, err := s.checkStudy(&f.options)
+	if err != nil {
+		return err
+	}
+	start, err := f.start(load)
+	if err != nil {
+		return err
+	}
+	if _, err := s.check(f.atSize(start)); err != nil {
+		return err
+	}
+	dir, err := createFolder(f.out)
+	if err != nil {
+		return err
+	}
+	study := s.newStudy(f.options, load)
+	for _, name := range f.strategies.names() {
+		if !slices.Contains(study.Strategies, name) {
+			study.Strategies = append(study.Strategies, name)
+		}
+	}
+	bar := s.newProgress(false)
+	survey := capacity.Survey{
+		Study: study, Vary: f.vary, Start: start, MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), Progress: bar.show,
+		Save: func() error { return study.Save(dir) },
+		Accept: func(size int) error {
+			_, err := bench.Check(f.atSize(size))
+			return err
+		},
+		Sample: func(ctx context.Context, run capacity.Run) (results.Sample, error) {
+			options := f.atSize(run.Size)
+			options.Strategy, options.Seed, options.Profile = run.Strategy, &run.Seed, inFolder(dir, run.Profile)
+			return sampleInProcess(ctx, options, 0)
+		},
+	}
+	return s.conduct(ctx, study, dir, bar, survey.Run)
+}
+
+func (f capacityFlags) start(load bench.Load) (int, error) {
+	switch {
+	case load.ClosedLoop:
+		return 0, badInput("%s is closed-loop, so it has no lag to bound; use compare with a list of --nodes", load.Scenario)
+	case f.vary == results.VaryNodes:
+		return load.Nodes, nil
+	case load.Reservations == 0:
+		return 0, badInput("--vary reservations: %s generates none; try --scenario reservation-pressure", load.Scenario)
+	}
+	return load.Reservations, nil
+}
+
+func (f capacityFlags) atSize(size int) bench.Options {
+	options := f.options
+	if f.vary == results.VaryNodes {
+		options.Nodes = size
+	} else {
+		options.Reservations = size
+	}
+	return options
+}

@@ -1,0 +1,209 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/pflag"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/internal/results"
+	"github.com/rmbench/rmbench/locking"
+)
+
+const (
+	smallLoad = " --scenario steady --nodes 256 --duration 100ms"
+	// version1 was written by compare, and must load for ever.
+	version1 = "testdata/version1"
+)
+
+func TestMain(m *testing.M) {
+	locking.Register(locking.Strategy{Name: "crashing", NewLock: func(locking.Class) locking.Locker {
+		if isSampleProcess() {
+			os.Exit(3)
+		}
+		return nil
+	}})
+	if isSampleProcess() {
+		Main()
+	}
+	os.Exit(m.Run())
+}
+
+type outcome struct {
+	status         int
+	stdout, stderr string
+}
+
+func rmbench(ctx context.Context, line string, paths ...string) outcome {
+	var stdout, stderr bytes.Buffer
+	status := Run(ctx, append(strings.Fields(line), paths...), &stdout, &stderr)
+	return outcome{status, stdout.String(), stderr.String()}
+}
+
+func succeed(t *testing.T, line string, paths ...string) string {
+	t.Helper()
+	got := rmbench(t.Context(), line, paths...)
+	require.Equal(t, exitDone, got.status, got.stderr)
+	return got.stdout
+}
+
+func writeFile(t *testing.T, name, content string) string {
+	path := filepath.Join(t.TempDir(), name)
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+func TestBadInput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for line, want := range map[string]string{
+		"comprae":                      "compare",
+		"list stedy":                   "steady",
+		"run extra":                    "extra",
+		"run --nodes 0":                "--nodes",
+		"run --reservations -1":        "--reservations",
+		"run --duration 5":             "such as 2s",
+		"run --speed NaN":              "--speed",
+		"run --format xml":             "table, bench, json",
+		"run --strategy nope":          "rwlock",
+		"run --cost nap=1ms":           "heartbeat",
+		"simulate --scenario no.yaml":  "no.yaml",
+		"verify --strategies global,x": "rwlock",
+		"compare --count 0":            "--count",
+		"compare --nodes 256,0":        "--nodes",
+		"compare --nodes 9,999999999":  "nodes",
+		"compare --procs 99999":        "--procs",
+		"capacity --max-memory 512":    "such as 2GiB",
+		"capacity --scenario burst":    "closed-loop",
+		"capacity --vary reservations": "reservation-pressure",
+		"report .":                     "study.json",
+		"diff a":                       "OLD and NEW",
+		"diff a b":                     "open a",
+		"diff a b --max-regression .1": "such as 10%",
+	} {
+		got := rmbench(t.Context(), line)
+		assert.Equal(t, exitBadInput, got.status, line)
+		assert.Contains(t, got.stderr, want, line)
+		assert.Empty(t, got.stdout, line)
+	}
+	assert.NoDirExists(t, defaultFolder)
+}
+
+func TestListedScenarioCanBeSimulated(t *testing.T) {
+	assert.Regexp(t, `(?s)preemption-storm.*rwlock.*crashing`, succeed(t, "list"))
+	const simulate = "simulate --nodes 16 --duration 1s --scenario"
+	journal := succeed(t, simulate, writeFile(t, "mine.yaml", succeed(t, "list steady")))
+	assert.Contains(t, journal, `"summary"`)
+	assert.Equal(t, succeed(t, simulate, "steady"), journal)
+}
+
+func TestRunFormats(t *testing.T) {
+	var object struct {
+		Version                     int
+		Scenario, Strategy, Verdict string
+		Metrics                     map[string]float64
+	}
+	require.NoError(t, json.Unmarshal([]byte(succeed(t, "run --format JSON --strategy RWLock"+smallLoad)), &object))
+	assert.Equal(t, []any{1, "steady", "rwlock"}, []any{object.Version, object.Scenario, object.Strategy})
+	assert.Contains(t, object.Metrics, "p99-lag-sec")
+
+	assert.Contains(t, succeed(t, "run --format bench"+smallLoad), "\nBenchmarkScenario/scenario=steady/nodes=256/strategy=global 1 ")
+	assert.Regexp(t, `(?s)^steady under global: .*Declared costs: ask=1µs.*p99 scheduler lag`, succeed(t, "run --cost ask=1us"+smallLoad))
+}
+
+func TestVerifyPrintsALineForEachStrategy(t *testing.T) {
+	assert.Regexp(t, `^global  ok .*\nrwlock  ok .*\n$`, succeed(t, "verify --strategies global,rwlock --events 1000"))
+}
+
+func TestOptionsSurviveTheCommandLine(t *testing.T) {
+	want := bench.Options{
+		Scenario: "-my file.yaml", Queues: "q", Trace: "t", Topology: "n", Nodes: 3, Reservations: 4, Duration: 1500 * time.Microsecond,
+		Seed: new(uint64), Speed: 0.5, Costs: []string{"kill=1ms", "scan=2ms"}, Workers: 2, PreemptOn: "scheduler", Unmetered: true,
+	}
+	var got bench.Options
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	addLoadFlags(flags, &got)
+	addSizeFlags(flags, &got)
+	addUnmeteredFlag(flags, &got)
+	require.NoError(t, flags.Parse(loadArgs(want)))
+	assert.Equal(t, want, got)
+	assert.Contains(t, commandLine(loadArgs(want)), `rmbench '--scenario=-my file.yaml' --queues=q`)
+}
+
+func TestCompareOutlivesACrash(t *testing.T) {
+	dir := t.TempDir()
+	got := rmbench(t.Context(), "compare --strategies global,crashing --count 1 --procs 1,2"+smallLoad+" --out", dir)
+	assert.Equal(t, exitFailed, got.status)
+	assert.Contains(t, got.stderr, "To repeat the run: GOMAXPROCS=2 rmbench run --strategy=crashing --scenario=steady")
+	assert.Contains(t, got.stdout, "no overall winner")
+	assert.FileExists(t, filepath.Join(dir, results.ReportFile))
+	assert.FileExists(t, filepath.Join(dir, "profiles", "global", "lag.pprof"))
+	study, err := results.Load(dir)
+	require.NoError(t, err)
+	for _, point := range study.Axes.Points() {
+		assert.Len(t, study.SamplesOf("global", point), 1)
+	}
+
+	again := rmbench(t.Context(), "compare --out", dir)
+	assert.Equal(t, exitBadInput, again.status)
+	assert.Contains(t, again.stderr, "not empty")
+}
+
+func TestCapacityStopsAtTheMemoryLimit(t *testing.T) {
+	table := succeed(t, "capacity --strategies global --max-memory 1MB"+smallLoad+" --out", t.TempDir())
+	assert.Contains(t, table, "the memory limit, not the scheduler")
+}
+
+func TestInterruptedStudiesGetFoldersOfTheirOwn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, c := range [][2]string{{"compare", "rmbench-results"}, {"capacity", "rmbench-results-2"}} {
+		assert.Equal(t, exitInterrupted, rmbench(ctx, c[0]+smallLoad).status)
+		study, err := results.Load(c[1])
+		require.NoError(t, err)
+		assert.False(t, study.Complete)
+	}
+}
+
+func TestSampleStartsNoSamples(t *testing.T) {
+	t.Setenv(sampleVariable, "1")
+	assert.Equal(t, exitBadInput, rmbench(t.Context(), "compare --out", t.TempDir()).status)
+}
+
+func TestVersion1FolderStillLoads(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(version1)))
+	want, err := os.ReadFile(version1 + ".txt")
+	require.NoError(t, err)
+	assert.Equal(t, string(want), strings.ReplaceAll(succeed(t, "report", dir), dir+string(filepath.Separator), ""))
+	assert.FileExists(t, filepath.Join(dir, results.ReportFile))
+	assert.Contains(t, succeed(t, "diff", version1, dir), "above 10%: 0.")
+}
+
+func TestDiffStatus(t *testing.T) {
+	samples := func(n int, line string) string { return writeFile(t, "r.txt", strings.Repeat(line+"\n", n)) }
+	old := samples(6, "BenchmarkA 1 100 grants/s")
+	for _, c := range []struct {
+		flags, path string
+		status      int
+		says        string
+	}{
+		{"", samples(6, "BenchmarkA 1 80 grants/s"), exitFailed, "REGRESSED"},
+		{"--max-regression 25%", samples(6, "BenchmarkA 1 80 grants/s"), exitDone, "above 25%: 0."},
+		{"", samples(6, "BenchmarkB 1 100 grants/s"), exitFailed, "MISSING"},
+		{"", samples(3, "BenchmarkA 1 1 grants/s"), exitBadInput, "too few samples"},
+	} {
+		got := rmbench(t.Context(), "diff "+c.flags, old, c.path)
+		assert.Equal(t, c.status, got.status, got.stderr)
+		assert.Contains(t, got.stdout, c.says)
+	}
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rmbench/rmbench/internal/diff"
+	"github.com/rmbench/rmbench/internal/results"
+)
+
+type percent float64
+
+func (p percent) String() string { return fmt.Sprintf("%g%%", float64(p)) }
+
+// parsePercent wants the sign, because 0.1 could mean 10% or 0.1%.
+func parsePercent(text string) (percent, error) {
+	digits, signed := strings.CutSuffix(text, "%")
+	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if err != nil || !(number >= 0) || math.IsInf(number, 0) || !signed && number != 0 {
+		return 0, errors.New("expected a percentage with its sign, such as 10%")
+	}
+	return percent(number), nil
+}
+
+func (s *session) diffCommand() *cobra.Command {
+	allowed := percent(10)
+	var units []string
+	command := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Fail if NEW has a significant regression, or lacks a benchmark of OLD",
+		Long: `Diff compares two results.txt files, result folders or outputs of go test -bench, for use as a gate in CI.
+It exits 1 on a significant regression above --max-regression or on a missing benchmark, and 2 when there are too
+few samples to tell. Six to ten samples a side work well.`,
+		Example: `  rmbench diff old/results.txt new/results.txt
+  rmbench diff old.txt new.txt --max-regression 25% --metrics p99-lag-sec,grants/s`,
+		Args: expectArgs("OLD", "NEW"),
+		RunE: func(_ *cobra.Command, args []string) error { return s.diff(args[0], args[1], allowed, units) },
+	}
+	command.Flags().Var(value[percent]{&allowed, "PERCENT", parsePercent}, "max-regression", "how much worse a median may get")
+	command.Flags().StringSliceVar(&units, "metrics", nil, "test only these `UNITS` (default: every one that has a better direction)")
+	return command
+}
+
+func (s *session) diff(oldPath, newPath string, allowed percent, units []string) error {
+	before, err := s.readResults(oldPath)
+	if err != nil {
+		return err
+	}
+	after, err := s.readResults(newPath)
+	if err != nil {
+		return err
+	}
+	gate := diff.Gate{MaxRegression: float64(allowed) / 100}
+	for _, name := range units {
+		unit, err := before.Unit(name)
+		if err != nil {
+			return badInput("--metrics: %s: %w", oldPath, err)
+		}
+		gate.Units = append(gate.Units, unit)
+	}
+	report := gate.Compare(before, after)
+	out := newPrinter(s.stdout)
+	printDiff(out, report, allowed)
+	if err := out.flush(); err != nil {
+		return err
+	}
+	switch {
+	case report.Regressions() > 0 || len(report.Missing) > 0:
+		return fmt.Errorf("the gate failed: %d regressed, %d missing", report.Regressions(), len(report.Missing))
+	case len(report.TooFew) > 0:
+		return badInput("too few samples of %s to find a regression; take at least %d a side, and better %d or more, with --count",
+			report.TooFew[0], diff.MinSamples(), results.IntervalSamples)
+	case report.Tested == 0:
+		return badInput("the files share no metric with a known direction; add a line such as 'Unit NAME better=lower'")
+	}
+	return nil
+}
+
+func (s *session) readResults(path string) (*diff.File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, results.ResultsFile)
+	}
+	file, err := diff.ReadFile(path)
+	if err != nil {
+		return nil, inputError{err}
+	}
+	s.warn(file.Warnings)
+	return file, nil
+}
+
+func printDiff(out *printer, report diff.Report, allowed percent) {
+	for i, change := range report.Changes {
+		if i == 0 {
+			out.row("outcome", "benchmark", "metric", "old", "new", "change")
+		}
+		out.row(string(change.Outcome), change.Benchmark, string(change.Unit),
+			change.Unit.Format(change.Old), change.Unit.Format(change.New),
+			fmt.Sprintf("%s (%s)", results.FormatRatio(change.New/change.Old), results.FormatP(change.P)))
+	}
+	for _, group := range []struct {
+		outcome string
+		names   []string
+	}{{"MISSING", report.Missing}, {"too few samples", report.TooFew}, {"new", report.Added}} {
+		for _, name := range group.names {
+			out.row(group.outcome, name)
+		}
+	}
+	out.linef("Metrics tested: %d. Significant regressions above %s: %d.", report.Tested, allowed, report.Regressions())
+}

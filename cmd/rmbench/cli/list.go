@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/locking"
+)
+
+func (s *session) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list [SCENARIO]",
+		Short: "List the scenarios and strategies, or print a scenario's file",
+		Example: `  rmbench list
+  rmbench list steady > mine.yaml    # a file to edit, for --scenario mine.yaml`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return s.list()
+			}
+			file, err := loadgen.BuiltinFile(args[0])
+			if err != nil {
+				return inputError{err}
+			}
+			_, err = s.stdout.Write(file)
+			return err
+		},
+	}
+}
+
+func (s *session) list() error {
+	out := newPrinter(s.stdout)
+	out.row("Scenarios")
+	for _, scenario := range loadgen.Builtins() {
+		out.row("  "+scenario.Name, scenario.Description)
+	}
+	out.section("Strategies")
+	for _, strategy := range locking.Strategies() {
+		out.row("  "+strategy.Name, strategy.Summary)
+	}
+	return out.flush()
+}

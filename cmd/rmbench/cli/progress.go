@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// progress is a bar on a terminal, and nothing elsewhere. It draws only when told to, between measurements.
+type progress struct {
+	terminal *os.File
+	estimate bool
+	bar      *progressbar.ProgressBar
+}
+
+func (s *session) newProgress(estimate bool) *progress {
+	if file, ok := s.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return &progress{terminal: file, estimate: estimate}
+	}
+	return &progress{}
+}
+
+// show ignores errors, since a bar that cannot be drawn must not end a measurement.
+func (p *progress) show(done, total int, next string) {
+	if p.terminal == nil {
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetWidth(16),
+			progressbar.OptionShowCount(), progressbar.OptionShowDescriptionAtLineEnd(),
+			progressbar.OptionSetPredictTime(p.estimate), progressbar.OptionSetElapsedTime(total > 1))
+	}
+	_ = p.bar.Set(done)
+	p.bar.Describe(next)
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

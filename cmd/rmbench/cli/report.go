@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/rmbench/rmbench/internal/results"
+)
+
+func (s *session) reportCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "report DIR",
+		Short:   "Print a saved result folder's table, and rebuild its report.html",
+		Example: "  rmbench report rmbench-results",
+		Args:    expectArgs("DIR"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			study, err := results.Load(args[0])
+			if err != nil {
+				return inputError{err}
+			}
+			return s.show(study, args[0])
+		},
+	}
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rmbench/rmbench/bench"
+)
+
+func (s *session) simulateCommand() *cobra.Command {
+	var options bench.Options
+	command := &cobra.Command{
+		Use:   "simulate",
+		Short: "Play the load on one goroutine in virtual time, and print what the scheduler decides",
+		Long: `Simulate plays the load on one goroutine in virtual time, and prints a journal with one JSON object a line.
+The same input gives the same bytes under every strategy.`,
+		Example: `  rmbench simulate --scenario mine.yaml
+  rmbench simulate --scenario steady --nodes 256 --duration 1h | tail -1`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if _, err := s.check(options); err != nil {
+				return err
+			}
+			journal := bufio.NewWriter(s.stdout)
+			err := bench.Simulate(command.Context(), options, journal)
+			return cmp.Or(withRepeat(err, commandLine(runArgs("simulate", options))), journal.Flush())
+		},
+	}
+	addLoadFlags(command.Flags(), &options)
+	addSizeFlags(command.Flags(), &options)
+	command.Flags().StringVar(&options.Strategy, "strategy", defaultStrategy, "the strategy's `NAME`")
+	return command
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/bench/report"
+	"github.com/rmbench/rmbench/internal/results"
+	"github.com/rmbench/rmbench/loadgen"
+)
+
+const (
+	defaultFolder = "rmbench-results"
+	// studyWindow is shorter than a built-in scenario's own, so that a default comparison fits in 90 s.
+	studyWindow = 1500 * time.Millisecond
+)
+
+// studyFlags are what compare and capacity share.
+type studyFlags struct {
+	options    bench.Options
+	strategies strategiesFlag
+	out        string
+}
+
+func (f *studyFlags) add(flags *pflag.FlagSet) {
+	addLoadFlags(flags, &f.options)
+	addUnmeteredFlag(flags, &f.options)
+	f.strategies.add(flags)
+	flags.StringVar(&f.out, "out", "", "a new or empty `DIR` for the results (default: "+defaultFolder+", numbered if that exists)")
+	flags.Lookup("duration").Usage = fmt.Sprintf("length of each measured window (default: %s for a built-in scenario, else the file's)", studyWindow)
+}
+
+// checkStudy validates the load, and settles its window.
+func (s *session) checkStudy(options *bench.Options) (bench.Load, error) {
+	if isSampleProcess() {
+		return bench.Load{}, badInput("%s is set, so this process is one sample and may not start others", sampleVariable)
+	}
+	load, err := s.check(*options)
+	if err != nil || options.Duration != 0 || options.Trace != "" || load.ClosedLoop || !isBuiltin(options.Scenario) {
+		return load, err
+	}
+	options.Duration = studyWindow
+	return s.check(*options)
+}
+
+func isBuiltin(scenario string) bool {
+	_, err := loadgen.BuiltinFile(scenario)
+	return scenario == "" || err == nil
+}
+
+// createFolder makes the result folder, and never takes one that has something in it.
+func createFolder(dir string) (string, error) {
+	if dir != "" {
+		if entries, _ := os.ReadDir(dir); len(entries) > 0 { // MkdirAll reports a path that is no folder
+			return "", badInput("--out %s is not empty; name a new folder, or remove that one", dir)
+		}
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return "", badInput("--out: %w", err)
+		}
+		return dir, nil
+	}
+	dir = defaultFolder
+	for n := 2; ; n++ {
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+		dir = fmt.Sprintf("%s-%d", defaultFolder, n)
+	}
+}
+
+// inFolder resolves a run's profile folder. A timing run has none.
+func inFolder(dir, profile string) string {
+	if profile == "" {
+		return ""
+	}
+	return filepath.Join(dir, filepath.FromSlash(profile))
+}
+
+// conduct saves the empty study, so that a folder that cannot be written fails at once, then measures,
+// and shows whatever was measured, also after an interruption.
+func (s *session) conduct(ctx context.Context, study *results.Study, dir string, bar *progress, measure func(context.Context) error) error {
+	if err := study.Save(dir); err != nil {
+		return badInput("cannot save results: %w", err)
+	}
+	err := measure(ctx)
+	bar.clear()
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	shown := errors.Join(s.show(study, dir), faults(study))
+	if err != nil && shown != nil {
+		fmt.Fprintln(s.stderr, "rmbench:", shown)
+	}
+	return cmp.Or(err, shown)
+}
+
+// show prints a study and writes its page.
+func (s *session) show(study *results.Study, dir string) error {
+	out := newPrinter(s.stdout)
+	printStudy(out, study)
+	err := report.Write(dir)
+	if err == nil {
+		out.section("Report:", filepath.Join(dir, results.ReportFile))
+	}
+	out.row("Samples:", filepath.Join(dir, results.ResultsFile))
+	return errors.Join(out.flush(), err)
+}
+
+// faults gathers the failed and the invalid runs, naming each strategy's once.
+func faults(study *results.Study) error {
+	var all []error
+	for _, failure := range study.Failures {
+		all = append(all, fmt.Errorf("a run of %s failed: %s", failure.Strategy, failure.Message))
+	}
+	named := map[string]bool{results.NoScheduler: true}
+	for _, sample := range study.Samples {
+		if sample.Verdict == results.Invalid && !named[sample.Strategy] {
+			named[sample.Strategy] = true
+			all = append(all, fmt.Errorf("a run of %s with seed %d was invalid: %s", sample.Strategy, sample.Seed, sample.Reason))
+		}
+	}
+	for _, search := range study.Searches {
+		if search.Limit == results.InvalidLimit {
+			all = append(all, fmt.Errorf("the search for %s was ended by %s", search.Strategy, search.Ending()))
+		}
+	}
+	return errors.Join(all...)
+}
