@@ -1,0 +1,138 @@
+package core_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// prompt kills in the round after it marks.
+var prompt = &preempt.Policy{KillAfter: time.Second, PerRound: 1, Damping: 1}
+
+var halves = core.Config{Queues: []core.QueueConfig{leaf("a", 0.5), leaf("b", 0.5)}, Preemption: prompt}
+
+// queueKill fills a node from application 1 in root.a, and returns the kill that makes room for application 2 in root.b.
+func (r *rig) queueKill() (victim *core.Container, kill core.Order) {
+	r.join(4)
+	r.submit(1, "root.a", want(4, 1))
+	victim = r.beat(0).Start[3]
+	r.submit(2, "root.b", want(1, 1))
+	r.apply(r.round())
+	require.Equal(r.t, 1, r.count(core.Marked))
+	orders := r.round()
+	require.Len(r.t, orders, 1)
+	require.Equal(r.t, locking.OpKill, orders[0].Op)
+	return victim, orders[0]
+}
+
+func TestFreedRoomGoesToTheAskThatItWasFreedFor(t *testing.T) {
+	eachStrategy(t, halves, func(t *testing.T, r *rig) {
+		victim, kill := r.queueKill()
+		r.apply([]core.Order{kill, kill})
+		r.ask(1, want(1, 1))
+		reply := r.beat(0)
+		assert.Equal(t, []*core.Container{victim}, reply.Stop)
+		assert.Empty(t, reply.Start, "the victim has not stopped yet")
+		r.beat(0, victim)
+		assert.EqualValues(t, 1, r.queue("root.b").Running)
+		assert.EqualValues(t, 1, r.queue("root").Preempted)
+	})
+}
+
+// YARN-3937.
+func TestNoQueuedKillFollowsAWithdrawnMark(t *testing.T) {
+	// The need returns after the round that withdraws the mark, so only the mark stands between the kill and its victim.
+	withdraw := func(r *rig) []core.Order {
+		r.Join(r.actor, 1, slots(4))
+		unmark := r.round()
+		require.Len(r.t, unmark, 1)
+		require.Equal(r.t, locking.OpUnmark, unmark[0].Op)
+		r.Remove(r.actor, 1)
+		return unmark
+	}
+	for name, meanwhile := range map[string]func(*rig){
+		"the ask is withdrawn":     func(r *rig) { require.NoError(r.t, r.Withdraw(r.actor, 2)) },
+		"the unmark is applied":    func(r *rig) { r.apply(withdraw(r)) },
+		"the unmark is queued too": func(r *rig) { withdraw(r) },
+		"a new mark has been made": func(r *rig) {
+			r.apply(withdraw(r))
+			r.apply(r.round())
+			require.Equal(r.t, 2, r.count(core.Marked))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachStrategy(t, halves, func(t *testing.T, r *rig) {
+				_, kill := r.queueKill()
+				meanwhile(r)
+				r.apply([]core.Order{kill})
+				assert.Zero(t, r.count(core.Killed))
+			})
+		})
+	}
+}
+
+func TestAQueuedKillSparesAQueueThatHasFallenToItsGuarantee(t *testing.T) {
+	eachStrategy(t, halves, func(t *testing.T, r *rig) {
+		_, kill := r.queueKill()
+		r.Join(r.actor, 1, slots(4))
+		r.apply([]core.Order{kill})
+		assert.Zero(t, r.count(core.Killed))
+	})
+}
+
+func TestAKillMakesRoomUnderAParentsMaximum(t *testing.T) {
+	config := core.Config{Preemption: prompt, Queues: []core.QueueConfig{
+		{Name: "p", Share: 0.5, Max: 0.5, Children: halves.Queues}, leaf("idle", 0.5),
+	}}
+	eachStrategy(t, config, func(t *testing.T, r *rig) {
+		r.join(8)
+		r.submit(1, "root.p.a", want(4, 1))
+		r.beat(0)
+		r.submit(2, "root.p.b", want(2, 1))
+		r.apply(r.round())
+		r.apply(r.round())
+		assert.Equal(t, 2, r.count(core.Killed))
+		r.beat(0)
+		assert.EqualValues(t, 2, r.queue("root.p.b").Running)
+	})
+}
+
+func TestAKillTakesVCoresFromAQueueThatIsGuaranteedNone(t *testing.T) {
+	config := core.Config{Preemption: prompt, Queues: []core.QueueConfig{leaf("a", 0.1), leaf("b", 0.9)}}
+	eachStrategy(t, config, func(t *testing.T, r *rig) {
+		small := core.Request{Count: 4, Size: resource.Amount{Memory: 100, VCores: 1}}
+		r.Join(r.actor, 0, resource.Amount{Memory: 10_000, VCores: 4})
+		r.submit(1, "root.a", small)
+		r.beat(0)
+		r.submit(2, "root.b", small)
+		r.apply(r.round())
+		r.apply(r.round())
+		assert.Equal(t, 4, r.count(core.Marked))
+		assert.Equal(t, 4, r.count(core.Killed))
+	})
+}
+
+func TestAShrunkenNodeWarnsThenKillsOrRelents(t *testing.T) {
+	eachStrategy(t, oneQueue, func(t *testing.T, r *rig) {
+		r.join(4)
+		r.submit(1, "root.a", want(4, 1))
+		started := r.beat(0).Start
+		r.apply(r.resize(0, 2, time.Minute))
+		r.apply(r.beat(0, started[0]).Orders)
+		r.now += time.Minute
+		r.apply(r.beat(0).Orders)
+		notices, err := r.Collect(r.actor, 1, nil)
+		require.NoError(t, err)
+		assert.Equal(t, []core.Notice{
+			{Kind: core.Marked, Container: started[3]}, {Kind: core.Marked, Container: started[2]}, {Kind: core.Completed, Container: started[0]},
+			{Kind: core.Unmarked, Container: started[2]}, {Kind: core.Killed, Container: started[3]},
+		}, notices[len(started):])
+	})
+}

@@ -1,0 +1,105 @@
+package core
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/internal/resource"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// ranked is an item of a ranking. A slice of them is the ranking's naive twin.
+type ranked struct {
+	slot  slot[ranked]
+	wants bool
+	rank  int64
+	floor resource.Amount
+}
+
+func randomAmount(dice *rand.Rand) resource.Amount {
+	return resource.Amount{Memory: 1 + dice.Int64N(8), VCores: dice.Int64N(8)}
+}
+
+func (item *ranked) change(c locking.Counters, dice *rand.Rand) {
+	item.wants, item.rank, item.floor = dice.IntN(4) > 0, []int64{0, 1, dice.Int64N(50), maxRank}[dice.IntN(4)], randomAmount(dice)
+	if item.wants {
+		item.slot.set(c, standing{item.rank, item.floor.Pack()})
+	} else {
+		item.slot.set(c, wantsNothing)
+	}
+}
+
+func requireSameAsTwin(t *testing.T, r *ranking[ranked], twin []*ranked, room resource.Amount) {
+	twin = slices.SortedFunc(slices.Values(twin), func(a, b *ranked) int { return cmp.Compare(a.slot.number, b.slot.number) })
+	require.True(t, slices.Equal(twin, slices.Collect(r.all())), "all")
+	require.Equal(t, len(twin), r.len())
+
+	slices.SortStableFunc(twin, func(a, b *ranked) int { return cmp.Compare(a.rank, b.rank) })
+	var fitting, found []*ranked
+	rank, floor := int64(absent), resource.Unlimited
+	for _, item := range twin {
+		if !item.wants {
+			continue
+		}
+		rank, floor = min(rank, item.rank), floor.Min(item.floor)
+		if item.floor.Fits(room) {
+			fitting = append(fitting, item)
+		}
+	}
+	require.Equal(t, standing{rank, floor.Pack()}, r.top())
+	for item, key := r.next(first, room); item != nil; item, key = r.next(key, room) {
+		found = append(found, item)
+	}
+	require.True(t, slices.Equal(fitting, found), "next finds %d items for %v, and the twin %d", len(found), room, len(fitting))
+}
+
+func TestRankingMatchesASortedSlice(t *testing.T) {
+	for _, c := range []locking.Counters{locking.Guarded, locking.Atomic} {
+		var r ranking[ranked]
+		var twin []*ranked
+		for dice, step := rand.New(rand.NewPCG(1, uint64(c))), 0; len(twin) < fan*fan*fan+fan; step++ {
+			switch n := dice.IntN(6); {
+			case n < 2 || len(twin) == 0:
+				item := new(ranked)
+				item.slot, twin = r.add(c, item), append(twin, item)
+			case n < 3:
+				i := dice.IntN(len(twin))
+				r.remove(c, twin[i].slot)
+				twin = slices.Delete(twin, i, i+1)
+			default:
+				twin[dice.IntN(len(twin))].change(c, dice)
+			}
+			if step < 500 || step%16 == 0 {
+				requireSameAsTwin(t, &r, twin, randomAmount(dice))
+			}
+		}
+		requireSameAsTwin(t, &r, twin, resource.Unlimited)
+	}
+}
+
+func TestAnAtomicRankingSettlesAfterWritersRaceItsGrowth(t *testing.T) {
+	const writers = 3
+	for seed := range uint64(100) {
+		var r ranking[ranked]
+		var twin []*ranked
+		var running sync.WaitGroup
+		for i := range uint64(fan*fan + 1) {
+			item := new(ranked)
+			if item.slot, twin = r.add(locking.Atomic, item), append(twin, item); i < writers {
+				running.Go(func() {
+					dice := rand.New(rand.NewPCG(seed, i))
+					for range 200 {
+						item.change(locking.Atomic, dice)
+					}
+				})
+			}
+		}
+		running.Wait()
+		requireSameAsTwin(t, &r, twin, resource.Unlimited)
+	}
+}
