@@ -119,6 +119,40 @@ func TestAKillTakesVCoresFromAQueueThatIsGuaranteedNone(t *testing.T) {
 	})
 }
 
+// YARN-6956.
+func TestAHoldThatCannotBeFilledDoesNotStarveASmallerAsk(t *testing.T) {
+	eachStrategy(t, halves, func(t *testing.T, r *rig) {
+		r.join(8)
+		r.submit(1, "root.a", want(6, 1))
+		r.beat(0)
+		r.submit(2, "root.b", want(1, 8), want(2, 1))
+		require.Empty(t, r.beat(0).Start)
+		r.apply(r.round())
+		assert.Len(t, r.beat(0).Start, 2)
+		assert.Zero(t, r.count(core.Marked))
+	})
+}
+
+func TestAMarkStandsWhileNothingChanges(t *testing.T) {
+	config := halves
+	config.Preemption = &preempt.Policy{KillAfter: time.Hour, PerRound: 1, Damping: 1}
+	eachStrategy(t, config, func(t *testing.T, r *rig) {
+		r.join(3, 3, 2, 2)
+		r.submit(1, "root.a")
+		for _, id := range []core.NodeID{2, 3, 0, 1} {
+			r.ask(1, want(1, 2))
+			r.beat(id)
+		}
+		r.submit(2, "root.b", want(1, 3), want(1, 1))
+		require.Len(t, r.round(), 1)
+		for range 3 {
+			r.apply(r.round())
+		}
+		assert.Equal(t, 1, r.count(core.Marked))
+		assert.Zero(t, r.count(core.Unmarked))
+	})
+}
+
 func TestAShrunkenNodeWarnsThenKillsOrRelents(t *testing.T) {
 	eachStrategy(t, oneQueue, func(t *testing.T, r *rig) {
 		r.join(4)

@@ -76,9 +76,10 @@ func TestNoMarkStandsForEver(t *testing.T) {
 			w.step(w.actor, roll(seed))
 		}
 		w.now = w.time()
+		w.apply(w.orders)
 		const patience, enough = 10, 500 // rounds
 		for round, quiet := 0, 0; quiet < patience; round, quiet = round+1, quiet+1 {
-			require.Less(t, round, enough, "containers are still being killed")
+			require.Less(t, round, enough, "containers are still being marked or killed")
 			from := len(w.events)
 			w.apply(w.round())
 			for id := range w.nodes {

@@ -60,11 +60,15 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 
 	s.enter(a, locking.OpScan)
 	for _, c := range sc.marked {
-		s.scanNode(a, c.node)
+		sc.offered = sc.offered.Add(c.size())
 	}
 	if !take.IsZero() {
 		s.scanRequests(a)
 		s.scanCluster(a, take.Times(choiceFactor))
+	}
+	// Last, or another request would be given the free room beside a mark, and the mark withdrawn and made again for ever.
+	for _, c := range sc.marked {
+		s.scanNode(a, c.node)
 	}
 	s.leave(a)
 
@@ -230,7 +234,9 @@ func (sc *scan) addContainer(c *Container) {
 	if c.state != running || c.mark == forShrinking || queue < 0 || !marked && sc.Shares[queue].Take.IsZero() {
 		return
 	}
-	sc.offered = sc.offered.Add(c.size())
+	if !marked {
+		sc.offered = sc.offered.Add(c.size())
+	}
 	sc.containers = append(sc.containers, c)
 	sc.Containers = append(sc.Containers, preempt.Container{
 		Queue: queue, Node: int(c.node.scanned.index), Size: c.size(), App: c.app.serial, ID: int64(c.id),

@@ -61,7 +61,8 @@ func (r *round) useFreeRoom() {
 
 // fillNode serves the request from one node's room. Ordinary scheduling will
 // hand that room to the starved leaf, so it is claimed only where it is left
-// over from a claim and could go back to the queue that it was taken from.
+// over from a claim and could go back to the queue that it was taken from, or
+// where a hold, perhaps for a larger request that cannot be met, would keep it idle.
 func (r *round) fillNode(node int) {
 	q := &r.Requests[r.request]
 	room := r.planned.room(q.Queue, node).Min(r.accounts[q.Queue].budget)
@@ -73,7 +74,7 @@ func (r *round) fillNode(node int) {
 		count = min(count, room.VCores/q.Size.VCores)
 	}
 	r.place(node, count)
-	for count > 0 && r.claimed[node] && r.claim(node, nil) {
+	for count > 0 && (r.claimed[node] || r.Nodes[node].HeldFor != none) && r.claim(node, nil) {
 		count--
 	}
 }
