@@ -147,7 +147,7 @@ func (s *Scheduler) Release(a *locking.Actor, id AppID, count int64) error {
 }
 
 // call runs an application's own call under its lock.
-func (s *Scheduler) call(a *locking.Actor, op locking.Op, id AppID, do func(*app)) error {
+func (s *Scheduler) call(a *locking.Actor, op locking.Op, id AppID, do func(*app)) (err error) {
 	s.enter(a, op)
 	app := s.apps.Load(id)
 	if app == nil {
@@ -156,10 +156,14 @@ func (s *Scheduler) call(a *locking.Actor, op locking.Op, id AppID, do func(*app
 	}
 	app.lock.Write(a)
 	s.work(op)
-	do(app)
+	if app.finished { // since it was looked up, which only a scheduler lock would prevent
+		err = unknownApp(id)
+	} else {
+		do(app)
+	}
 	app.lock.Unlock(a)
 	s.leave(a)
-	return nil
+	return err
 }
 
 func unknownApp(id AppID) error {

@@ -139,16 +139,33 @@ func (l *rival) TryLock() bool {
 	return l.RWMutex.TryLock()
 }
 
+// newRivalRig is lockfree, but for the applications' locks.
+func newRivalRig(t *testing.T, move *func()) *rig {
+	strategy, err := locking.Lookup("lockfree")
+	require.NoError(t, err)
+	others := strategy.NewLock
+	strategy.NewLock = func(class locking.Class) locking.Locker {
+		if class == locking.Application {
+			return &rival{move: move}
+		}
+		return others(class)
+	}
+	return newRig(t, strategy, oneQueue, locking.Instruments{})
+}
+
+func TestACallThatFinishOvertakesIsRefused(t *testing.T) {
+	var move func()
+	r := newRivalRig(t, &move)
+	r.submit(1, "root.a")
+	move = func() { require.NoError(t, r.Finish(r.kit.NewActor(locking.RoleApplication), 1)) }
+	assert.ErrorContains(t, r.Ask(r.actor, 1, []core.Request{want(1, 1)}), "no application 1")
+	r.verify()
+}
+
 // Nomad 13017.
 func TestAHeartbeatThatAlwaysLosesGivesUp(t *testing.T) {
 	var move func()
-	strategy := locking.Strategy{Counters: locking.Atomic, NewLock: func(class locking.Class) locking.Locker {
-		if class == locking.Application {
-			return &rival{move: &move}
-		}
-		return new(sync.RWMutex)
-	}}
-	r := newRig(t, strategy, oneQueue, locking.Instruments{})
+	r := newRivalRig(t, &move)
 	r.join(4)
 	r.submit(1, "root.a", want(1, 1))
 	other, moves := r.kit.NewActor(locking.RoleApplication), 0

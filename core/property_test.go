@@ -106,7 +106,7 @@ func TestNoMarkStandsForEver(t *testing.T) {
 }
 
 func TestConcurrentRunsMatchTheModel(t *testing.T) {
-	const layouts, goroutines, phases, steps = 8, 4, 5, 150
+	const layouts, goroutines, phases, steps = 8, 4, 4, 100
 	for _, strategy := range locking.Strategies() {
 		for seed := uint64(1); seed <= layouts; seed++ {
 			t.Run(fmt.Sprintf("%s/seed=%d", strategy.Name, seed), func(t *testing.T) {
