@@ -133,6 +133,19 @@ func TestAHoldThatCannotBeFilledDoesNotStarveASmallerAsk(t *testing.T) {
 	})
 }
 
+func TestNothingIsMarkedForAUserAboveTheLimitInEitherResource(t *testing.T) {
+	config := core.Config{Preemption: prompt, Queues: []core.QueueConfig{leaf("a", 0.5), {Name: "b", Share: 0.5, Max: 1, UserFactor: 1}}}
+	eachStrategy(t, config, func(t *testing.T, r *rig) {
+		r.join(8)
+		r.submit(2, "root.b", core.Request{Count: 2, Size: resource.Amount{Memory: 512, VCores: 3}})
+		r.beat(0)
+		r.submit(1, "root.a", core.Request{Count: 7, Size: resource.Amount{Memory: 1024}})
+		require.Len(t, r.beat(0).Start, 7)
+		r.ask(2, core.Request{Count: 1, Size: resource.Amount{Memory: 1024}})
+		assert.Empty(t, r.round())
+	})
+}
+
 func TestAMarkStandsWhileNothingChanges(t *testing.T) {
 	config := halves
 	config.Preemption = &preempt.Policy{KillAfter: time.Hour, PerRound: 1, Damping: 1}

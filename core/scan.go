@@ -191,6 +191,9 @@ func (s *Scheduler) scanApp(a *locking.Actor, app *app, queue int, allowed map[*
 }
 
 func timesFits(size, room resource.Amount) int64 {
+	if !size.Fits(room) {
+		return 0
+	}
 	times := room.Memory / max(size.Memory, 1)
 	if size.VCores > 0 {
 		times = min(times, room.VCores/size.VCores)
