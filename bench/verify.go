@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -18,6 +19,10 @@ type Verified struct {
 	// Events were handled concurrently, and Commits are the changes that were replayed through the model.
 	Events, Commits int64
 	Runs            int
+	// These count the rarer changes, when made concurrently. A check of what never happened proves nothing.
+	Kills, Unmarks, Holds, Reservations, Lost int64
+	// Conflicts are refused proposals. There are none under a single lock.
+	Conflicts int64
 }
 
 // suite is the built-in scenarios on small clusters, played fast enough that goroutines meet on the same objects.
@@ -58,7 +63,7 @@ func Verify(ctx context.Context, options Options, events int64) (Verified, error
 				p.strategy.PreemptOn = locking.Lane((int(p.strategy.PreemptOn) + round) % lanes)
 			}
 			if err := p.verify(ctx, &v); err != nil {
-				return v, p.withSeed(err)
+				return v, p.withSeed(fmt.Errorf("with --workers %d and --preempt-on %s: %w", p.workers, p.strategy.PreemptOn, err))
 			}
 		}
 		if v.Events == before {
@@ -94,11 +99,14 @@ func verifyRuns(given Options) []Options {
 }
 
 func (p *prepared) verify(ctx context.Context, v *Verified) error {
-	log := &commitLog{model: model.New(p.sc.Scheduler)}
+	log := &commitLog{model: model.New(p.sc.Scheduler), kinds: map[core.EventKind]int64{}}
 	r := p.newRig(instruments{metered: true, check: true, yieldSeed: p.sc.Seed | 1<<63, observe: log.add})
 	if err := r.warmUp(ctx); err != nil {
 		return err
 	}
+	log.replay()
+	clear(log.kinds) // the warm-up is serial
+	conflicts := r.scheduler.Totals().Conflicts
 	if err := r.driver.Run(ctx, r.world.End()); err != nil {
 		return err
 	}
@@ -108,6 +116,12 @@ func (p *prepared) verify(ctx context.Context, v *Verified) error {
 	}
 	s := r.driver.Sample()
 	v.Runs, v.Commits, v.Events = v.Runs+1, v.Commits+log.count, v.Events+int64(s.Metrics[results.EventRate]*s.Duration+0.5)
+	v.Kills += log.kinds[core.Killed]
+	v.Unmarks += log.kinds[core.Unmarked]
+	v.Holds += log.kinds[core.Held]
+	v.Reservations += log.kinds[core.Admitted]
+	v.Lost += log.kinds[core.Lost]
+	v.Conflicts += r.scheduler.Totals().Conflicts - conflicts
 	return nil
 }
 
@@ -118,6 +132,7 @@ type commitLog struct {
 	batch []core.Event
 	model *model.Model
 	count int64
+	kinds map[core.EventKind]int64
 	fault error // the first
 }
 
@@ -137,6 +152,7 @@ func (l *commitLog) replay() {
 		}
 		if e.Kind != core.Offered {
 			l.count++
+			l.kinds[e.Kind]++
 		}
 	}
 	l.batch = l.batch[:0]

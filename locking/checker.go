@@ -2,10 +2,7 @@ package locking
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"reflect"
-	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -19,16 +16,17 @@ func fault(format string, args ...any) { panic(&Fault{fmt.Sprintf(format, args..
 
 // rung is a place in the lock order. All the locks of a rung count as one, so
 // an inversion shows even if the two paths never meet on the same objects.
-type rung struct {
-	class Class
-	level int
-}
+type rung int32
+
+func rungOf(class Class, level int) rung { return rung(level)*rung(classCount) + rung(class) }
+
+func (r rung) class() Class { return Class(r % rung(classCount)) }
 
 func (r rung) String() string {
-	if r.class == Queue {
-		return fmt.Sprintf("the level %d queue lock", r.level)
+	if r.class() == Queue {
+		return fmt.Sprintf("the level %d queue lock", r/rung(classCount))
 	}
-	return fmt.Sprintf("the %s lock", r.class)
+	return fmt.Sprintf("the %s lock", r.class())
 }
 
 // edge says that a lock of one rung was requested while one of another was held.
@@ -55,86 +53,31 @@ func newChecker(s Strategy) *checker {
 
 // checked is what the checker knows of one object's lock.
 type checked struct {
-	rung     rung
+	own      rung
+	rung     rung         // that of the first object that was given this lock
 	identity Locker       // nil if there is no lock, or it cannot be compared
 	inside   atomic.Int64 // readers, plus oneWriter for each writer
 }
 
 const oneWriter = 1 << 32
 
+func (c *checked) String() string {
+	if c.own != c.rung {
+		return fmt.Sprintf("%s (which is also %s)", c.own, c.rung)
+	}
+	return c.own.String()
+}
+
 func (c *checker) adopt(locker Locker, r rung) *checked {
 	if locker == nil || !reflect.ValueOf(locker).Comparable() {
-		return &checked{rung: r}
+		return &checked{own: r, rung: r}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if first, known := c.lockers[locker]; known {
-		r = first
+	if _, known := c.lockers[locker]; !known {
+		c.lockers[locker] = r
 	}
-	c.lockers[locker] = r
-	return &checked{rung: r, identity: locker}
-}
-
-// trail is one actor's part of the checker. Remembering the edges that it has
-// reported keeps stack walks and the shared mutex off nearly every request.
-type trail struct {
-	checker *checker
-	seen    map[edge]bool
-	dice    *rand.Rand // nil without seeded yields
-}
-
-func (t *trail) request(a *Actor, l *lock, read bool) {
-	t.maybeYield()
-	if l.locker == nil {
-		return
-	}
-	for _, h := range a.held {
-		if h.lock.locker == nil {
-			continue
-		}
-		if h.lock == l || l.checked.identity != nil && h.lock.checked.identity == l.checked.identity {
-			kind := "repeated lock"
-			if read && h.read && l.shared != nil {
-				kind = "repeated read lock, which deadlocks if a writer comes between"
-			}
-			fault("%s: %s took it as the %s lock for %s, and requests it as the %s lock for %s in\n%s",
-				kind, a.op, h.lock.class, mode(h.read), l.class, mode(read), callPath())
-		}
-		if e := (edge{h.lock.checked.rung, l.checked.rung}); !t.seen[e] {
-			t.checker.add(e, fmt.Sprintf("%s requests %s for %s while it holds %s for %s, in\n%s",
-				a.op, e.requested, mode(read), e.held, mode(h.read), callPath()))
-			t.seen[e] = true
-		}
-	}
-}
-
-// enter checks that whatever the strategy did kept a writer alone, with this lock or an outer one.
-func (t *trail) enter(a *Actor, l *lock, read bool) {
-	inside := l.checked.inside.Add(weight(read))
-	if t.checker.exclusive[l.class] && inside > oneWriter {
-		missing := fmt.Sprintf("no lock covers the %s", l.class)
-		if l.class == Queue {
-			missing += ", whose counters are not atomic"
-		}
-		fault("missing exclusion: %s: %s entered it for %s beside another goroutine, and one of them writes, in\n%s",
-			missing, a.op, mode(read), callPath())
-	}
-	t.maybeYield()
-}
-
-func (c *checked) leave(read bool) { c.inside.Add(-weight(read)) }
-
-func weight(read bool) int64 {
-	if read {
-		return 1
-	}
-	return oneWriter
-}
-
-func (t *trail) maybeYield() {
-	if t.dice != nil && t.dice.Uint32()%32 == 0 {
-		runtime.Gosched()
-	}
+	return &checked{own: r, rung: c.lockers[locker], identity: locker}
 }
 
 func (c *checker) add(e edge, path string) {
@@ -165,17 +108,4 @@ func (c *checker) route(from, to rung, visited map[rung]bool) string {
 		}
 	}
 	return ""
-}
-
-func callPath() string {
-	var pcs [16]uintptr
-	const ownFrames = 4 // Callers, callPath, the trail's method and acquire
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(ownFrames, pcs[:])])
-	var path strings.Builder
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		fmt.Fprintf(&path, "    %s\n        %s:%d\n", frame.Function, frame.File, frame.Line)
-	}
-	return path.String()
 }

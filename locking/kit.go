@@ -47,7 +47,7 @@ func (k *Kit) NewLock(class Class, level int) Lock {
 	l := &lock{locker: locker, class: class}
 	l.shared, _ = locker.(RWLocker)
 	if k.checker != nil {
-		l.checked = k.checker.adopt(locker, rung{class, level})
+		l.checked = k.checker.adopt(locker, rungOf(class, level))
 	}
 	return Lock{l}
 }

@@ -95,10 +95,10 @@ func (l *lock) wait(a *Actor, share bool) {
 
 func (l *lock) release(a *Actor) {
 	last := len(a.held) - 1
-	h := &a.held[last]
-	if h.lock != l {
-		panic("locking: the " + l.class.String() + " lock is released out of order")
+	if last < 0 || a.held[last].lock != l {
+		panic("locking: the " + l.class.String() + " lock is released out of order, or is not held")
 	}
+	h := &a.held[last]
 	a.held = a.held[:last]
 	if h.since != untimed {
 		a.uses[a.op][l.class].timed(a.now() - h.since)

@@ -22,7 +22,10 @@ const (
 
 type use struct {
 	acquisitions, nextTimed, contended int64
-	wait, hold                         time.Duration
+	wait                               time.Duration
+
+	timedHolds     int64
+	first, sampled time.Duration // the sums of the first alwaysTimed of those, and of the rest
 }
 
 func (u *use) startTiming(now func() time.Duration) time.Duration {
@@ -32,12 +35,25 @@ func (u *use) startTiming(now func() time.Duration) time.Duration {
 	return now()
 }
 
-// timed adds a hold, and those that it stands for.
 func (u *use) timed(hold time.Duration) {
-	if u.acquisitions >= alwaysTimed+timedEvery {
-		hold *= timedEvery
+	if u.timedHolds++; u.timedHolds <= alwaysTimed {
+		u.first += hold
+	} else {
+		u.sampled += hold
 	}
-	u.hold += hold
+}
+
+// hold takes each untimed hold to be the mean of the sample or, until there is one, of the first holds.
+func (u *use) hold() time.Duration {
+	rest := float64(u.acquisitions - alwaysTimed)
+	switch samples := u.timedHolds - alwaysTimed; {
+	case samples > 0:
+		return u.first + time.Duration(float64(u.sampled)*rest/float64(samples))
+	case samples == 0:
+		return u.first + time.Duration(float64(u.first)*rest/alwaysTimed)
+	default:
+		return u.first
+	}
 }
 
 // Meter sums what these actors did. Their goroutines must have stopped.
@@ -51,7 +67,7 @@ func Meter(actors []*Actor) []Usage {
 				sum.Acquisitions += use.acquisitions
 				sum.Contended += use.contended
 				sum.Wait += use.wait
-				sum.Hold += use.hold
+				sum.Hold += use.hold()
 			}
 			if sum.Acquisitions > 0 {
 				all = append(all, sum)

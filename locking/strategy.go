@@ -60,6 +60,9 @@ var registry struct {
 // A name may not end in a hyphen and digits, which benchstat would read as GOMAXPROCS.
 var validName = regexp.MustCompile(`^([a-z0-9]+-)*[0-9]*[a-z][a-z0-9]*$`)
 
+// harnessAlone is not a strategy, and would hide one of the same name.
+const harnessAlone = "no-scheduler"
+
 // Register adds a strategy to every command and benchmark of this program.
 // It panics if the strategy is incomplete or its name is taken.
 func Register(s Strategy) {
@@ -68,6 +71,12 @@ func Register(s Strategy) {
 	switch {
 	case !validName.MatchString(s.Name):
 		panic(fmt.Sprintf("locking: strategy name %q: want lower-case words joined by hyphens, the last not a number", s.Name))
+	case s.Name == harnessAlone:
+		panic(fmt.Sprintf("locking: strategy name %q is kept for runs without a scheduler", s.Name))
+	case s.PreemptOn > OnGoroutine:
+		panic(fmt.Sprintf("locking: strategy %q has an unknown PreemptOn, %d", s.Name, uint8(s.PreemptOn)))
+	case s.Counters > Atomic:
+		panic(fmt.Sprintf("locking: strategy %q has unknown Counters, %d", s.Name, s.Counters))
 	case s.NewLock == nil:
 		panic(fmt.Sprintf("locking: strategy %q has no NewLock", s.Name))
 	case slices.ContainsFunc(registry.strategies, func(other Strategy) bool { return other.Name == s.Name }):

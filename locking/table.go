@@ -19,12 +19,16 @@ type Table[K ~int32 | ~int64, V any] struct {
 	concurrent Map // used instead when it is not nil
 }
 
-// NewTable returns an empty table.
+// NewTable returns an empty table. One goroutine at a time may write any one key.
 func NewTable[K ~int32 | ~int64, V any](k *Kit) Table[K, V] {
-	if k.strategy.NewMap != nil {
+	switch {
+	case k.strategy.NewMap == nil:
+		return Table[K, V]{plain: map[K]*V{}}
+	case k.checker != nil:
+		return Table[K, V]{concurrent: checkedMap{k.strategy.NewMap()}}
+	default:
 		return Table[K, V]{concurrent: k.strategy.NewMap()}
 	}
-	return Table[K, V]{plain: map[K]*V{}}
 }
 
 // Load returns the value at key, or nil.
@@ -67,5 +71,23 @@ func (t Table[K, V]) Values() iter.Seq[*V] {
 				return
 			}
 		}
+	}
+}
+
+// checkedMap reads each write back. Otherwise a lost one shows much later as
+// something else, or never, if its entry has gone again before the audit.
+type checkedMap struct{ Map }
+
+func (m checkedMap) Store(key uint64, value Entry) {
+	m.Map.Store(key, value)
+	if stored, found := m.Load(key); !found || stored != value {
+		fault("lost write: the strategy's map dropped the Store of key %d, in\n%s", key, callPath(1))
+	}
+}
+
+func (m checkedMap) Delete(key uint64) {
+	m.Map.Delete(key)
+	if _, found := m.Load(key); found {
+		fault("lost write: the strategy's map dropped the Delete of key %d, in\n%s", key, callPath(1))
 	}
 }

@@ -1,0 +1,167 @@
+package locking
+
+import (
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Nothing here runs concurrently, so nothing hangs: each fault is found from the order alone.
+
+func checking(s Strategy) *Kit { return NewKit(s, Instruments{Check: true}) }
+
+func nest(a *Actor, requests ...func(*Actor)) {
+	defer a.Abandon()
+	for _, request := range requests {
+		request(a)
+	}
+}
+
+func reportPath(a *Actor, first, second Lock) {
+	a.Begin(OpQueueReport)
+	first.Read(a)
+	second.Read(a)
+	second.Unlock(a)
+	first.Unlock(a)
+}
+
+func completionPath(a *Actor, first, second Lock) {
+	a.Begin(OpRelease)
+	first.Write(a)
+	second.Write(a)
+	second.Unlock(a)
+	first.Unlock(a)
+}
+
+func TestYARN325InversionNamesBothPaths(t *testing.T) {
+	kit := checking(mutexes)
+	reportPath(kit.NewActor(RoleReader), kit.NewLock(Queue, 0), kit.NewLock(Queue, 1))
+	text := faultOf(t, func() { completionPath(kit.NewActor(RoleScheduler), kit.NewLock(Queue, 1), kit.NewLock(Queue, 0)) })
+
+	second, first, found := strings.Cut(text, "\nbut ")
+	require.True(t, found, text)
+	assert.Regexp(t, `^lock order inversion: release requests the level 0 queue lock for writing, in\n +\S+\.completionPath\n`, second)
+	assert.Regexp(t, `while it holds the level 1 queue lock for writing, taken in\n +\S+\.completionPath\n`, second)
+	assert.Regexp(t, `^queue-report requests the level 1 queue lock for reading, in\n +\S+\.reportPath\n +\S+checker_test.go:\d+`, first)
+}
+
+func TestYARN11191InversionCountsReadLocks(t *testing.T) {
+	kit := checking(rwMutexes)
+	marks, queue := kit.NewLock(Marks, 0), kit.NewLock(Queue, 0)
+	completionPath(kit.NewActor(RoleScheduler), queue, marks)
+	text := faultOf(t, func() { reportPath(kit.NewActor(RoleReader), marks, queue) })
+	assert.Regexp(t, `(?s)^lock order inversion: .*holds the marks lock for reading.*reportPath.*\nbut .*completionPath`, text)
+}
+
+func enterSearch(a *Actor, l Lock) { l.Read(a) }
+func findVictims(a *Actor, l Lock) { l.Read(a) }
+
+func TestYUNIKORN2068RepeatedReadLockNamesBothPaths(t *testing.T) {
+	// After many healthy rounds the first call is no longer traced, and the report must say so.
+	for healthy, first := range map[int]string{0: `in\n +\S+\.enterSearch\n`, alwaysTraced: `in\n +a call that was not traced.*\n +\S+\.enterSearch\n`} {
+		kit := checking(rwMutexes)
+		a, l := begin(kit, RoleMonitor, OpScan), kit.NewLock(Application, 0)
+		for range healthy {
+			enterSearch(a, l)
+			l.Unlock(a)
+		}
+		enterSearch(a, l)
+		text := faultOf(t, func() { findVictims(a, l) })
+		assert.Regexp(t, `^repeated read lock.*: scan requests the application lock for reading, in\n +\S+\.findVictims\n`, text)
+		assert.Regexp(t, `\nbut it already took the application lock for reading, `+first, text)
+	}
+}
+
+func TestRepeatedExclusiveLockFaultsInsteadOfHanging(t *testing.T) {
+	for _, s := range []Strategy{mutexes, rwMutexes} {
+		kit := checking(s)
+		l := kit.NewLock(Node, 0)
+		assert.Regexp(t, `^repeated lock: `, faultOf(t, func() { nest(kit.NewActor(RoleScheduler), l.Read, l.Write) }))
+	}
+}
+
+func TestOneLockGivenToTwoObjectsIsKnownAsOne(t *testing.T) {
+	var only sync.Mutex
+	kit := checking(Strategy{NewLock: func(Class) Locker { return &only }})
+	app, node := kit.NewLock(Application, 0), kit.NewLock(Node, 0)
+	text := faultOf(t, func() { nest(kit.NewActor(RoleScheduler), app.Write, node.Write) })
+	assert.Contains(t, text, "repeated lock: heartbeat requests the node lock (which is also the application lock)")
+}
+
+func TestCycleOfThreeNamesEveryPath(t *testing.T) {
+	kit := checking(mutexes)
+	app, node, marks := kit.NewLock(Application, 0), kit.NewLock(Node, 0), kit.NewLock(Marks, 0)
+	nest(begin(kit, RoleScheduler, OpAsk), app.Write, node.Write)
+	nest(begin(kit, RoleScheduler, OpMark), node.Write, marks.Write)
+	text := faultOf(t, func() { nest(begin(kit, RoleScheduler, OpScan), marks.Write, app.Write) })
+	assert.Regexp(t, `(?s)^lock order inversion: scan requests.*\nbut ask requests.*\nand mark requests`, text)
+}
+
+func TestTwoLocksOfOneRankHaveNoOrder(t *testing.T) {
+	kit := checking(mutexes)
+	text := faultOf(t, func() { nest(kit.NewActor(RoleScheduler), kit.NewLock(Node, 0).Write, kit.NewLock(Node, 0).Write) })
+	assert.Contains(t, text, "two locks of one rank have no order")
+}
+
+func TestOneOrderIsNoFault(t *testing.T) {
+	kit := checking(rwMutexes)
+	app, root, leaf := kit.NewLock(Application, 0), kit.NewLock(Queue, 0), kit.NewLock(Queue, 1)
+	assert.NotPanics(t, func() {
+		nest(kit.NewActor(RoleScheduler), app.Write, root.Write, leaf.Write)
+		nest(kit.NewActor(RoleReader), app.Read, leaf.Read)
+		nest(kit.NewActor(RoleReader), leaf.Read)
+	})
+}
+
+func TestUncheckedKitAllowsAnyOrder(t *testing.T) {
+	kit := NewKit(mutexes, Instruments{})
+	a, app, node := kit.NewActor(RoleScheduler), kit.NewLock(Application, 0), kit.NewLock(Node, 0)
+	assert.NotPanics(t, func() {
+		nest(a, app.Write, node.Write)
+		nest(a, node.Write, app.Write)
+	})
+}
+
+func TestExclusion(t *testing.T) {
+	lockless := Strategy{NewLock: noLocks.NewLock, Counters: Atomic, NewMap: newXsyncMap}
+	leaky := Strategy{NewLock: func(Class) Locker {
+		s := new(turnstile)
+		s.free.Store(true)
+		return s
+	}}
+	for _, c := range []struct {
+		name          string
+		strategy      Strategy
+		class         Class
+		first, second func(Lock, *Actor)
+		fault         string
+	}{
+		{"two writers", noLocks, Node, Lock.Write, Lock.Write, "no lock covers the node"},
+		{"a writer after a reader", noLocks, Application, Lock.Read, Lock.Write, "no lock covers the application"},
+		{"a reader after a writer", noLocks, Marks, Lock.Write, Lock.Read, "no lock covers the marks"},
+		{"plain counters", noLocks, Queue, Lock.Write, Lock.Write, "no lock covers the queue, whose counters are not atomic"},
+		{"a lock that does not lock", leaky, Node, Lock.Write, Lock.Write, "the node lock admits others beside a writer"},
+		{"atomics do not cover a node", lockless, Node, Lock.Write, Lock.Write, "no lock covers the node"},
+		{"two readers", noLocks, Node, Lock.Read, Lock.Read, ""},
+		{"atomic counters", lockless, Queue, Lock.Write, Lock.Write, ""},
+		{"a concurrent map", lockless, Marks, Lock.Write, Lock.Write, ""},
+		{"both of those", lockless, Scheduler, Lock.Write, Lock.Read, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			kit := checking(c.strategy)
+			l, one, other := kit.NewLock(c.class, 0), kit.NewActor(RoleScheduler), kit.NewActor(RoleApplication)
+			c.first(l, one)
+			if c.fault == "" {
+				assert.NotPanics(t, func() { c.second(l, other) })
+			} else {
+				assert.Contains(t, faultOf(t, func() { c.second(l, other) }), "missing exclusion: "+c.fault)
+			}
+			one.Abandon()
+			other.Abandon()
+			assert.NotPanics(t, func() { nest(one, l.Write) }, "a writer alone")
+		})
+	}
+}
