@@ -1,0 +1,14 @@
+# A round may select a quarter of the cluster, which is one container. Standing marks count toward it, so the second
+# is marked only after the first is killed.
+duration: 15s
+cluster:
+  nodes: [{count: 1, memory: 4GiB, vcores: 4}]
+queues:
+  - {name: a, capacity: 50}
+  - {name: b, capacity: 50}
+preemption: {interval: 1s, kill-after: 3s, per-round: 0.25, dead-zone: 0, damping: 1}
+events:
+  - {at: 0s, submit: {app: hog, queue: root.b}}
+  - {at: 0s, ask: {app: hog, count: 4, memory: 1GiB, vcores: 1}}
+  - {at: 2s, submit: {app: x, queue: root.a}}
+  - {at: 2s, ask: {app: x, count: 2, memory: 1GiB, vcores: 1}}

@@ -1,0 +1,17 @@
+# YARN-3937. Another application releases a container, which serves the request. The mark is withdrawn, and no kill
+# follows.
+duration: 12s
+cluster:
+  nodes: [{count: 1, memory: 2GiB, vcores: 2}]
+queues:
+  - {name: a, capacity: 50}
+  - {name: b, capacity: 50}
+preemption: {interval: 1s, kill-after: 3s, per-round: 1, dead-zone: 0, damping: 1}
+events:
+  - {at: 0s, submit: {app: other, queue: root.b}}
+  - {at: 0s, ask: {app: other, count: 1, memory: 1GiB, vcores: 1}}
+  - {at: 0s, submit: {app: hog, queue: root.b}}
+  - {at: 0s, ask: {app: hog, count: 1, memory: 1GiB, vcores: 1}}
+  - {at: 2s, submit: {app: x, queue: root.a}}
+  - {at: 2s, ask: {app: x, count: 1, memory: 1GiB, vcores: 1}}
+  - {at: 3.5s, release: {app: other}}
