@@ -87,11 +87,27 @@ func TestAQueuedKillSparesAQueueThatHasFallenToItsGuarantee(t *testing.T) {
 	})
 }
 
+var underAMaximum = core.Config{Preemption: prompt, Queues: []core.QueueConfig{
+	{Name: "p", Share: 0.5, Max: 0.5, Children: halves.Queues}, leaf("idle", 0.5),
+}}
+
+func TestRoomFreedUnderAMaximumIsKeptFromOtherNodes(t *testing.T) {
+	eachStrategy(t, underAMaximum, func(t *testing.T, r *rig) {
+		r.join(4, 4)
+		r.submit(1, "root.p.a", want(5, 1))
+		r.beat(0)
+		r.submit(2, "root.p.b", core.Request{Count: 1, Size: slots(1), Hosts: []core.NodeID{0}, Strict: true})
+		r.apply(r.round())
+		r.apply(r.round())
+		require.Equal(t, 1, r.count(core.Killed))
+		assert.Empty(t, r.beat(1).Start)
+		r.beat(0, r.beat(0).Stop...)
+		assert.EqualValues(t, 1, r.queue("root.p.b").Running)
+	})
+}
+
 func TestAKillMakesRoomUnderAParentsMaximum(t *testing.T) {
-	config := core.Config{Preemption: prompt, Queues: []core.QueueConfig{
-		{Name: "p", Share: 0.5, Max: 0.5, Children: halves.Queues}, leaf("idle", 0.5),
-	}}
-	eachStrategy(t, config, func(t *testing.T, r *rig) {
+	eachStrategy(t, underAMaximum, func(t *testing.T, r *rig) {
 		r.join(8)
 		r.submit(1, "root.p.a", want(4, 1))
 		r.beat(0)

@@ -142,12 +142,13 @@ func (q *queue) maximum(total resource.Amount) resource.Amount {
 // floorOf rounds down, but not for the error in a fraction such as 0.29.
 func floorOf(n int64, fraction float64) int64 { return int64(math.Floor(float64(n)*fraction + 1e-6)) }
 
-// narrow returns what is left of headroom below q's own maximum. The caller has q's lock.
+// narrow returns what is left of headroom below q's own maximum. Claims count as used, or
+// a victim's queue could take the freed room back on another node. The caller has q's lock.
 func (q *queue) narrow(headroom, total resource.Amount) resource.Amount {
 	if !q.isCapped() {
 		return headroom
 	}
-	return headroom.Min(q.maximum(total).Sub(amountOf(&q.used)))
+	return headroom.Min(q.maximum(total).Sub(amountOf(&q.used)).Sub(amountOf(&q.claimed)))
 }
 
 // rank orders siblings by how much of their guarantee they use. Those with no
@@ -168,7 +169,7 @@ func (q *queue) standing(total resource.Amount) standing {
 	if !q.isLeaf() {
 		best = q.children.top()
 	}
-	if best.rank == absent || !resource.Unpack(best.floor).Fits(q.narrow(resource.Unlimited, total)) {
+	if best.rank == absent || q.isCapped() && !amountOf(&q.used).Add(resource.Unpack(best.floor)).Fits(q.maximum(total)) {
 		return wantsNothing
 	}
 	return standing{q.rank(total), best.floor}
