@@ -1,0 +1,137 @@
+package strategies_test
+
+import (
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"github.com/puzpuzpuz/xsync/v3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// faulty strategies each differ from a sound one in one way. Verify's error must match the pattern.
+var faulty = []struct {
+	name     string
+	strategy locking.Strategy
+	pattern  string
+}{
+	{"no-application-lock", without(locking.Application), "missing exclusion: no lock covers the application"},
+	{"no-node-lock", without(locking.Node), "missing exclusion: no lock covers the node"},
+	{"no-scheduler-lock", without(locking.Scheduler), "missing exclusion: no lock covers the scheduler"},
+	{"plain-queue-counters", without(locking.Queue), "missing exclusion: no lock covers the queue, whose counters are not atomic"},
+	{"writers-share", replacing(locking.Node, func() locking.Locker { return new(sharedByWriters) }),
+		"missing exclusion: the node lock admits others beside a writer"},
+	// Membership comes before every other object's lock, and the marks after.
+	{"reversed-order", sharing(locking.Membership, locking.Marks),
+		`(?s)lock order inversion: mark requests the marks lock \(which is also the membership lock\).*core\..*\nbut .*holds the membership lock.*core\.`},
+	{"repeated-read-lock", sharing(locking.Scheduler, locking.Marks),
+		`(?s)repeated read lock.*: scan requests the marks lock.*core\..*but it already took the scheduler lock for reading.*core\.`},
+	{"drops-a-store", withMap(func(m locking.Map) locking.Map { return &dropsAStore{Map: m} }), "lost write: .* dropped the Store"},
+	{"drops-deletes", withMap(func(m locking.Map) locking.Map { return dropsDeletes{m} }), "lost write: .* dropped the Delete"},
+	{"range-skips", withMap(func(m locking.Map) locking.Map { return rangeSkips{m} }), "(?s)the audit failed: .*the map of applications"},
+}
+
+func init() {
+	for _, f := range faulty {
+		f.strategy.Name = f.name
+		locking.Register(f.strategy)
+	}
+	hangs := replacing(locking.Scheduler, func() locking.Locker { return new(neverFreed) })
+	hangs.Name = "never-unlocks"
+	locking.Register(hangs)
+}
+
+func TestVerifyNamesEachFault(t *testing.T) {
+	// Verify stops at the first fault. A count and not a time, so that a busy machine checks as much.
+	const events = 1_000_000
+	for _, f := range faulty {
+		t.Run(f.name, func(t *testing.T) {
+			_, err := bench.Verify(t.Context(), bench.Options{Strategy: f.name}, events)
+			require.Error(t, err)
+			assert.Regexp(t, f.pattern, err.Error())
+			assert.Regexp(t, `^\S+ under `+f.name+`, seed \d+: with --workers \d+ and --preempt-on \w+: `, err.Error())
+		})
+	}
+}
+
+func TestVerifyReportsADeadlockWithItsSeed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // so that the watchdog's patience takes no time
+		rescue = make(chan struct{})
+		defer close(rescue)
+		_, err := bench.Verify(t.Context(), bench.Options{Strategy: "never-unlocks", Seed: new(uint64(42))}, 1)
+		require.Error(t, err)
+		assert.Regexp(t, `(?s)seed 42: .*deadlock: .*waits for the scheduler lock`, err.Error())
+	})
+}
+
+// replacing gives every object a read-write lock, except those of one class.
+func replacing(class locking.Class, newLock func() locking.Locker) locking.Strategy {
+	return locking.Strategy{PreemptOn: locking.OnGoroutine, NewLock: func(c locking.Class) locking.Locker {
+		if c == class {
+			return newLock()
+		}
+		return new(sync.RWMutex)
+	}}
+}
+
+func without(class locking.Class) locking.Strategy {
+	return replacing(class, func() locking.Locker { return nil })
+}
+
+// sharing gives two classes one lock. That lock outlives a run, so runs must not overlap.
+func sharing(one, other locking.Class) locking.Strategy {
+	var shared sync.RWMutex
+	return locking.Strategy{PreemptOn: locking.OnGoroutine, NewLock: func(c locking.Class) locking.Locker {
+		if c == one || c == other {
+			return &shared
+		}
+		return new(sync.RWMutex)
+	}}
+}
+
+func withMap(spoil func(locking.Map) locking.Map) locking.Strategy {
+	s := without(locking.Marks)
+	s.NewMap = func() locking.Map { return spoil(xsync.NewMapOf[uint64, locking.Entry]()) }
+	return s
+}
+
+type sharedByWriters struct{ mu sync.RWMutex }
+
+func (l *sharedByWriters) Lock()         { l.mu.RLock() }
+func (l *sharedByWriters) TryLock() bool { return l.mu.TryRLock() }
+func (l *sharedByWriters) Unlock()       { l.mu.RUnlock() }
+
+// rescue is closed to let the goroutine that hangs on a neverFreed end.
+var rescue chan struct{}
+
+type neverFreed struct{ taken atomic.Bool }
+
+func (l *neverFreed) Lock()         { <-rescue }
+func (l *neverFreed) TryLock() bool { return !l.taken.Swap(true) }
+func (l *neverFreed) Unlock()       {}
+
+type dropsAStore struct {
+	locking.Map
+	stores atomic.Int64
+}
+
+func (m *dropsAStore) Store(key uint64, value locking.Entry) {
+	if m.stores.Add(1) != 100 {
+		m.Map.Store(key, value)
+	}
+}
+
+type dropsDeletes struct{ locking.Map }
+
+func (dropsDeletes) Delete(uint64) {}
+
+type rangeSkips struct{ locking.Map }
+
+func (m rangeSkips) Range(visit func(uint64, locking.Entry) bool) {
+	m.Map.Range(func(key uint64, value locking.Entry) bool { return key%2 == 0 || visit(key, value) })
+}
