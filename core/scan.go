@@ -21,6 +21,8 @@ type scan struct {
 	containers []*Container
 	marked     []*Container
 	offered    resource.Amount // the sum of the containers that might be taken
+	// overHolds says that a leaf holds nodes beyond its guarantee. Holds are not charged, so no amount shows that they keep room from others.
+	overHolds bool
 }
 
 // scanPlace is an object's index in the snapshot of one round.
@@ -53,7 +55,8 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 	for _, share := range sc.Shares {
 		take = take.Add(share.Take)
 	}
-	if policy.ObserveOnly || take.IsZero() && len(sc.marked) == 0 {
+	needed := !take.IsZero() || sc.overHolds && sc.anyStarved()
+	if policy.ObserveOnly || !needed && len(sc.marked) == 0 {
 		return orders
 	}
 	slices.SortFunc(sc.marked, byID)
@@ -62,7 +65,7 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 	for _, c := range sc.marked {
 		sc.offered = sc.offered.Add(c.size())
 	}
-	if !take.IsZero() {
+	if needed {
 		s.scanRequests(a)
 		s.scanCluster(a, take.Times(choiceFactor))
 	}
@@ -77,7 +80,7 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 
 func (sc *scan) reset(now time.Duration) {
 	sc.round++
-	sc.Now, sc.offered = now, resource.Amount{}
+	sc.Now, sc.offered, sc.overHolds = now, resource.Amount{}, false
 	sc.Queues, sc.Requests, sc.Nodes, sc.Containers = sc.Queues[:0], sc.Requests[:0], sc.Nodes[:0], sc.Containers[:0]
 	sc.queues, sc.asks, sc.nodes, sc.containers, sc.marked = sc.queues[:0], sc.asks[:0], sc.nodes[:0], sc.containers[:0], sc.marked[:0]
 }
@@ -105,6 +108,9 @@ func (s *Scheduler) scanQueues(a *locking.Actor) {
 		if q.isLeaf() {
 			copied.Used, copied.Claimed = amountOf(&q.used), amountOf(&q.claimed)
 			copied.Pending = resource.Amount{Memory: q.pendingMemory.Load(), VCores: q.pendingVCores.Load()}.Min(sc.Total)
+			if held := amountOf(&q.held); held != copied.Claimed && !copied.Used.Add(held).Fits(copied.Guarantee) {
+				sc.overHolds = true
+			}
 			copied.Unpreemptable = q.config.Unpreemptable
 			copied.MasterShare, copied.Masters = q.config.MasterShare, resource.Unpack(q.masters.Load())
 		} else {
@@ -115,11 +121,25 @@ func (s *Scheduler) scanQueues(a *locking.Actor) {
 	}
 }
 
+func (sc *scan) isStarved(queue int) bool {
+	q := &sc.Queues[queue]
+	return !q.Pending.IsZero() && !sc.Shares[queue].Ideal.Fits(q.Used.Add(q.Claimed))
+}
+
+func (sc *scan) anyStarved() bool {
+	for i := range sc.Queues {
+		if sc.isStarved(i) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Scheduler) scanRequests(a *locking.Actor) {
 	sc := &s.scan
 	var apps []*app
 	for i, leaf := range sc.queues {
-		if copied := &sc.Queues[i]; copied.Pending.IsZero() || sc.Shares[i].Ideal.Fits(copied.Used.Add(copied.Claimed)) {
+		if !sc.isStarved(i) {
 			continue
 		}
 		apps = leaf.appendApps(a, apps[:0])

@@ -6,7 +6,7 @@ import "github.com/rmbench/rmbench/internal/resource"
 type freeRoom struct {
 	// anyone has one position for each node.
 	anyone roomTree
-	// held is the nodes that each leaf holds, where there is any room.
+	// held is the nodes that each starved leaf holds, where there is any room. Under none are those that other leaves hold.
 	held map[int]*group
 }
 
@@ -14,8 +14,12 @@ func (r *round) indexFreeRoom() {
 	r.free.anyone.reset(len(r.Nodes), r.unheldRoom)
 	r.free.held = map[int]*group{}
 	for i, n := range r.Nodes {
-		if n.HeldFor != none && n.Free.Memory > 0 {
+		switch {
+		case n.HeldFor == none || n.Free.Memory <= 0:
+		case r.contested(n):
 			enrol(r.free.held, n.HeldFor, i)
+		default:
+			enrol(r.free.held, none, i)
 		}
 	}
 	for _, g := range r.free.held {
@@ -35,7 +39,7 @@ func (r *round) unheldRoom(node int) resource.Amount {
 func (r *round) useFreeRoom() {
 	q := &r.Requests[r.request]
 	for _, host := range q.Hosts {
-		if r.Nodes[host].HeldFor == q.Queue || q.Size.Fits(r.unheldRoom(host)) {
+		if n := r.Nodes[host]; n.HeldFor == q.Queue || !r.contested(n) || q.Size.Fits(r.unheldRoom(host)) {
 			r.fillNode(host)
 		}
 	}
@@ -48,15 +52,20 @@ func (r *round) useFreeRoom() {
 		}
 		return rooms.next(from, q.Size)
 	}
-	if g := r.free.held[q.Queue]; g != nil {
+	fillHeld := func(g *group) {
+		if g == nil {
+			return
+		}
 		for at := next(g.rooms, 0); at != none; at = next(g.rooms, at+1) {
 			r.fillNode(g.members[at])
 			g.rooms.set(at, r.planned.free[g.members[at]])
 		}
 	}
+	fillHeld(r.free.held[q.Queue])
 	for node := next(r.free.anyone, 0); node != none; node = next(r.free.anyone, node+1) {
 		r.fillNode(node)
 	}
+	fillHeld(r.free.held[none])
 }
 
 // fillNode serves the request from one node's room. Ordinary scheduling will
