@@ -28,6 +28,7 @@ type Verified struct {
 // suite is the built-in scenarios on small clusters, played fast enough that goroutines meet on the same objects.
 var suite = []Options{
 	{Scenario: "preemption-storm", Nodes: 64, Speed: 40},
+	{Scenario: "preemption-storm", Nodes: 32, Speed: 10}, // under -race, the one above falls too far behind to unmark or kill much
 	{Scenario: "reservation-pressure", Nodes: 96, Speed: 200},
 	{Scenario: "node-churn", Nodes: 48, Speed: 100},
 	{Scenario: "read-heavy", Nodes: 48, Speed: 100},
@@ -38,7 +39,7 @@ var suite = []Options{
 const (
 	verifyWorkers = 4
 	verifyWindow  = 200 * time.Millisecond
-	verifyBudget  = 4 * time.Second
+	verifyBudget  = 5 * time.Second
 	lanes         = int(locking.OnGoroutine) + 1
 )
 
@@ -48,7 +49,7 @@ const (
 // with the next seed and lane each time, until it has checked this many events or, for 0, for a few seconds.
 func Verify(ctx context.Context, options Options, events int64) (Verified, error) {
 	var v Verified
-	for round, began := 0, time.Now(); round == 0 || v.Events < events || events == 0 && time.Since(began) < verifyBudget; round++ {
+	for round, began := 0, time.Now(); round == 0 || v.Events < events || events == 0 && hasTime(began, round); round++ {
 		before := v.Events
 		for _, o := range verifyRuns(options) {
 			p, err := prepare(o)
@@ -71,6 +72,12 @@ func Verify(ctx context.Context, options Options, events int64) (Verified, error
 		}
 	}
 	return v, nil
+}
+
+// hasTime reports whether one more round like those so far would end within the budget.
+func hasTime(began time.Time, rounds int) bool {
+	spent := time.Since(began)
+	return spent+spent/time.Duration(rounds) <= verifyBudget
 }
 
 func verifyRuns(given Options) []Options {

@@ -21,7 +21,7 @@ func TestStrategyFromAnotherModule(t *testing.T) {
 		t.Helper()
 		command := exec.CommandContext(t.Context(), name, args...)
 		command.Dir = dir
-		command.Env = append(command.Environ(), "GOWORK=off", "GOFLAGS=-buildvcs=false")
+		command.Env = append(command.Environ(), "GOWORK=off", "GOPROXY=off", "GOFLAGS=-buildvcs=false")
 		output, err := command.CombinedOutput()
 		require.NoError(t, err, "%s", output)
 		return string(output)
@@ -45,6 +45,9 @@ func copyExample(t *testing.T) (dir string) {
 	const module = "github.com/rmbench/rmbench"
 	checkout, err := filepath.Abs("..")
 	require.NoError(t, err)
+	// The copy builds offline, so this module must have fetched the example's libraries.
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-test", module+"/docs/example").CombinedOutput()
+	require.NoError(t, err, "%s", output)
 	dir = t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join(checkout, "docs", "example"))))
 	for _, name := range []string{"go.mod", "go.sum"} {
