@@ -97,12 +97,6 @@ func (b *bookings) appendSeats(seats []seat) []seat {
 	return seats
 }
 
-func (b *bookings) start(a *locking.Actor) {
-	for n := range b.settings.Active {
-		b.book(a, 0, n)
-	}
-}
-
 func (*bookings) Role() locking.Role { return locking.RoleReservation }
 
 // Next books each reservation a quarter of its length ahead.

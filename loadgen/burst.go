@@ -13,11 +13,11 @@ import (
 // burst submits every ask at once, each as a request of its own, and polls until all are granted.
 type burst struct {
 	caller
-	apps      []core.AppID
-	missing   int64
-	lastGrant time.Duration
-	due       time.Duration
-	interval  time.Duration
+	apps     []core.AppID
+	missing  int64
+	vigil    vigil
+	due      time.Duration
+	interval time.Duration
 
 	waiting atomic.Bool // the dispatcher offers no node while this is set
 }
@@ -26,7 +26,8 @@ type burst struct {
 const closedLoopPoll = 100 * time.Microsecond
 
 func newBurst(w *World) *burst {
-	return &burst{caller: w.newCaller(), missing: int64(w.sc.Burst.AsksPerNode * len(w.sc.Nodes)), interval: w.sc.Poll, due: -1}
+	asks := int64(w.sc.Burst.AsksPerNode * len(w.sc.Nodes))
+	return &burst{caller: w.newCaller(), missing: asks, vigil: newVigil(w.sc), interval: w.sc.Poll, due: -1}
 }
 
 // closeLoop readies the burst to be run as fast as it is taken.
@@ -58,10 +59,11 @@ func (b *burst) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEv
 			return err
 		}
 		if b.requests = b.requests[:0]; heard.granted > 0 {
-			b.missing, b.lastGrant = b.missing-heard.granted, now
+			b.missing -= heard.granted
+			b.vigil.expect(now)
 		}
 	}
-	if b.missing <= 0 || now > b.lastGrant+b.patience() {
+	if b.missing <= 0 || b.vigil.givesUp(now) {
 		return dispatch.ErrDone
 	}
 	return nil
@@ -70,7 +72,8 @@ func (b *burst) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEv
 func (b *burst) submitAll(a *locking.Actor, now time.Duration) error {
 	const perCall = 1000
 	settings := b.sc.Burst
-	b.apps, b.lastGrant = make([]core.AppID, 0, settings.Apps), now
+	b.apps = make([]core.AppID, 0, settings.Apps)
+	b.vigil.expect(now)
 	one := core.Request{Count: 1, Size: settings.Size, Launch: core.Launch{Asked: now}}
 	for i := range settings.Apps {
 		sub := core.Submission{Queue: settings.Queues[i%len(settings.Queues)], User: "default"}

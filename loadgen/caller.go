@@ -102,12 +102,3 @@ func requestFor(t scenario.Task, now time.Duration) core.Request {
 		Launch: core.Launch{Asked: now, Run: t.Run},
 	}
 }
-
-// patience is how long load that has nothing running and nothing to come waits for a grant before it gives up.
-func (w *World) patience() time.Duration {
-	patience := 10 * max(w.sc.Heartbeat, w.sc.Poll)
-	if p := w.sc.Scheduler.Preemption; p != nil {
-		patience += 2 * (p.Interval + p.KillAfter)
-	}
-	return patience
-}

@@ -17,7 +17,7 @@ type jobs struct {
 	unstarted  []scenario.Job
 	polls      fifo[*job]
 	unfinished int
-	busyUntil  time.Duration // the last moment at which something is known to happen
+	vigil      vigil
 	stuck      bool
 
 	due     time.Duration
@@ -36,12 +36,13 @@ type job struct {
 }
 
 func newJobs(w *World) *jobs {
-	last := w.sc.Jobs[len(w.sc.Jobs)-1]
-	return &jobs{caller: w.newCaller(), unstarted: w.sc.Jobs, unfinished: len(w.sc.Jobs), busyUntil: w.sc.Warmup + last.Start}
+	t := &jobs{caller: w.newCaller(), unstarted: w.sc.Jobs, unfinished: len(w.sc.Jobs), vigil: newVigil(w.sc)}
+	t.vigil.expect(w.sc.Warmup + w.sc.Jobs[len(w.sc.Jobs)-1].Start)
+	return t
 }
 
 func (t *jobs) Next() time.Duration {
-	for t.polls.due() != dispatch.Never && t.polls[0].item.ended {
+	for t.polls.due() != dispatch.Never && t.polls.first().ended {
 		t.polls.pop()
 	}
 	switch t.due = t.polls.due(); {
@@ -70,17 +71,19 @@ func (t *jobs) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEve
 	if t.sc.Duration != 0 {
 		return nil
 	}
-	if t.stuck = t.unfinished > 0 && t.due > t.busyUntil+t.patience(); t.stuck || t.unfinished == 0 {
+	if t.stuck = t.unfinished > 0 && t.vigil.givesUp(now); t.stuck || t.unfinished == 0 {
 		return dispatch.ErrDone
 	}
 	return nil
 }
 
 func (t *jobs) begin(a *locking.Actor, now time.Duration, j *job) {
+	t.vigil.expect(now)
 	sub := core.Submission{Queue: j.Queue, User: j.User, Master: j.Master}
 	if j.Reservation != nil {
 		if booking := t.afterWarmup(*j.Reservation); t.scheduler.Reserve(a, now, j.Queue, booking) == nil {
-			sub.Reservation, t.busyUntil = booking.ID, max(t.busyUntil, booking.Deadline)
+			sub.Reservation = booking.ID
+			t.vigil.expect(booking.Deadline)
 		}
 	}
 	j.id, j.working = t.submit(a, now, sub, func() string { return j.Name }), j.Master.IsZero()
@@ -92,14 +95,15 @@ func (t *jobs) poll(a *locking.Actor, now time.Duration, j *job) error {
 		return err
 	}
 	j.working, j.outstanding = j.working || heard.masterGranted, j.outstanding-heard.completed
-	t.busyUntil = max(t.busyUntil, heard.latestEnd)
+	t.vigil.expect(heard.latestEnd)
 	for j.working && j.outstanding == 0 {
 		if len(j.phases) == 0 {
-			t.requests, t.busyUntil = t.requests[:0], max(t.busyUntil, now)
+			t.requests = t.requests[:0]
+			t.vigil.expect(now)
 			t.end(j)
 			return t.scheduler.Finish(a, j.id)
 		}
-		t.startPhase(j)
+		t.startPhase(now, j)
 	}
 	for ; len(j.unasked) > 0 && j.phaseStart+j.unasked[0].Delay <= t.due; j.unasked = j.unasked[1:] {
 		task := j.unasked[0]
@@ -109,11 +113,12 @@ func (t *jobs) poll(a *locking.Actor, now time.Duration, j *job) error {
 	return t.ask(a, j.id)
 }
 
-func (t *jobs) startPhase(j *job) {
+func (t *jobs) startPhase(now time.Duration, j *job) {
 	j.unasked = slices.SortedStableFunc(slices.Values(j.phases[0]), func(a, b scenario.Task) int { return cmp.Compare(a.Delay, b.Delay) })
 	j.phases, j.phaseStart = j.phases[1:], t.due
 	for _, task := range j.unasked {
-		j.outstanding, t.busyUntil = j.outstanding+task.Count, max(t.busyUntil, t.due+task.Delay)
+		j.outstanding += task.Count
+		t.vigil.expect(now + task.Delay)
 	}
 }
 

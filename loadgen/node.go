@@ -130,5 +130,5 @@ func (w *World) endOf(c *core.Container, now time.Duration) time.Duration {
 	var dice rand.PCG
 	dice.Seed(w.sc.Seed, uint64(c.ID()))
 	uniform := float64(dice.Uint64()>>11+1) / (1 << 53)
-	return now + time.Duration(-math.Log(uniform)*float64(launch.Run))
+	return saturate(float64(now) - math.Log(uniform)*float64(launch.Run))
 }

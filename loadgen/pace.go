@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch"
@@ -50,29 +51,44 @@ func newEvery(rate float64) every {
 func (e *every) take() (due time.Duration) {
 	due = e.due
 	e.count++
-	e.due = time.Duration(min(float64(e.count)*e.gap, float64(dispatch.Never/2)))
+	e.due = saturate(float64(e.count) * e.gap)
 	return due
 }
 
+// saturate converts nanoseconds. Too many for a Duration would otherwise become a time in the past.
+func saturate(ns float64) time.Duration {
+	if ns >= float64(dispatch.Never) {
+		return dispatch.Never
+	}
+	return time.Duration(ns)
+}
+
 // fifo holds what falls due a fixed time after it was added, which keeps it in order without a heap.
-type fifo[T any] []dated[T]
+type fifo[T any] struct {
+	items []dated[T] // from head on
+	head  int
+}
 
 type dated[T any] struct {
 	due  time.Duration
 	item T
 }
 
-func (f *fifo[T]) push(due time.Duration, item T) { *f = append(*f, dated[T]{due, item}) }
+func (f *fifo[T]) push(due time.Duration, item T) { f.items = append(f.items, dated[T]{due, item}) }
 
 func (f *fifo[T]) due() time.Duration {
-	if len(*f) == 0 {
+	if f.head == len(f.items) {
 		return dispatch.Never
 	}
-	return (*f)[0].due
+	return f.items[f.head].due
 }
 
+func (f *fifo[T]) first() T { return f.items[f.head].item }
+
 func (f *fifo[T]) pop() T {
-	item := (*f)[0].item
-	*f = (*f)[1:]
+	item := f.first()
+	if f.head++; f.head > len(f.items)/2 {
+		f.items, f.head = slices.Delete(f.items, 0, f.head), 0
+	}
 	return item
 }

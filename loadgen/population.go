@@ -35,6 +35,7 @@ type seat struct {
 	booking      int // the number of the reservation that it runs in, or unbooked
 	app          core.AppID
 	starts, ends time.Duration
+	period       time.Duration // from one start to the next, if it is unbooked
 }
 
 const unbooked = -1
@@ -45,7 +46,7 @@ func (w *World) addPopulations() {
 	for i := range w.sc.Workloads {
 		workload := &w.sc.Workloads[i]
 		for n := range workload.Apps {
-			seats = append(seats, w.firstSeat(workload, n, dice))
+			seats = w.appendSeats(seats, workload, n, dice)
 		}
 	}
 	if w.bookings != nil {
@@ -61,20 +62,25 @@ func (w *World) addPopulations() {
 	}
 }
 
-// firstSeat cuts the first lifetime short at random, so that applications do not all end together.
-func (w *World) firstSeat(workload *scenario.Workload, n int, dice *rand.Rand) seat {
+// appendSeats adds the seat of a workload's nth application, or one for each wave if they overlap.
+// Without waves the first lifetime is cut short at random, so that applications do not all end together.
+func (w *World) appendSeats(seats []seat, workload *scenario.Workload, n int, dice *rand.Rand) []seat {
 	queues := len(workload.Queues)
 	s := seat{
 		workload: workload, queue: workload.Queues[n%queues], user: userName(n / queues % workload.Users),
-		tasks: int64(workload.Tasks), booking: unbooked, ends: dispatch.Never,
+		tasks: int64(workload.Tasks), booking: unbooked, period: workload.Lifetime,
 	}
-	switch {
-	case workload.Every > 0:
-		s.starts, s.ends = w.sc.Warmup, w.sc.Warmup+min(workload.Lifetime, workload.Every)
-	case workload.Lifetime > 0:
+	if workload.Every == 0 {
 		s.ends = 1 + time.Duration(dice.Int64N(int64(workload.Lifetime)))
+		s.starts = s.ends - workload.Lifetime
+		return append(seats, s)
 	}
-	return s
+	s.period = (workload.Lifetime + workload.Every - 1) / workload.Every * workload.Every
+	for wave := time.Duration(0); wave < s.period; wave += workload.Every {
+		s.starts, s.ends = w.sc.Warmup+wave, w.sc.Warmup+wave+workload.Lifetime
+		seats = append(seats, s)
+	}
+	return seats
 }
 
 func userName(n int) string { return "user" + strconv.Itoa(n) }
@@ -96,9 +102,7 @@ func (p *population) Call(a *locking.Actor, now time.Duration, _ func(dispatch.N
 			return err
 		}
 		s.app = noApp
-	}
-	for s.ends <= p.due {
-		p.renew(s)
+		p.renew(s, 1)
 	}
 	wanted := s.tasks
 	switch {
@@ -115,26 +119,37 @@ func (p *population) Call(a *locking.Actor, now time.Duration, _ func(dispatch.N
 	return p.ask(a, s.app)
 }
 
-func (p *population) renew(s *seat) {
-	switch workload := s.workload; {
-	case s.booking != unbooked:
-		s.booking += p.sc.Reservations.Active
+// renew moves a seat on by some number of applications.
+func (p *population) renew(s *seat, by int) {
+	if s.booking == unbooked {
+		s.starts, s.ends = s.starts+time.Duration(by)*s.period, s.ends+time.Duration(by)*s.period
+	} else {
+		s.booking += by * p.sc.Reservations.Active
 		s.starts, s.ends = p.bookings.span(s.booking)
-	case workload.Every > 0:
-		s.starts, s.ends = s.starts+workload.Every, s.ends+workload.Every
-	default:
-		s.starts, s.ends = s.ends, s.ends+workload.Lifetime
+	}
+}
+
+// catchUp moves an empty seat to the latest application that has started. That one runs
+// even if its end has passed too, so that a lifetime shorter than the poll loses no wave.
+func (p *population) catchUp(s *seat) {
+	if s.booking == unbooked {
+		p.renew(s, int((p.due-s.starts)/s.period))
+		return
+	}
+	for s.ends <= p.due {
+		p.renew(s, 1)
 	}
 }
 
 func (p *population) begin(a *locking.Actor, now time.Duration, s *seat) (accepted bool) {
+	p.catchUp(s)
 	sub := core.Submission{Queue: s.queue, User: s.user, Master: s.workload.Master}
 	if s.booking != unbooked {
 		sub.Reservation = bookingID(s.booking)
 	}
 	s.app = p.submit(a, now, sub, func() string { return fmt.Sprintf("%s-%d", s.workload.Name, p.journal.nextSerial()) })
 	if s.app == noApp {
-		s.starts = s.ends // it is not tried again
+		p.renew(s, 1)
 	}
 	return s.app != noApp
 }

@@ -25,6 +25,7 @@ type World struct {
 	journal   *Journal // nil unless there is one
 
 	nodes []node // each says what guards it
+	built int    // pieces; done with before any goroutine shares the world
 
 	// The dispatcher's.
 	heartbeats rota
@@ -101,16 +102,20 @@ func Racks(sc *scenario.Scenario) []core.RackID {
 	return racks
 }
 
-// Start joins the nodes, and books the reservations that are in force from the beginning.
-func (w *World) Start(a *locking.Actor) {
-	for i, n := range w.sc.Nodes {
-		if !n.Absent {
-			w.scheduler.Join(a, core.NodeID(i), n.Capacity)
+// Build joins the next node or, after those, books the next reservation that is in force from the beginning.
+func (w *World) Build(a *locking.Actor) bool {
+	switch i, nodes := w.built, w.sc.Nodes; {
+	case i < len(nodes):
+		if !nodes[i].Absent {
+			w.scheduler.Join(a, core.NodeID(i), nodes[i].Capacity)
 		}
+	case w.bookings != nil && i-len(nodes) < w.sc.Reservations.Active:
+		w.bookings.book(a, 0, i-len(nodes))
+	default:
+		return false
 	}
-	if w.bookings != nil {
-		w.bookings.start(a)
-	}
+	w.built++
+	return true
 }
 
 // Clients returns the callers.

@@ -65,8 +65,8 @@ func (c *client) serve(*member) error {
 }
 
 func (c *client) abandonAll(end time.Duration) {
-	for ; c.due < end; c.due = c.Next() {
-		c.leave(c.due, end)
+	for ; c.due < end && c.left < c.run.limits.left; c.due = c.Next() {
+		c.leave(c.due, c.due, end)
 	}
 }
 

@@ -38,6 +38,7 @@ func (d *dispatcher) serve(*member) error {
 		case d.pull(due):
 			d.handle(&d.scheduled)
 		default:
+			d.beat()
 			d.spent(notRunning)
 		}
 		if d.mustYield() {
@@ -146,7 +147,7 @@ func (d *dispatcher) idleFor(gap time.Duration) {
 
 // abandonAll counts all that was due before the end, in order of arrival.
 func (d *dispatcher) abandonAll(end time.Duration) {
-	for {
+	for range d.run.limits.left {
 		e, due := d.peek(), d.load.Due()
 		if due >= end || d.run.config.InFlight > 0 {
 			due = Never

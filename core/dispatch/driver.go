@@ -48,15 +48,21 @@ type Driver struct {
 	config    Config
 	load      Load
 	scheduler Scheduler
+	limits    limits
 
 	// Each caller belongs to one goroutine at a time.
 	callers  []*caller
 	monitor  monitor
 	follower follower
 
-	started bool
-	now     time.Duration // in virtual time
-	run     *run
+	now time.Duration // in virtual time
+	run *run
+}
+
+// limits keep a hopeless run from exhausting the machine.
+type limits struct {
+	backlog int   // ends a run as overloaded
+	left    int64 // is how much of a schedule is counted after the end
 }
 
 // caller is a client and the time of its next call.
@@ -67,7 +73,7 @@ type caller struct {
 
 // New prepares a run. It starts nothing.
 func New(config Config, load Load, scheduler Scheduler) *Driver {
-	d := &Driver{config: config, load: load, scheduler: scheduler}
+	d := &Driver{config: config, load: load, scheduler: scheduler, limits: limits{backlog: 2_000_000, left: 10_000_000}}
 	d.monitor = monitor{scheduler: scheduler, ticker: newTicker(config.PreemptFrom, config.PreemptEvery)}
 	d.follower = follower{scheduler: scheduler, ticker: newTicker(0, scheduler.PlanStep())}
 	for _, client := range load.Clients() {

@@ -31,21 +31,28 @@ const onTime = 10 * time.Millisecond
 type gauge struct {
 	histogram
 	handled, left int64
-	caughtUp      time.Duration // when it last began something on time
-	oldestLeft    time.Duration // the lag of that, at the end
+	began         time.Duration // the latest event
+	caughtUp      time.Duration // when it was last on time, or had nothing waiting
+	oldestLeft    time.Duration // the longest lag of what was left at the end
+	longestQueued time.Duration // the same, less any time upstream
 }
 
 func (g *gauge) begin(due, now time.Duration) {
 	if g.handled++; now-due <= onTime {
 		g.caughtUp = now
+	} else if g.began < due {
+		g.caughtUp = max(g.caughtUp, due)
 	}
+	g.began = now
 }
 
 // leave counts something still waiting at the end with the lag that it has so far.
-func (g *gauge) leave(due, end time.Duration) {
+func (g *gauge) leave(due, arrived, end time.Duration) {
 	g.record(end - due)
-	g.left++
-	g.oldestLeft = max(g.oldestLeft, end-due)
+	if g.left++; g.left == 1 && g.began < due {
+		g.caughtUp = max(g.caughtUp, due)
+	}
+	g.oldestLeft, g.longestQueued = max(g.oldestLeft, end-due), max(g.longestQueued, end-arrived)
 }
 
 // isBehind tells a growing backlog from a passing one: the queue ends late, and never caught up in the last quarter.

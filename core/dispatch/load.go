@@ -30,8 +30,9 @@ type NodeSize struct {
 
 // Load is the world around the scheduler.
 type Load interface {
-	// Start builds the cluster, before any other call.
-	Start(a *locking.Actor)
+	// Build adds one more piece of the cluster, or reports false if it is whole. No event comes before that.
+	// It goes by pieces so that a large cluster does not look hung, and can be interrupted.
+	Build(a *locking.Actor) bool
 	// Clients are the callers that bypass the dispatcher. Each gets a goroutine.
 	Clients() []Client
 

@@ -27,10 +27,8 @@ type player struct {
 }
 
 func (p *player) play(until time.Duration) error {
-	if !p.started {
-		p.started = true
+	for p.beat(); !p.crew.stopped.Load() && p.load.Build(p.actor); {
 		p.beat()
-		p.load.Start(p.actor)
 	}
 	for send := p.handle; !p.crew.stopped.Load(); p.beat() {
 		earliest := &caller{due: Never}

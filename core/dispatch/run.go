@@ -29,9 +29,6 @@ type run struct {
 	end    time.Duration // set when all have stopped
 }
 
-// maxBacklog ends a run as overloaded before its queues exhaust the machine's memory.
-const maxBacklog = 2_000_000
-
 func newRun(d *Driver, until time.Duration) *run {
 	r := &run{Driver: d, crew: newCrew(d.config), start: d.now, until: until}
 	r.dispatcher = &dispatcher{
@@ -87,8 +84,8 @@ func (r *run) post(to *station, now time.Duration, events []event) {
 }
 
 func (r *run) limit(role locking.Role, backlog int) {
-	if backlog > maxBacklog {
-		reason := fmt.Sprintf("the backlog of %s passed %d events, so the run was cut short", queueNames[role], maxBacklog)
+	if backlog > r.limits.backlog {
+		reason := fmt.Sprintf("the backlog of %s passed %d events, so the run was cut short", queueNames[role], r.limits.backlog)
 		r.overflow.CompareAndSwap(nil, &reason)
 		r.crew.stop()
 	}

@@ -35,7 +35,7 @@ func (d *Driver) Sample() results.Sample {
 		Timeline: r.dispatcher.timeline.export(), Rounds: r.rounds,
 	}
 	if done := time.Duration(r.doneAt.Load()); done != 0 {
-		s.Duration = (done - r.start).Seconds()
+		s.Duration = (min(done, r.end) - r.start).Seconds()
 	}
 	r.addLatencies(&s)
 	r.addCounts(&s)
@@ -78,6 +78,9 @@ func (r *run) addLatencies(s *results.Sample) {
 	add(results.P99Call, calls, 99)
 	add(results.P99Report, reports, 99)
 	add(results.P99Grant, grants, 99)
+	if lag.TotalCount() == 0 {
+		return
+	}
 	for _, p := range curvePercentiles {
 		s.LagCurve = append(s.LagCurve, results.Quantile{Percentile: p, Lag: lag.percentile(p)})
 	}
@@ -124,6 +127,7 @@ func (r *run) addLocks(s *results.Sample) {
 
 // overload names the queue that ended furthest behind, or is empty. Every queue
 // counts, since a strategy can flatter the dispatcher by piling work up behind it.
+// They are ranked by their own waits, or a worker would be named for a late dispatcher.
 func (r *run) overload() (reason string) {
 	if overflow := r.overflow.Load(); overflow != nil {
 		return *overflow
@@ -133,9 +137,12 @@ func (r *run) overload() (reason string) {
 	}
 	var worst time.Duration
 	consider := func(role locking.Role, g *gauge) {
-		if g.isBehind(r.start, r.end) && g.oldestLeft > worst {
-			worst = g.oldestLeft
-			reason = fmt.Sprintf("%s ended %s behind, with %d waiting", queueNames[role], results.Seconds(worst.Seconds()), g.left)
+		if g.isBehind(r.start, r.end) && (reason == "" || g.longestQueued > worst) {
+			worst = g.longestQueued
+			reason = fmt.Sprintf("%s ended %s behind, with %d waiting", queueNames[role], results.Seconds(g.oldestLeft.Seconds()), g.left)
+			if g.left >= r.limits.left {
+				reason += ", and more that were not counted"
+			}
 		}
 	}
 	consider(r.dispatcher.role, &r.dispatcher.gauge)

@@ -107,7 +107,7 @@ func (s *station) abandon(e *event, end time.Duration) (backlog int64) {
 	if e.Due > end {
 		return 0
 	}
-	s.leave(e.Due, end)
+	s.leave(e.Due, e.arrived, end)
 	if e.isOrder() {
 		s.run.lane.orderLag.record(end - e.Due)
 	}
