@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
@@ -18,7 +19,10 @@ type rig struct {
 	scheduler *core.Scheduler // nil for the harness alone
 	world     *loadgen.World
 	driver    *dispatch.Driver
-	costs     [locking.OpAudit]time.Duration // zero until the window opens
+
+	// Set when the window opens.
+	costs    [locking.OpAudit]time.Duration
+	realTime bool
 }
 
 // instruments are what a rig observes.
@@ -49,7 +53,7 @@ func (p *prepared) newRig(with instruments) *rig {
 		Kit: locking.NewKit(p.strategy, forKit), Clock: &r.clock, Workers: p.workers, PreemptOn: p.strategy.PreemptOn,
 		Blame: with.metered, Spin: true, Patience: patience,
 	}
-	hooks := core.Hooks{Observe: with.observe}
+	hooks := core.Hooks{Observe: with.observe, Pause: r.pause}
 	for _, cost := range sc.Costs {
 		hooks.Work, config.Patience = r.spend, max(config.Patience, patience+costsInLine*cost)
 	}
@@ -78,6 +82,14 @@ func (r *rig) spend(op locking.Op) {
 	}
 }
 
+// pause lets run whoever the caller's last unlock woke. Go queues them on the caller's
+// core, and the other cores look there only when idle, which a spinning dispatcher's never is.
+func (r *rig) pause() {
+	if r.realTime {
+		runtime.Gosched()
+	}
+}
+
 // warmUp fills the cluster in virtual time, and readies the window.
 func (r *rig) warmUp(ctx context.Context) error {
 	if err := r.driver.Play(ctx, r.sc.Warmup); err != nil {
@@ -86,6 +98,7 @@ func (r *rig) warmUp(ctx context.Context) error {
 	for op, cost := range r.sc.Costs {
 		r.costs[op] = cost
 	}
+	r.realTime = true
 	r.world.OpenWindow()
 	return nil
 }

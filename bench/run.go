@@ -50,6 +50,7 @@ func Run(ctx context.Context, options Options) (Sample, error) {
 type counters struct {
 	grants, preemptions, conflicts int64
 	allocations                    uint64
+	stolen                         time.Duration
 }
 
 func (r *rig) read() counters {
@@ -59,7 +60,7 @@ func (r *rig) read() counters {
 	if r.scheduler != nil {
 		totals = r.scheduler.Totals()
 	}
-	return counters{totals.Grants, totals.Queues[0].Preempted, totals.Conflicts, memory.Mallocs}
+	return counters{totals.Grants, totals.Queues[0].Preempted, totals.Conflicts, memory.Mallocs, stolenTime()}
 }
 
 func (r *rig) measure(ctx context.Context, profileDir string) (Sample, error) {
@@ -96,6 +97,7 @@ func addCounts(s *Sample, before, after counters) {
 	s.Metrics[results.Grants], s.Metrics[results.GrantRate] = grants, grants/s.Duration
 	s.Metrics[results.Preemptions] = float64(after.preemptions - before.preemptions)
 	s.Metrics[results.Conflicts] = float64(after.conflicts - before.conflicts)
+	s.Metrics[results.Stolen] = (after.stolen - before.stolen).Seconds() / s.Duration
 	if events := s.Metrics[results.EventRate] * s.Duration; events > 0 {
 		s.Metrics[results.AllocsPerEvent] = allocations / events
 	}

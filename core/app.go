@@ -29,8 +29,11 @@ type Notice struct {
 
 type app struct {
 	lock locking.Lock
+	id   AppID
 
-	// Guarded by lock.
+	// Guarded by lock. What a report reads comes first, on one cache line.
+	running, pending, holds int64
+	used, wanted            resource.Amount
 	asks                    ranking[ask] // those that any node may serve
 	master                  *ask         // while it is pending
 	newestAsk               *ask         // the end of a list of all that are pending
@@ -39,9 +42,7 @@ type app struct {
 	onRack                  map[RackID][]*ask
 	newest                  *Container // the end of a list of all that are running
 	notices                 []Notice
-	used, wanted            resource.Amount
 	held, claimed           resource.Amount
-	running, pending, holds int64
 
 	// Written under lock and the scheduler's membership lock, so read under either.
 	user                        *user
@@ -53,7 +54,7 @@ type app struct {
 	declined, lastOffer atomic.Int64
 
 	// Fixed by Submit.
-	id         AppID
+	listed     slot[app] // in its configured leaf's roster
 	serial     int64
 	owner      string
 	masterSize resource.Amount
@@ -87,6 +88,7 @@ func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) 
 	}
 	app.lock.Unlock(a)
 	s.apps.Store(app.id, app)
+	app.listed = leaf.home.roster.add(s.counters, app)
 	if app.waiting {
 		leaf.waiting = append(leaf.waiting, app)
 		s.admitMasters(a, leaf)
@@ -105,6 +107,7 @@ func (s *Scheduler) Finish(a *locking.Actor, id AppID) error {
 	}
 	s.apps.Delete(id)
 	s.appCount--
+	app.leaf.Load().home.roster.remove(s.counters, app.listed)
 	app.lock.Write(a)
 	s.work(locking.OpFinish)
 	for app.newestAsk != nil {

@@ -35,6 +35,7 @@ type queue struct {
 	parent      *queue
 	home        *queue   // the nearest configured queue: itself, or its reservable parent
 	path        []*queue // from root to itself
+	below       []*queue // its configured children
 	slot        slot[queue]
 	fraction    float64         // of the cluster, or 0 if absolute amounts or bookings set its guarantee
 	absolutes   resource.Amount // the sum of its children's absolute guarantees
@@ -46,6 +47,10 @@ type queue struct {
 	booked  atomic.Int64 // packed: a reservation's amount, or their sum on a reservable queue
 	gang    atomic.Bool  // booked is its maximum too
 	masters atomic.Int64 // packed
+
+	// Written under the scheduler's locks, and read under its first. A configured leaf lists
+	// its applications here, so that a report need not visit each reservation's queue.
+	roster ranking[app]
 
 	// Guarded by the scheduler's membership lock.
 	userNamed map[string]*user
@@ -86,7 +91,7 @@ func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
 		s.makeReservable(q)
 	}
 	for _, child := range config.Children {
-		s.configure(q, child)
+		q.below = append(q.below, s.configure(q, child))
 	}
 	return q
 }

@@ -25,8 +25,7 @@ type Report struct {
 	// Rows must not be changed: other readers may share them.
 	Rows []Status
 
-	own  []Status
-	apps []*app
+	own []Status
 }
 
 // ClusterReport lists every configured queue, root first.
@@ -46,15 +45,11 @@ func (s *Scheduler) QueueReport(a *locking.Actor, now time.Duration, path string
 		return
 	}
 	s.report(a, now, locking.OpQueueReport, q.view, r, func() {
-		r.own, r.apps = append(r.own, s.status(a, q)), q.appendApps(a, r.apps[:0])
-		for _, child := range q.listChildren(a) {
-			if q.book != nil {
-				r.apps = child.appendApps(a, r.apps)
-			} else {
-				r.own = append(r.own, s.status(a, child))
-			}
+		r.own = append(r.own, s.status(a, q))
+		for _, child := range q.below {
+			r.own = append(r.own, s.status(a, child))
 		}
-		for _, app := range r.apps {
+		for app := range q.roster.all() {
 			app.lock.Read(a)
 			r.own = append(r.own, Status{App: app.id, Used: app.used, Running: app.running, Pending: app.pending, Holds: app.holds})
 			app.lock.Unlock(a)
@@ -74,16 +69,6 @@ func (s *Scheduler) report(a *locking.Actor, now time.Duration, op locking.Op, v
 	s.leave(a)
 	r.Rows = r.own
 	view.Publish(now, r.own)
-}
-
-func (q *queue) listChildren(a *locking.Actor) []*queue {
-	var children []*queue
-	q.lock.Read(a)
-	for child := range q.children.all() {
-		children = append(children, child)
-	}
-	q.lock.Unlock(a)
-	return children
 }
 
 func (s *Scheduler) status(a *locking.Actor, q *queue) Status {

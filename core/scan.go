@@ -49,6 +49,7 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 	sc.marked = slices.AppendSeq(sc.marked, s.marks.Values())
 	s.marksLock.Unlock(a)
 	s.leave(a)
+	sc.Pause()
 
 	sc.Shares = preempt.Amounts(policy, sc.Total, sc.Queues, sc.Shares)
 	var take resource.Amount
@@ -74,6 +75,7 @@ func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order)
 		s.scanNode(a, c.node)
 	}
 	s.leave(a)
+	sc.Pause()
 
 	return sc.orders(preempt.Select(policy, &sc.Snapshot), now-policy.KillAfter, orders)
 }

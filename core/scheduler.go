@@ -14,13 +14,15 @@ import (
 	"github.com/rmbench/rmbench/locking"
 )
 
-// Hooks connect a scheduler to what surrounds it. Either may be nil.
+// Hooks connect a scheduler to what surrounds it. Any may be nil.
 type Hooks struct {
 	// Observe hears of each change from inside its critical section, so the
 	// order of its calls is an order in which the changes could have run alone.
 	Observe func(Event)
 	// Work is called inside an operation's innermost lock, to add its declared cost.
 	Work func(locking.Op)
+	// Pause is called now and then in long work that holds no lock, so that the caller can yield its core.
+	Pause func()
 }
 
 // Scheduler is the whole state of one cluster.
@@ -75,10 +77,14 @@ func New(config Config, racks []RackID, kit *locking.Kit, hooks Hooks) *Schedule
 		marksLock:  kit.NewLock(locking.Marks, 0),
 		marks:      locking.NewTable[ContainerID, Container](kit),
 	}
+	const usualContainers = 8 // on a node; room for them is made now, in one piece, and not grant by grant
+	lists := make([]*Container, usualContainers*len(racks))
 	for id, rack := range racks {
 		n := &s.known[id]
+		n.containers, lists = lists[:0:usualContainers], lists[usualContainers:]
 		n.id, n.rack, n.lock = NodeID(id), rack, kit.NewLock(locking.Node, 0)
 	}
+	s.scan.OnPause = hooks.Pause
 	s.root = s.configure(nil, QueueConfig{Name: "root", Share: 1, Max: 1, Children: config.Queues})
 	return s
 }

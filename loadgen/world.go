@@ -46,7 +46,10 @@ func NewWorld(sc *scenario.Scenario, scheduler Scheduler, journal *Journal) *Wor
 		ids: make([]core.NodeID, len(sc.Nodes)), nodes: make([]node, len(sc.Nodes)),
 		heartbeats: newRota(sc.Heartbeat, len(sc.Nodes)),
 	}
+	const usualTasks = 8 // on a node; room for them is made now, so that the harness adds no allocation to a grant
+	tasks := make([]task, usualTasks*len(sc.Nodes))
 	for i := range w.ids {
+		w.nodes[i].running, tasks = tasks[:0:usualTasks], tasks[usualTasks:]
 		w.ids[i], w.nodes[i].up = core.NodeID(i), !sc.Nodes[i].Absent
 	}
 	w.order = w.heartbeatOrder()

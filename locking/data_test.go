@@ -69,6 +69,19 @@ func TestViewSharesACopyUntilItIsOld(t *testing.T) {
 	assert.False(t, fresh)
 }
 
+func TestViewStopsCopyingForReadersWhoComeTooSeldom(t *testing.T) {
+	view := NewView[int](NewKit(Strategy{SnapshotAge: time.Second}, Instruments{}))
+	shared := func(at time.Duration) bool {
+		view.Publish(at, []int{1})
+		_, fresh := view.Fresh(at)
+		return fresh
+	}
+	view.Publish(0, []int{1})
+	assert.False(t, shared(5*time.Second), "the first copy was never read")
+	assert.True(t, shared(5*time.Second+1), "two readers came together")
+	assert.True(t, shared(9*time.Second), "the last copy was read")
+}
+
 func TestViewWithoutAnAgeSharesNothing(t *testing.T) {
 	view := NewView[int](NewKit(Strategy{}, Instruments{}))
 	view.Publish(time.Second, []int{1})

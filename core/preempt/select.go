@@ -30,6 +30,7 @@ type round struct {
 	unserved []int64
 	// request is the one being served.
 	request int
+	commits int
 
 	// planned counts every victim as gone and every served request as placed.
 	// settled counts only this round's claims, which must fit whatever becomes of the other marks.
@@ -132,6 +133,7 @@ func (r *round) run() {
 
 // try serves all requests from one search, unless it is bound to find nothing.
 func (r *round) try(s search) {
+	r.Pause()
 	if r.anySeeking(&s) && slices.ContainsFunc(r.order[s.from:s.to], func(c candidate) bool { return !r.isSelected(c) }) {
 		r.prepare(&s)
 		r.serveAll(&s)
@@ -180,6 +182,10 @@ func (r *round) contested(n Node) bool { return n.HeldFor != none && r.accounts[
 
 // commit selects the gathered victims, and places one container of the request in their room.
 func (r *round) commit(node int) {
+	const commitsPerPause = 64
+	if r.commits++; r.commits%commitsPerPause == 0 {
+		r.Pause()
+	}
 	ripe, markable := true, r.roundCap
 	for _, v := range r.victims {
 		c := &r.Containers[v]

@@ -86,6 +86,15 @@ type Snapshot struct {
 	Requests   []Request
 	Nodes      []Node
 	Containers []Container
+	// OnPause, if it is not nil, lets the caller yield its core in the course of a round.
+	OnPause func()
+}
+
+// Pause calls OnPause.
+func (s *Snapshot) Pause() {
+	if s.OnPause != nil {
+		s.OnPause()
+	}
 }
 
 // Claim keeps room on Node for one container of Request, and kills Victims to make it.

@@ -38,6 +38,7 @@ const (
 	AllocsPerGrant     Unit = "allocs/grant"
 	PeakRSS            Unit = "peak-RSS-bytes"
 	SetupTime          Unit = "setup-sec"
+	Stolen             Unit = "stolen-sec/s"
 )
 
 // NoScheduler stands for the strategy in a run of the harness alone: the noise floor.

@@ -50,6 +50,7 @@ var units = []unitInfo{
 	{AllocsPerGrant, "allocations/grant", Lower},
 	{PeakRSS, "peak memory", Lower},
 	{SetupTime, "set-up time", Lower},
+	{Stolen, "CPU stolen by the host", Neither},
 }
 
 // Units returns the known units in the order in which they are shown.
@@ -84,7 +85,7 @@ func (u Unit) Format(value float64) string {
 		return "?"
 	case strings.HasSuffix(name, "sec"), strings.HasSuffix(name, "sec/op"):
 		return Seconds(value)
-	case u == LockWait:
+	case u == LockWait, u == Stolen:
 		return Seconds(value) + "/s"
 	case strings.HasSuffix(name, "-bytes") && value >= 0:
 		return humanize.IBytes(uint64(value))

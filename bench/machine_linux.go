@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 )
 
 // resetPeakMemory keeps a benchmark from inheriting the peak of the one before.
@@ -16,4 +17,12 @@ func peakMemory() (bytes uint64) {
 	_, line, _ := strings.Cut(string(status), "VmHWM:")
 	_, _ = fmt.Sscan(line, &bytes)
 	return bytes << 10
+}
+
+// stolenTime is how long a hypervisor has kept this machine's cores from it. The kernel counts in hundredths of a second.
+func stolenTime() time.Duration {
+	stat, _ := os.ReadFile("/proc/stat")
+	var other, stolen time.Duration
+	_, _ = fmt.Sscanf(string(stat), "cpu %d %d %d %d %d %d %d %d", &other, &other, &other, &other, &other, &other, &other, &stolen)
+	return stolen * 10 * time.Millisecond
 }

@@ -2,9 +2,14 @@
 
 package bench
 
-import "runtime"
+import (
+	"runtime"
+	"time"
+)
 
 func resetPeakMemory() {}
+
+func stolenTime() time.Duration { return 0 }
 
 // peakMemory stands in for the resident peak with what the Go runtime holds at the end of the window.
 func peakMemory() uint64 {
