@@ -56,8 +56,8 @@ func (s *Scheduler) countRunning(app *app, size resource.Amount, n int64) {
 	s.countUser(leaf, app.user, size.Pack()*n, 0)
 }
 
-func (s *Scheduler) countPending(app *app, size resource.Amount, n int64) {
-	leaf, amount := app.leaf.Load(), size.Times(n)
+func (s *Scheduler) countPending(app *app, amount resource.Amount, n int64) {
+	leaf := app.leaf.Load()
 	app.wanted, app.pending = app.wanted.Add(amount), app.pending+n
 	s.counters.Add(&leaf.pendingMemory, amount.Memory)
 	s.counters.Add(&leaf.pendingVCores, amount.VCores)

@@ -84,7 +84,7 @@ func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) 
 	s.attach(a, app, leaf)
 	s.observe(app.event(Submitted))
 	if !app.masterSize.IsZero() {
-		s.addAsk(a, app, Request{Count: 1, Size: app.masterSize, Master: true, Launch: Launch{Asked: now}})
+		s.addAsks(a, app, Request{Count: 1, Size: app.masterSize, Master: true, Launch: Launch{Asked: now}})
 	}
 	app.lock.Unlock(a)
 	s.apps.Store(app.id, app)

@@ -54,11 +54,7 @@ func (s *Scheduler) Ask(a *locking.Actor, id AppID, requests []Request) error {
 			full = fmt.Errorf("application %d has more than %d requests pending", id, maxSlots)
 			return
 		}
-		for _, r := range requests {
-			if r.Count > 0 && (!r.Master || app.master == nil) {
-				s.addAsk(a, app, r)
-			}
-		}
+		s.addAsks(a, app, requests...)
 	})
 	if err != nil {
 		return err
@@ -81,7 +77,22 @@ func (s *Scheduler) Withdraw(a *locking.Actor, id AppID) error {
 
 // The rest of this file needs the application's lock, and no node's.
 
-func (s *Scheduler) addAsk(a *locking.Actor, app *app, r Request) {
+// addAsks tells the queues once for the whole call, since that takes their locks and reranks their path.
+func (s *Scheduler) addAsks(a *locking.Actor, app *app, requests ...Request) {
+	var amount resource.Amount
+	var count int64
+	for _, r := range requests {
+		if r.Count > 0 && (!r.Master || app.master == nil) {
+			k := s.list(a, app, r)
+			amount, count = amount.Add(k.Size.Times(k.Count)), count+k.Count
+		}
+	}
+	if count > 0 {
+		s.changePending(a, app, amount, count)
+	}
+}
+
+func (s *Scheduler) list(a *locking.Actor, app *app, r Request) *ask {
 	r.Size, r.Strict = s.counted(r.Size), r.Strict && len(r.Hosts) > 0 && !r.Master
 	app.asked++
 	k := &ask{Request: r, app: app, serial: app.asked, pending: r.Count, older: app.newestAsk}
@@ -100,7 +111,7 @@ func (s *Scheduler) addAsk(a *locking.Actor, app *app, r Request) {
 		k.slot.set(locking.Guarded, k.standing())
 		s.index(k)
 	}
-	s.changePending(a, k, k.pending)
+	return k
 }
 
 func (s *Scheduler) withdraw(a *locking.Actor, k *ask) {
@@ -108,15 +119,15 @@ func (s *Scheduler) withdraw(a *locking.Actor, k *ask) {
 	dropped := k.pending
 	k.pending = 0
 	s.unlist(k)
-	s.changePending(a, k, -dropped)
+	s.changePending(a, k.app, k.Size.Times(-dropped), -dropped)
 	s.tidy(a, k)
 }
 
-func (s *Scheduler) changePending(a *locking.Actor, k *ask, by int64) {
-	leaf := k.app.leaf.Load()
+func (s *Scheduler) changePending(a *locking.Actor, app *app, amount resource.Amount, count int64) {
+	leaf := app.leaf.Load()
 	leaf.lockPath(a)
-	s.countPending(k.app, k.Size, by)
-	s.rerank(k.app)
+	s.countPending(app, amount, count)
+	s.rerank(app)
 	leaf.unlockPath(a)
 }
 

@@ -44,7 +44,7 @@ func (s *Scheduler) grant(a *locking.Actor, p proposal, n *node) *Container {
 			s.dropHold(p.fills)
 		}
 		s.tell(Granted, c)
-		s.countPending(app, k.Size, -1)
+		s.countPending(app, k.Size.Times(-1), -1)
 		if k.pending--; k.pending == 0 {
 			s.unlist(k)
 		}
