@@ -22,7 +22,7 @@ func TestLadder(t *testing.T) {
 		assert.NotEmpty(t, s.Summary, s.Name)
 	}
 	require.GreaterOrEqual(t, len(names), 5)
-	assert.Equal(t, []string{"global", "global-queued", "preempt-goroutine", "rwlock", "lockfree"}, names[:5])
+	assert.Equal(t, []string{"global", "global-queued", "preempt-goroutine", "rwlock", "lockfree", "snapshots"}, names[:6])
 }
 
 // A check that cannot fail is worthless, so each strategy must also have met every rare change.

@@ -16,7 +16,7 @@ import (
 	"github.com/rmbench/rmbench/profiles"
 )
 
-var strategies = []string{"global", "global-queued", "preempt-goroutine", "rwlock", "lockfree", "mine"}
+var strategies = []string{"global", "global-queued", "preempt-goroutine", "rwlock", "lockfree", "snapshots", "mine"}
 
 // invented is a made-up run with a given p99 lag.
 func invented(strategy string, at results.Point, lag float64) results.Sample {

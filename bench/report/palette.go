@@ -20,15 +20,15 @@ type style struct {
 
 var dashes = map[string][]vg.Length{"dashed": {5, 3}, "dotted": {1.5, 2.5}}
 
-// The first six colours are Okabe and Ito's, and the rest Paul Tol's. Each set stays
+// The built-in colours are Okabe and Ito's, and the others Paul Tol's. Each set stays
 // apart for colour-blind readers; a broken line tells the second from the first.
 var (
 	builtInColors = map[string]uint32{
 		"global": 0xD55E00, "global-queued": 0xE69F00, "preempt-goroutine": 0xCC79A7,
-		"rwlock": 0x0072B2, "lockfree": 0x009E73,
+		"rwlock": 0x0072B2, "lockfree": 0x009E73, "snapshots": 0x56B4E9,
 	}
-	otherColors  = []uint32{0x56B4E9, 0x332288, 0x999933, 0x882255, 0x44AA99, 0xAA4499}
-	otherStrokes = []string{"solid", "dashed", "dotted"}
+	otherColors  = []uint32{0x332288, 0x999933, 0x882255, 0x44AA99, 0xAA4499}
+	otherStrokes = []string{"dashed", "dotted"}
 
 	ink   = rgb(0x30363D)
 	muted = rgb(0x7A828C)
@@ -46,7 +46,7 @@ func newPalette(strategies []string) palette {
 			p[name] = style{name, "solid", rgb(hex)}
 			continue
 		}
-		lap := (others + len(otherColors) - 1) / len(otherColors) // the first, then each time round the colours
+		lap := others / len(otherColors)
 		p[name] = style{name, otherStrokes[lap%len(otherStrokes)], rgb(otherColors[others%len(otherColors)])}
 		others++
 	}
