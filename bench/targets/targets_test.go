@@ -1,0 +1,114 @@
+// Package targets_test holds the benchmarks of rmbench's own speed: how far the
+// scheduler scales, and how little the harness and its instruments add.
+// docs/performance.md has the targets and the figures reached.
+package targets_test
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"golang.org/x/perf/benchmath"
+
+	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/bench/benchtest"
+	"github.com/rmbench/rmbench/internal/results"
+	"github.com/rmbench/rmbench/locking"
+)
+
+func eachStrategy(b *testing.B, run func(b *testing.B, strategy string)) {
+	for _, strategy := range locking.Strategies() {
+		b.Run("strategy="+strategy.Name, func(b *testing.B) { run(b, strategy.Name) })
+	}
+}
+
+func BenchmarkScale(b *testing.B) {
+	eachStrategy(b, func(b *testing.B, strategy string) {
+		benchtest.Measure(b, bench.Options{
+			Scenario: "reservation-pressure", Nodes: 100_000, Reservations: 25_000, Duration: 10 * time.Second, Strategy: strategy,
+		})
+	})
+}
+
+// BenchmarkHarness has no scheduler: once in a closed loop, and once at 100,000 heartbeats a second.
+func BenchmarkHarness(b *testing.B) {
+	for _, scenario := range []string{"burst", "steady"} {
+		b.Run("scenario="+scenario, func(b *testing.B) {
+			benchtest.Measure(b, bench.Options{Scenario: scenario, Nodes: 100_000, Duration: 2 * time.Second, Strategy: results.NoScheduler})
+		})
+	}
+}
+
+// BenchmarkGrowth reports the cost of a grant in a large burst over that in a small one.
+func BenchmarkGrowth(b *testing.B) {
+	small := burstFile(b, 5000, 2, 2)
+	for _, large := range []struct{ name, file string }{
+		{"nodes=50000", burstFile(b, 50_000, 2, 2)},
+		{"apps=1000", burstFile(b, 5000, 1000, 2)},
+		{"queues=1000", burstFile(b, 5000, 1000, 1000)},
+	} {
+		b.Run(large.name, func(b *testing.B) {
+			eachStrategy(b, func(b *testing.B, strategy string) {
+				reportCost(b, bench.Options{Scenario: small, Strategy: strategy}, bench.Options{Scenario: large.file, Strategy: strategy})
+			})
+		})
+	}
+}
+
+// BenchmarkMetering reports the cost of a grant with the lock meter and lag blame over that without.
+func BenchmarkMetering(b *testing.B) {
+	eachStrategy(b, func(b *testing.B, strategy string) {
+		on := bench.Options{Scenario: "burst", Nodes: 50_000, Strategy: strategy}
+		off := on
+		off.Unmetered = true
+		reportCost(b, off, on)
+	})
+}
+
+func BenchmarkSimulate(b *testing.B) {
+	for b.Loop() {
+		require.NoError(b, bench.Simulate(b.Context(), bench.Options{Scenario: "steady", Nodes: 256, Duration: time.Hour}, io.Discard))
+	}
+	b.ReportMetric(float64(b.N)*time.Hour.Seconds()/b.Elapsed().Seconds(), "times-real-time")
+}
+
+// reportCost runs both loads in each iteration, first one and then the other in front, and reports the median ratio.
+func reportCost(b *testing.B, base, other bench.Options) {
+	var ratios []float64
+	for b.Loop() {
+		var rates [2]float64
+		for turn := range rates {
+			side := (turn + len(ratios)) % 2
+			sample, err := bench.Run(b.Context(), []bench.Options{base, other}[side])
+			require.NoError(b, err)
+			require.Equal(b, results.Sustained, sample.Verdict, sample.Reason)
+			rates[side] = sample.Metrics[results.GrantRate]
+		}
+		ratios = append(ratios, rates[0]/rates[1])
+	}
+	b.ReportMetric(benchmath.AssumeNothing.Summary(benchmath.NewSample(ratios, &benchmath.DefaultThresholds), 0.95).Center, "cost-ratio")
+	b.ReportMetric(0, "ns/op")
+}
+
+// burstFile writes the built-in burst in another shape.
+func burstFile(b *testing.B, nodes, apps, queues int) string {
+	var file strings.Builder
+	fmt.Fprintf(&file, `version: 1
+duration: 30s
+expects: [grants]
+cluster: {heartbeat: 1s, nodes: [{count: %d, racks: %d, memory: 2GiB, vcores: 2}]}
+burst: {apps: %d, asks-per-node: 2, memory: 1GiB, vcores: 1}
+queues:
+`, nodes, nodes/40, apps)
+	for i := range queues {
+		fmt.Fprintf(&file, "  - {name: q%d, capacity: 1w}\n", i)
+	}
+	path := filepath.Join(b.TempDir(), "burst.yaml")
+	require.NoError(b, os.WriteFile(path, []byte(file.String()), 0o666))
+	return path
+}
