@@ -1,7 +1,6 @@
 // Package bench runs a scenario under a strategy: measured by [Run], in virtual
-// time by [Simulate], or with every checker on by [Verify]. [Scenarios] is the
-// benchmark behind `go test -bench`, for this module and for one that registers
-// a strategy of its own.
+// time by [Simulate], or with every checker on by [Verify]. Package benchtest
+// puts it under `go test -bench`.
 package bench
 
 import (

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -74,6 +75,22 @@ func TestASlowOrderIsBlamedAheadOfTheHeartbeats(t *testing.T) {
 		}
 	}
 	assertStallBlamedOn(t, s.measure(t, time.Second).DispatcherLag, "applying a mark")
+}
+
+func TestPassingAnOrderOnIsNotApplyingIt(t *testing.T) {
+	s := newStage(0)
+	s.PreemptOn = locking.OnGoroutine
+	d := newRun(s.driver(), time.Second).dispatcher
+	synctest.Test(t, func(*testing.T) {
+		s.Clock.set(0)
+		time.Sleep(ms)
+		mark := event{NodeEvent: NodeEvent{Op: locking.OpMark}}
+		d.handle(&mark)
+		d.now = ms
+		d.handle(&mark)
+	})
+	d.ledger.settle(ms)
+	assert.Equal(t, []string{"100% of the lag: passing preemption events on"}, d.ledger.blame().Top(2))
 }
 
 // YARN-3508.

@@ -71,6 +71,7 @@ func (d *dispatcher) pull(due time.Duration) (sent bool) {
 func (d *dispatcher) handle(e *event) {
 	backlog := d.open(e)
 	d.timeline.note(e.Due-d.run.start, slice{d.now - e.Due, backlog})
+	work := account(e.Op)
 	switch {
 	case !e.isOrder():
 		d.receive(e)
@@ -78,9 +79,10 @@ func (d *dispatcher) handle(e *event) {
 		d.flush()
 		d.apply(e)
 	default:
+		work = routing
 		d.forward(d.run.laneIndex, e)
 	}
-	d.spent(account(e.Op))
+	d.spent(work)
 }
 
 func (d *dispatcher) receive(e *event) {

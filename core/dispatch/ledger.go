@@ -31,12 +31,13 @@ type stretch struct {
 	account account
 }
 
-// An account is an Op being handled, one of these two, or a wait.
+// An account is an Op being handled, one of these three, or a wait.
 type account int32
 
 const (
 	notRunning = account(locking.OpAudit) + iota
 	upstream
+	routing
 	firstWait
 )
 
@@ -112,6 +113,7 @@ func (l *ledger) blame() results.Blame {
 		causes[op] = results.Cause{Activity: results.Handling, Op: locking.Op(op).String()}
 	}
 	causes[notRunning].Activity, causes[upstream].Activity = results.NotRunning, results.Upstream
+	causes[routing] = results.Cause{Activity: results.Handling, Op: results.Route}
 	for w, on := range l.waits {
 		causes[on] = results.Cause{Activity: results.Waiting, Op: w.op.String(), Class: w.class.String()}
 		if w.known {

@@ -51,8 +51,11 @@ func Labels(strategies []string) []string {
 	return labels
 }
 
-// DefaultCount is the fewest samples that give intervals and leave a finding possible.
-func DefaultCount(strategies int, axes results.Axes) int {
+// DefaultCount has two samples to spare, so that one outlier does not hide a difference.
+func DefaultCount(strategies int, axes results.Axes) int { return LeastCount(strategies, axes) + 2 }
+
+// LeastCount is the fewest samples that give intervals and leave a finding possible.
+func LeastCount(strategies int, axes results.Axes) int {
 	return max(results.IntervalSamples, results.SamplesNeeded((strategies-1)*len(axes.Points())))
 }
 

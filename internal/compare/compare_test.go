@@ -101,6 +101,6 @@ func TestInterruptionKeepsFinishedSamples(t *testing.T) {
 }
 
 func TestDefaultCountLeavesAFindingPossible(t *testing.T) {
-	assert.Equal(t, 6, DefaultCount(6, results.Axes{}))
-	assert.Equal(t, 7, DefaultCount(6, results.Axes{Nodes: []int{1, 2, 3}, Procs: []int{1, 2}}))
+	assert.Equal(t, 8, DefaultCount(6, results.Axes{}))
+	assert.Equal(t, 7, LeastCount(6, results.Axes{Nodes: []int{1, 2, 3}, Procs: []int{1, 2}}))
 }

@@ -26,6 +26,7 @@ var opWords = map[string]struct{ doing, holder string }{
 	"plan-step":      {"following the plan", "a plan step"},
 	"queue-report":   {"making a queue report", "a queue report"},
 	"cluster-report": {"making a cluster report", "a cluster report"},
+	Route:            {doing: "passing preemption events on"},
 }
 
 // roleWords names the roles that share their operations with others. The rest follow from the operation.

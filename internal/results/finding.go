@@ -44,10 +44,30 @@ func (s *Study) Finding() Finding {
 	} else if len(winners) == 1 {
 		finding.Winner = winners[0]
 	}
+	if robbed := s.robbed(); robbed > 0 {
+		finding.say("The host took over %.0f%% of a core from this machine in %d of %d samples, which shows as lag under any strategy.",
+			100*muchStolen, robbed, len(s.Samples))
+	}
 	if !s.Complete {
 		finding.say("The comparison stopped early; these are the samples that finished.")
 	}
 	return finding
+}
+
+// muchStolen is well above the 1% of a window that can set a p99, since the kernel counts coarsely.
+const muchStolen = 0.05
+
+// robbed counts the samples that lost much CPU to a hypervisor, if they are enough to move a median's interval.
+func (s *Study) robbed() (n int) {
+	for _, sample := range s.Samples {
+		if sample.Metrics[Stolen] > muchStolen {
+			n++
+		}
+	}
+	if 10*n < len(s.Samples) {
+		return 0
+	}
+	return n
 }
 
 func (t Table) gaps() []string {

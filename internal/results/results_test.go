@@ -57,6 +57,9 @@ func TestFinding(t *testing.T) {
 		"invalid runs": {with(lagging(6, "a b", 0.02), func(s *Study) {
 			add(s, "b", 100, 1, map[Unit]float64{P99Lag: 0.001})[0].Verdict = Invalid
 		}), "", "b (its runs were invalid)"},
+		"a noisy host": {with(lagging(6, "a b", 0.02, 0.001), func(s *Study) {
+			s.Samples[0].Metrics[Stolen], s.Samples[7].Metrics[Stolen], s.Samples[8].Metrics[Stolen] = 0.2, 0.06, 0.01
+		}), "b", "over 5% of a core from this machine in 2 of 12 samples"},
 		"within the floor": {with(lagging(6, "a b", 0.002, 0.001), func(s *Study) {
 			add(s, NoScheduler, 100, 3, map[Unit]float64{P99Lag: 0.0015})
 		}), "", "within the noise floor"},

@@ -107,7 +107,10 @@ const (
 	Upstream   Activity = "upstream"    // the event was still in the central dispatcher
 )
 
-// Cause is one reason for lag. Its names are those of package locking.
+// Route is the Op of a dispatcher that only passes a preemption order on to its lane.
+const Route = "route"
+
+// Cause is one reason for lag. Its names, but for Route, are those of package locking.
 type Cause struct {
 	Activity   Activity `json:"activity"`
 	Op         string   `json:"op,omitempty"`

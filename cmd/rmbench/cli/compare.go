@@ -42,7 +42,7 @@ strategy on p99 lag, or on grants/s in a closed-loop scenario. With no flags it 
 	}
 	flags := command.Flags()
 	f.add(flags)
-	flags.Var(countFlag(&f.count), "count", "samples of each strategy (default 6, or as many as a large sweep needs)")
+	flags.Var(countFlag(&f.count), "count", "samples of each strategy (default 8, or as many as a large sweep needs)")
 	flags.Var(&f.nodes, "nodes", nodesUsage)
 	flags.Var(&f.workers, "workers", workersUsage)
 	flags.Var(&f.procs, "procs", "GOMAXPROCS of the samples (default: this process's)")
@@ -95,8 +95,8 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 	study := s.newStudy(f.options, load)
 	study.Machine.Procs = cmp.Or(f.procs.first(), study.Machine.Procs)
 	study.Strategies, study.Axes = compare.Labels(f.strategies.names()), axes
-	enough := compare.DefaultCount(len(study.Strategies), axes)
-	if study.Count = cmp.Or(f.count, enough); study.Count < enough {
+	enough := compare.LeastCount(len(study.Strategies), axes)
+	if study.Count = cmp.Or(f.count, compare.DefaultCount(len(study.Strategies), axes)); study.Count < enough {
 		s.warn([]string{fmt.Sprintf("--count %d may be too few for intervals or a finding; %d gives both", study.Count, enough)})
 	}
 	return study, nil

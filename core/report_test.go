@@ -1,0 +1,57 @@
+package core_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/locking"
+)
+
+func (r *rig) queueReport(path string) []core.Status {
+	var report core.Report
+	r.QueueReport(r.actor, r.now, path, &report)
+	return report.Rows
+}
+
+func TestReportsListQueuesAndLiveApplications(t *testing.T) {
+	eachStrategy(t, twoQueues, func(t *testing.T, r *rig) {
+		r.join(4)
+		r.submit(1, "root.a", want(6, 1))
+		r.submit(2, "root.a")
+		r.submit(3, "root.a")
+		r.beat(0)
+		require.NoError(t, r.Finish(r.actor, 2))
+
+		root := core.Status{Queue: "root", Guarantee: slots(4), Used: slots(4)}
+		a := core.Status{Queue: "root.a", Guarantee: slots(2), Used: slots(4), Running: 4, Pending: 2}
+		b := core.Status{Queue: "root.b", Guarantee: slots(2)}
+		var report core.Report
+		r.ClusterReport(r.actor, r.now, &report)
+		assert.Equal(t, []core.Status{root, a, b}, report.Rows)
+		assert.Equal(t, []core.Status{root, a, b}, r.queueReport("root"))
+		assert.ElementsMatch(t, []core.Status{a, {App: 1, Used: slots(4), Running: 4, Pending: 2}, {App: 3}}, r.queueReport("root.a"))
+		assert.Empty(t, r.queueReport("root.c"))
+	})
+}
+
+func TestAReportIsNoOlderThanTheStrategyAllows(t *testing.T) {
+	for _, strategy := range locking.Strategies() {
+		r := newRig(t, strategy, twoQueues, locking.Instruments{})
+		r.join(4)
+		r.now = time.Second
+		require.Len(t, r.queueReport("root.a"), 1)
+		r.submit(1, "root.a")
+		if strategy.SnapshotAge > 0 {
+			r.now += strategy.SnapshotAge - 1
+			assert.Len(t, r.queueReport("root.a"), 1, strategy.Name)
+			r.now++
+		}
+		assert.Len(t, r.queueReport("root.a"), 2, strategy.Name)
+	}
+}
+
+var twoQueues = core.Config{Queues: []core.QueueConfig{leaf("a", 0.5), leaf("b", 0.5)}}
