@@ -40,7 +40,7 @@ const (
 	// costsInLine is how many declared costs an operation might honestly wait behind.
 	costsInLine = 20
 	// inFlight keeps the workers of a closed loop fed, without a queue so long that heartbeats coalesce.
-	inFlight = 512
+	inFlight = 2048
 )
 
 func (p *prepared) newRig(with instruments) *rig {

@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/internal/scenario"
@@ -27,11 +29,13 @@ type World struct {
 	nodes []node // each says what guards it
 	built int    // pieces; done with before any goroutine shares the world
 
-	// The dispatcher's.
+	// The dispatcher's, kept off the cache lines that the workers read.
+	_          cpu.CacheLinePad
 	heartbeats rota
 	order      []core.NodeID // of heartbeats
 	churn      churn
 	changes    int64 // node events other than heartbeats
+	_          cpu.CacheLinePad
 
 	// These are nil where the scenario has none.
 	bookings *bookings

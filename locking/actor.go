@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Actor is one goroutine's identity and its share of the meter. Only that
@@ -23,6 +25,8 @@ type Actor struct {
 
 	stretches []Stretch            // guarded by the awaited lock's watch
 	awaited   atomic.Pointer[lock] // for the watchdog
+
+	_ cpu.CacheLinePad
 }
 
 type holding struct {

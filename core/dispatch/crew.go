@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -33,8 +35,8 @@ type member struct {
 	actor *locking.Actor
 	beats uint64
 
-	pulse atomic.Uint64 // the number of the operation under way, or resting
-	_     [64]byte      // keeps members' pulses on different cache lines
+	pulse atomic.Uint64    // the number of the operation under way, or resting
+	_     cpu.CacheLinePad // like the package's other pads, it keeps goroutines off each other's cache lines
 }
 
 const resting = 0

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -22,6 +24,8 @@ type dispatcher struct {
 	timeline              timeline
 	forwarded             int64
 	heartbeats, coalesced int64
+
+	_ cpu.CacheLinePad
 }
 
 func (d *dispatcher) serve(*member) error {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	hdrhistogram "github.com/HdrHistogram/hdrhistogram-go"
+	"golang.org/x/sys/cpu"
 
 	"github.com/rmbench/rmbench/internal/results"
 )
@@ -13,7 +14,13 @@ type histogram struct{ *hdrhistogram.Histogram }
 
 const longestRecorded = 24 * time.Hour
 
-func newHistogram() histogram { return histogram{hdrhistogram.New(1, int64(longestRecorded), 3)} }
+func newHistogram() histogram {
+	padded := &struct {
+		hdrhistogram.Histogram
+		_ cpu.CacheLinePad
+	}{Histogram: *hdrhistogram.New(1, int64(longestRecorded), 3)}
+	return histogram{&padded.Histogram}
+}
 
 // record clamps, because the library would drop the worst samples.
 func (h histogram) record(latency time.Duration) {

@@ -3,6 +3,8 @@ package dispatch
 import (
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/internal/results"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -23,6 +25,8 @@ type ledger struct {
 	lag   []float64 // nanoseconds, by account
 	waits map[wait]account
 	total float64 // summed apart from the accounts, so that the two can be compared
+
+	_ cpu.CacheLinePad
 }
 
 type stretch struct {

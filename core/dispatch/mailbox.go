@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -36,6 +38,8 @@ type mailbox struct {
 
 	filled atomic.Bool   // written under mu
 	bell   chan struct{} // rung when it becomes filled
+
+	_ cpu.CacheLinePad
 }
 
 func newMailbox() *mailbox { return &mailbox{bell: make(chan struct{}, 1)} }

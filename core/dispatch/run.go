@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -21,6 +23,7 @@ type run struct {
 	laneIndex    int       // in workers, unless it is the dispatcher
 	clients      []*client
 
+	_         cpu.CacheLinePad
 	delivered atomic.Int64 // by the workers, in a closed loop
 	doneAt    atomic.Int64 // when the load said that it was done, or 0
 	overflow  atomic.Pointer[string]

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -24,6 +26,8 @@ type station struct {
 	ledger     *ledger   // nil when blame is off
 	before     account   // of an event's time before it arrived here
 	maxBacklog int64
+
+	_ cpu.CacheLinePad
 }
 
 // yieldEvery bounds how long a busy goroutine keeps its core. Go would take

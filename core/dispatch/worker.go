@@ -3,6 +3,8 @@ package dispatch
 import (
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/rmbench/rmbench/core"
 )
 
@@ -12,6 +14,8 @@ type worker struct {
 	reply     core.Reply
 	orders    []event
 	grantTime histogram
+
+	_ cpu.CacheLinePad
 }
 
 func (w *worker) serve(*member) error {
