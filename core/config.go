@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/rmbench/rmbench/core/plan"
-	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/plan"
+	"github.com/rmbench/rmbench/internal/preempt"
 	"github.com/rmbench/rmbench/internal/resource"
 )
 

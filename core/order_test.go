@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/preempt"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/locking"
 )

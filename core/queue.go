@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/locking"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/locking"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/preempt"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/locking"
 )

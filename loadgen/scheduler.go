@@ -5,7 +5,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/locking"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 )
 
 // queue is a configured queue.

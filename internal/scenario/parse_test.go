@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/plan"
-	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/plan"
+	"github.com/rmbench/rmbench/internal/preempt"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/locking"
 )

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 )
 
 // growth is how many times more nodes, and more capacity, a cluster has than its file says.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/internal/scenario"
 	"github.com/rmbench/rmbench/internal/text"

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/internal/preempt"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/internal/scenario"
 )

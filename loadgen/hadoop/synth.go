@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/internal/scenario"
 )

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/internal/plan"
 	"github.com/rmbench/rmbench/internal/resource"
 	"github.com/rmbench/rmbench/internal/scenario"
 )

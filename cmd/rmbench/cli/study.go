@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/bench"
-	"github.com/rmbench/rmbench/bench/report"
+	"github.com/rmbench/rmbench/internal/report"
 	"github.com/rmbench/rmbench/internal/results"
 	"github.com/rmbench/rmbench/loadgen"
 )

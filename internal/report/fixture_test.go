@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/bench/report"
+	"github.com/rmbench/rmbench/internal/report"
 	"github.com/rmbench/rmbench/internal/results"
 	"github.com/rmbench/rmbench/profiles"
 )

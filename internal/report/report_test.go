@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/bench/report"
+	"github.com/rmbench/rmbench/internal/report"
 	"github.com/rmbench/rmbench/internal/results"
 )
 
