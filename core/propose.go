@@ -80,25 +80,12 @@ func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
 }
 
 func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
-	var u *user
-	for userKey, appKey := int64(first), int64(first); o.declines < maxDeclines; {
+	const usualUsers = 16 // reached by one search; room for them is on the stack
+	for t := (turns{make([]turn, 0, usualUsers), first, -1}); o.declines < maxDeclines; {
 		var candidate *app
 		leaf.lock.Read(o.a)
 		room := leaf.limits(above, o.total)
-		for reach := o.reach(room.grant); candidate == nil; {
-			if u == nil {
-				if u, userKey = leaf.users.next(userKey, reach); u == nil {
-					break
-				}
-				appKey = first
-			}
-			if o.userMayGrow(leaf, u) {
-				candidate, appKey = u.apps.next(appKey, reach)
-			}
-			if candidate == nil {
-				u = nil
-			}
-		}
+		candidate, t = o.nextApp(leaf, t, o.reach(room.grant))
 		leaf.lock.Unlock(o.a)
 		if candidate == nil {
 			break
@@ -111,11 +98,6 @@ func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
 		}
 	}
 	return proposal{}
-}
-
-// userMayGrow asks on behalf of the user's smallest ask, whose limit is the tightest.
-func (o *offer) userMayGrow(leaf *queue, u *user) bool {
-	return !leaf.limitsUsers() || leaf.userMayGrow(u, resource.Unpack(u.apps.top().floor), o.total)
 }
 
 // limits needs the leaf's lock.

@@ -178,11 +178,13 @@ func (b *block[T]) best() (key, floor int64) {
 func (r *ranking[T]) top() standing {
 	if root := r.root.Load(); root != nil {
 		if key, floor := root.best(); key != absent {
-			return standing{key >> slotBits, floor}
+			return standing{rankOf(key), floor}
 		}
 	}
 	return wantsNothing
 }
+
+func rankOf(key int64) int64 { return key >> slotBits }
 
 // first is the key to pass to next in order to start.
 const first = -1
