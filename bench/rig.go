@@ -19,6 +19,8 @@ type rig struct {
 	scheduler *core.Scheduler // nil for the harness alone
 	world     *loadgen.World
 	driver    *dispatch.Driver
+	now       func() time.Duration
+	pay       func(cost time.Duration, clock func() time.Duration)
 
 	// Set when the window opens.
 	costs    [locking.OpAudit]time.Duration
@@ -44,10 +46,11 @@ const (
 )
 
 func (p *prepared) newRig(with instruments) *rig {
-	r, sc := &rig{prepared: p}, p.sc
+	r, sc := &rig{prepared: p, pay: burn}, p.sc
+	r.now = r.clock.Now
 	forKit := locking.Instruments{Check: with.check, YieldSeed: with.yieldSeed}
 	if with.metered {
-		forKit.Now = r.clock.Now
+		forKit.Now = r.now
 	}
 	config := dispatch.Config{
 		Kit: locking.NewKit(p.strategy, forKit), Clock: &r.clock, Workers: p.workers, PreemptOn: p.strategy.PreemptOn,
@@ -73,12 +76,9 @@ func (p *prepared) newRig(with instruments) *rig {
 	return r
 }
 
-// spend works off a declared cost. A sleep would free the core, and overshoot by a millisecond.
 func (r *rig) spend(op locking.Op) {
 	if cost := r.costs[op]; cost > 0 {
-		for now, until := time.Duration(0), r.clock.Now()+cost; now < until; {
-			now = r.clock.Now()
-		}
+		r.pay(cost, r.now)
 	}
 }
 

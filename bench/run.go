@@ -15,7 +15,8 @@ import (
 	"github.com/rmbench/rmbench/profiles"
 )
 
-// Sample is the result of one run, as `rmbench run --format json` prints it.
+// Sample is the result of one run, as `rmbench run --format json` prints it. Its fields are
+// those of the JSON, capitalised: s.Verdict == "sustained", s.Metrics["p99-lag-sec"].
 type Sample = results.Sample
 
 // Run makes one measured run. An overloaded or invalid run is a result; a
@@ -39,7 +40,7 @@ func Run(ctx context.Context, options Options) (Sample, error) {
 		return Sample{}, p.withSeed(err)
 	}
 	sample.Metrics[results.SetupTime] = setup.Seconds()
-	if options.Profile != "" {
+	if options.Profile != "" && !options.Unmetered {
 		err = profiles.WriteLag(options.Profile, sample)
 	}
 	return sample, err

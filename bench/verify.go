@@ -63,7 +63,7 @@ func Verify(ctx context.Context, options Options, events int64) (Verified, error
 			if o.PreemptOn == "" {
 				p.strategy.PreemptOn = locking.Lane((int(p.strategy.PreemptOn) + round) % lanes)
 			}
-			if err := p.verify(ctx, &v); err != nil {
+			if err := p.verify(ctx, model.New(p.sc.Scheduler), &v); err != nil {
 				return v, p.withSeed(fmt.Errorf("with --workers %d and --preempt-on %s: %w", p.workers, p.strategy.PreemptOn, err))
 			}
 		}
@@ -105,8 +105,8 @@ func verifyRuns(given Options) []Options {
 	return runs
 }
 
-func (p *prepared) verify(ctx context.Context, v *Verified) error {
-	log := &commitLog{model: model.New(p.sc.Scheduler), kinds: map[core.EventKind]int64{}}
+func (p *prepared) verify(ctx context.Context, serial *model.Model, v *Verified) error {
+	log := &commitLog{model: serial, kinds: map[core.EventKind]int64{}}
 	r := p.newRig(instruments{metered: true, check: true, yieldSeed: p.sc.Seed | 1<<63, observe: log.add})
 	if err := r.warmUp(ctx); err != nil {
 		return err

@@ -106,7 +106,7 @@ func readScenarioFile(typed string) (scenarioFile, error) {
 		data, err := BuiltinFile(name)
 		return scenarioFile{name, data, true}, err
 	}
-	data, err := text.ReadFile(typed, scenario.MaxFileSize)
+	data, err := readInput(typed, scenario.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("unknown scenario %q; expected a file or one of %s", typed, text.List(builtinNames))
 	}

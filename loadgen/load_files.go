@@ -3,6 +3,8 @@ package loadgen
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
+	"os"
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/internal/resource"
@@ -71,7 +73,7 @@ func (l *loader) readHadoopFiles() error {
 		if file.path == "" {
 			continue
 		}
-		data, err := text.ReadFile(file.path, file.limit)
+		data, err := readInput(file.path, file.limit)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.flag, err)
 		}
@@ -164,4 +166,12 @@ func (l *loader) replaceQueues(sc *scenario.Scenario) (err error) {
 
 func (l *loader) warn(format string, args ...any) {
 	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
+}
+
+// readInput refuses a pipe, which would be empty when a run reads it again.
+func readInput(path string, limit int) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return nil, fmt.Errorf("%s is a pipe; expected a file, because each run reads it again", path)
+	}
+	return text.ReadFile(path, limit)
 }

@@ -37,7 +37,7 @@ func (w *World) Judge(s *results.Sample) {
 		s.Reason = "no report was read"
 	case expects.Churn && w.changes == 0:
 		s.Reason = "no node left, joined or changed size"
-	case expects.Reservations && w.bookings != nil && active < enoughActive*float64(w.sc.Reservations.Active):
+	case expects.Reservations && w.bookings != nil && (active < enoughActive*float64(w.sc.Reservations.Active) || w.bookings.ranOut()):
 		s.Reason, s.HarnessBound = w.bookings.shortfall(active), w.bookings.crowded
 	case expects.Reservations && active == 0:
 		s.Reason = "no reservation was active"
@@ -46,6 +46,9 @@ func (w *World) Judge(s *results.Sample) {
 	}
 	s.Verdict = results.Invalid
 }
+
+// ranOut tells plans that cannot hold the number asked for from a passing dip below it.
+func (b *bookings) ranOut() bool { return b.crowded && b.rejection != nil }
 
 func (b *bookings) shortfall(active float64) string {
 	reason := fmt.Sprintf("%.0f of %d reservations were active", active, b.settings.Active)

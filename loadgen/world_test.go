@@ -79,6 +79,14 @@ expects: [`+expects+"]")
 	}
 }
 
+func TestPlansJustTooSmallMakeARunInvalid(t *testing.T) {
+	sc, _ := loaded(t, Inputs{Scenario: "reservation-pressure", Nodes: 32, Reservations: 160})
+	got := judged(t, sc)
+	require.Greater(t, got.Metrics[results.ActiveReservations], 0.9*160)
+	assert.Equal(t, results.Invalid, got.Verdict)
+	assert.Contains(t, got.Reason, "the plans are too small")
+}
+
 func TestNoLoadAtAll(t *testing.T) {
 	got := judged(t, parsed(t, fourNodes))
 	assert.Equal(t, results.Sustained, got.Verdict)

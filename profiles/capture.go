@@ -87,6 +87,7 @@ func (c *Capture) Stop() error {
 		p.TimeNanos, p.DurationNanos = c.opened.UnixNano(), window.Nanoseconds()
 		return save(c.dir, name, p.Compact())
 	}
+	_ = os.Remove(filepath.Join(c.dir, "lag.pprof")) // an earlier run's would pass for this one's
 	err = write("cpu", tidyCPU, nil, c.cpu.Bytes())
 	for i, kind := range cumulative {
 		err = errors.Join(err, write(kind.name, kind.tidy, c.before[i], after[i]))

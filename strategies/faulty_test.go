@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/bench/benchtest"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -57,6 +58,14 @@ func TestVerifyNamesEachFault(t *testing.T) {
 			assert.Regexp(t, `^\S+ under `+f.name+`, seed \d+: with --workers \d+ and --preempt-on \w+: `, err.Error())
 		})
 	}
+}
+
+func TestAFailedAuditGivesNoFigures(t *testing.T) {
+	options := bench.Options{Strategy: "range-skips", Scenario: "burst", Nodes: 64}
+	sample, err := bench.Run(t.Context(), options)
+	require.ErrorContains(t, err, "the audit failed")
+	assert.Empty(t, sample.Metrics)
+	assert.Zero(t, testing.Benchmark(func(b *testing.B) { benchtest.Measure(b, options) }).N)
 }
 
 func TestVerifyReportsADeadlockWithItsSeed(t *testing.T) {

@@ -57,6 +57,7 @@ func TestPartsAddUpToTheLagThatTheLoadSaw(t *testing.T) {
 			got := s.measure(t, window)
 
 			assert.Equal(t, name, string(got.Verdict))
+			assert.Equal(t, name == "overloaded", got.Metrics[results.Overload] == 1)
 			assert.InEpsilon(t, atDispatcher.Seconds(), sumOfParts(got.DispatcherLag), 1e-9)
 			assert.InEpsilon(t, atDispatcher.Seconds(), got.DispatcherLag.Total, 1e-9)
 			assert.InEpsilon(t, (atWorker - spared).Seconds(), sumOfParts(got.SchedulerLag), 1e-9)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/pprof"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -95,8 +97,17 @@ func TestALateMonitorSkipsRounds(t *testing.T) {
 		}
 		return nil
 	}
-	s.measure(t, 550*ms)
+	assert.InDelta(t, 2, s.measure(t, 550*ms).Metrics[results.SkippedRounds], 0)
 	assert.Equal(t, []time.Duration{0, 350 * ms, 400 * ms, 500 * ms}, rounds)
+}
+
+func TestGoroutinesCarryTheirRoleIntoProfiles(t *testing.T) {
+	s := newStage(100 * ms)
+	var dump strings.Builder
+	s.deliver = onWorker(func(NodeEvent) { assert.NoError(t, pprof.Lookup("goroutine").WriteTo(&dump, 1)) })
+	s.measure(t, 150*ms)
+	assert.Contains(t, dump.String(), `"role":"scheduler"`)
+	assert.Contains(t, dump.String(), `"role":"dispatcher"`)
 }
 
 func TestPlayKeepsItsOrderAndRunGoesOnFromIt(t *testing.T) {

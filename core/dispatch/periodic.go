@@ -8,16 +8,30 @@ import (
 )
 
 // ticker skips the ticks that it has missed, since one late round does the work of them all.
-type ticker struct{ due, every time.Duration }
+type ticker struct {
+	due, every time.Duration
+	skipped    int64
+}
 
 func newTicker(from, every time.Duration) ticker {
 	if every == 0 {
 		return ticker{due: Never}
 	}
-	return ticker{from, every}
+	return ticker{due: from, every: every}
 }
 
-func (t *ticker) pass(now time.Duration) { t.due += ((now-t.due)/t.every + 1) * t.every }
+func (t *ticker) pass(now time.Duration) {
+	missed := (now - t.due) / t.every
+	t.due, t.skipped = t.due+(missed+1)*t.every, t.skipped+int64(missed)
+}
+
+// skippedBy also counts the ticks that a round still under way at the end has cost.
+func (t *ticker) skippedBy(end time.Duration) int64 {
+	if t.due >= end {
+		return t.skipped
+	}
+	return t.skipped + int64((end-t.due)/t.every)
+}
 
 // monitor runs the preemption policy.
 type monitor struct {

@@ -43,8 +43,9 @@ func (d *Driver) Sample() results.Sample {
 		r.addBlame(&s)
 		r.addLocks(&s)
 	}
+	s.Metrics[results.Overload] = 0
 	if s.Reason = r.overload(); s.Reason != "" {
-		s.Verdict = results.Overloaded
+		s.Verdict, s.Metrics[results.Overload] = results.Overloaded, 1
 		s.HarnessBound = r.dispatcher.isBehind(r.start, r.end) && ownShare(s.DispatcherLag) > 0.5
 	}
 	return s
@@ -93,6 +94,7 @@ func (r *run) addCounts(s *results.Sample) {
 	}
 	s.Metrics[results.EventRate] = float64(events) / s.Duration
 	s.Metrics[results.Coalesced] = float64(r.dispatcher.coalesced)
+	s.Metrics[results.SkippedRounds] = float64(r.monitor.skippedBy(r.end) + r.follower.skippedBy(r.end))
 	r.follower.countTo(r.end)
 	s.Metrics[results.ActiveReservations] = r.follower.integral / (r.end - r.start).Seconds()
 }

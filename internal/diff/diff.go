@@ -93,6 +93,11 @@ func (g Gate) Compare(before, after *File) Report {
 	return report
 }
 
+// tests always includes overload, which takes the meaning from every other metric.
+func (g Gate) tests(unit results.Unit) bool {
+	return len(g.Units) == 0 || unit == results.Overload || slices.Contains(g.Units, unit)
+}
+
 // pair matches the files' metrics, and notes in the report what has no match.
 func (g Gate) pair(before, after *File, report *Report) []metric {
 	var metrics []metric
@@ -112,7 +117,7 @@ func (g Gate) pair(before, after *File, report *Report) []metric {
 		for _, unit := range slices.Sorted(maps.Keys(was.values)) {
 			better := cmp.Or(after.better(unit), before.better(unit), unit.Better())
 			switch oldValues, newValues := was.values[unit], is.values[unit]; {
-			case better == results.Neither || len(g.Units) > 0 && !slices.Contains(g.Units, unit):
+			case better == results.Neither || !g.tests(unit):
 			case len(newValues) == 0 && len(oldValues) == was.samples:
 				report.Missing = append(report.Missing, name+" "+string(unit))
 			case min(len(oldValues), len(newValues)) >= enough:

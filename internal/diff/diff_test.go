@@ -147,3 +147,17 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestOverloadFailsWhateverMetricsAreChosen(t *testing.T) {
+	file := func(overloaded int) *File {
+		return parse(t, strings.Repeat(fmt.Sprintf("BenchmarkA 1 5 events/s %d overloaded\n", overloaded), 4))
+	}
+	assert.Equal(t, 1, Gate{0.1, []results.Unit{results.EventRate}}.Compare(file(0), file(1)).Regressions())
+}
+
+func TestMismatchedSettingsAreNamed(t *testing.T) {
+	body := lines("A", 4, 1, "grants/s")
+	before := parse(t, "duration: 1.5 s\nworkers: 1\nreservations: 9\n"+body)
+	after := parse(t, "duration: 1.5s\nworkers: 2\ncosts: kill=1ms\n"+body)
+	assert.Equal(t, []string{"the files differ in workers: 1 against 2", "the files differ in costs: none against kill=1ms"}, Mismatches(before, after))
+}

@@ -19,6 +19,7 @@ const maxFileBytes = 256 << 20
 type File struct {
 	// Warnings name the lines that look like results and could not be read.
 	Warnings []string
+	header   *benchfmt.Result // the first, for its settings
 	lines    []line
 	units    benchfmt.UnitMetadataMap
 }
@@ -67,6 +68,9 @@ func read(data []byte, path string) (*File, error) {
 }
 
 func (f *File) add(result *benchfmt.Result) error {
+	if f.header == nil {
+		f.header = result.Clone()
+	}
 	base, parts := result.Name.Parts()
 	sample := line{pkg: result.GetConfig("pkg"), name: string(base), values: map[results.Unit]float64{}}
 	for _, part := range parts {

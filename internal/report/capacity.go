@@ -59,7 +59,7 @@ func capacityCurve(searches []results.Search, colors palette) figure {
 	limit := searches[0].MaxLag
 	f := figure{Title: "Lateness by size", Caption: fmt.Sprintf(
 		"A strategy gives out where it rises through the black line, the limit of %s. "+
-			"Dots are runs that passed, crosses runs that did not; lines join the medians.", results.Seconds(limit))}
+			"Dots are runs that passed, crosses runs that did not (below the line, because a backlog grew); lines join the medians.", results.Seconds(limit))}
 	c := chart{
 		x: axis{label: string(searches[0].Vary) + " (log scale)", format: number, floor: countFloor},
 		y: timeAxis("worst of the three p99s (log scale)"),

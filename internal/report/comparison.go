@@ -12,6 +12,7 @@ var meanings = map[results.Unit]string{
 	results.P99Lag:         "Lag is how late the central dispatcher starts on an event; p99 is the lag that 99% of events stay within.",
 	results.P99SchedLag:    "Scheduler lag is the same at the scheduler's own queue, where a wait can hide.",
 	results.P99Call:        "Call latency is how long applications wait for an answer.",
+	results.P99Report:      "Report latency is the same for readers.",
 	results.Coalesced:      "Heartbeats are coalesced when a node reports again before its last report was handled.",
 	results.GrantRate:      "Grants are containers handed to applications.",
 	results.LockWait:       "Lock wait is the time that all goroutines spent waiting for locks, in each second.",
@@ -29,7 +30,7 @@ func comparison(tables []results.Table, focus results.Table, colors palette) sec
 		"~ means no significant difference, after correction for the number of comparisons. “Sustained” means that no backlog grew.",
 		results.IntervalSamples, 100*results.Confidence)
 	if focus.Floor != nil {
-		main.Caption += " The noise floor is the harness with no scheduler behind it: the best that this machine can show."
+		main.Caption += " The noise floor is the harness with no scheduler behind it; a figure near it measures the machine."
 	}
 	if focus.Point != (results.Point{}) {
 		s.Title += " at " + focus.Point.String()

@@ -112,7 +112,7 @@ func finding(study *results.Study) (lead string, rest []string) {
 	case len(study.Strategies) == 1:
 		return fmt.Sprintf("%s: %s at %d points of a sweep.", study.Strategies[0], label, points), found.Sentences
 	case found.Winner == "":
-		return fmt.Sprintf("No strategy is clearly best on %s at all %d points of the sweep.", label, points), found.Sentences
+		return fmt.Sprintf("These samples show no one winner on %s over the %d points of the sweep.", label, points), found.Sentences
 	}
 	return fmt.Sprintf("%s has the best %s at all %d points of the sweep.", found.Winner, label, points), found.Sentences
 }

@@ -89,7 +89,7 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 		"interrupted sweep": {
 			study:    comparison(results.Axes{Nodes: []int{1000, 2000}}, "global", "rwlock"),
 			change:   func(s *results.Study) { s.Complete, s.Samples = false, s.Samples[:len(s.Samples)/2+1] },
-			sections: "scaling comparison" + details, has: []string{"<h1>No strategy is clearly best", "Shown at nodes=1000"},
+			sections: "scaling comparison" + details, has: []string{"<h1>These samples show no one winner", "Shown at nodes=1000"},
 		},
 		"capacity": {
 			study:    capacitySearch(strategies...),

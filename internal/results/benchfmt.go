@@ -58,7 +58,7 @@ func unitLine(unit Unit, better Direction) string {
 }
 
 // WriteBench writes the study in Go's benchmark format, with one configuration, so that benchstat makes
-// one table of it. Invalid samples are left out.
+// one table of it. Invalid samples are left out, and all those of a strategy that failed.
 func (s *Study) WriteBench(w io.Writer) error {
 	if err := s.writeHeader(w); err != nil {
 		return err
@@ -111,7 +111,7 @@ func (s *Study) Settings() []Setting {
 	add("gomaxprocs", fixed(m.Procs, s.Axes.Procs))
 	add("go", m.GoVersion)
 	add("seed", strconv.FormatUint(p.Seed, 10))
-	if p.Duration > 0 {
+	if p.Duration > 0 && !p.ClosedLoop { // there it is only a bound
 		add("duration", Seconds(p.Duration))
 	}
 	if len(s.Searches) > 0 {
@@ -160,7 +160,7 @@ func (s *Study) sampleResults() []*benchfmt.Result {
 	for _, strategy := range append(slices.Clone(s.Strategies), NoScheduler) {
 		for _, point := range s.Axes.Points() {
 			for _, sample := range s.SamplesOf(strategy, point) {
-				if sample.Verdict == Invalid {
+				if sample.Verdict == Invalid || s.HasFailed(strategy, point) {
 					continue
 				}
 				keys := Point{sample.Nodes, point.Workers, point.Procs}.keys()
@@ -180,7 +180,7 @@ func (s *Study) sampleResults() []*benchfmt.Result {
 func (s *Study) searchResults() []*benchfmt.Result {
 	var all []*benchfmt.Result
 	for _, search := range s.Searches {
-		if search.finished() {
+		if search.hasResult() {
 			all = append(all, &benchfmt.Result{
 				Name:   []byte(benchName("Capacity", s.Parameters.Scenario, nil, search.Strategy)),
 				Iters:  1,

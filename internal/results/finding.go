@@ -48,6 +48,9 @@ func (s *Study) Finding() Finding {
 		finding.say("The host took over %.0f%% of a core from this machine in %d of %d samples, which shows as lag under any strategy.",
 			100*muchStolen, robbed, len(s.Samples))
 	}
+	if m := s.Machine; m.Cores > 0 && slices.Max(append([]int{m.Procs}, s.Axes.Procs...)) > m.Cores {
+		finding.say("GOMAXPROCS was above this machine's %d cores, where goroutines take turns and do not scale.", m.Cores)
+	}
 	if !s.Complete {
 		finding.say("The comparison stopped early; these are the samples that finished.")
 	}
@@ -175,10 +178,16 @@ func (t Table) ties(winner Row) []string {
 func movedWait(winner, loser Row) []string {
 	var signs []string
 	saved := loser.Cells[P99Lag].Median - winner.Cells[P99Lag].Median
-	for _, unit := range []Unit{P99SchedLag, P99Call, P99PreemptLag} {
+	for _, unit := range []Unit{P99SchedLag, P99Call, P99Report, P99PreemptLag} {
 		before, after := loser.Cells[unit], winner.Cells[unit]
 		// A rise that is small beside the gain is a price, not the same wait in another place.
 		if change := compareRows(loser, winner, unit); change != nil && change.P <= Alpha && after.Median-before.Median > saved/10 {
+			signs = append(signs, fmt.Sprintf("%s rose from %s to %s", unit.Label(), before, after))
+		}
+	}
+	for _, unit := range []Unit{Coalesced, SkippedRounds} { // load that was shed
+		before, after := loser.Cells[unit], winner.Cells[unit]
+		if change := compareRows(loser, winner, unit); change != nil && change.P <= Alpha && after.Median > before.Median {
 			signs = append(signs, fmt.Sprintf("%s rose from %s to %s", unit.Label(), before, after))
 		}
 	}

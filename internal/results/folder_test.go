@@ -51,7 +51,9 @@ func TestBenchName(t *testing.T) {
 }
 
 func TestBenchLinesMakeOneTable(t *testing.T) {
-	study := newStudy("a", "b")
+	study := newStudy("a", "b", "faulty")
+	add(study, "faulty", 100, 6, map[Unit]float64{P99Lag: 1e-9})
+	study.Failures = []Failure{{Strategy: "faulty"}}
 	study.Machine = ThisMachine("a processor")
 	study.Parameters.Trace = "jobs\nBenchmarkForged 1 1 grants"
 	add(study, NoScheduler, 100, 1, map[Unit]float64{P99Lag: 0})

@@ -70,6 +70,13 @@ func TestFinding(t *testing.T) {
 			add(s, "a", 100, 6, map[Unit]float64{P99Lag: 0.02, P99SchedLag: 0.02})
 			add(s, "b", 100, 6, map[Unit]float64{P99Lag: 0.001, P99SchedLag: 0.05})
 		}), "", "b moved the wait elsewhere: p99 scheduler lag rose from 20.8 ms to 52.1 ms"},
+		"starved readers and shed load": {with(newStudy("a", "b"), func(s *Study) {
+			add(s, "a", 100, 6, map[Unit]float64{P99Lag: 0.02, P99Report: 0.001, SkippedRounds: 0})
+			add(s, "b", 100, 6, map[Unit]float64{P99Lag: 0.001, P99Report: 0.4, SkippedRounds: 10})
+		}), "", "p99 report latency rose from 1.04 ms to 417 ms and skipped rounds rose from 0 to 10.4"},
+		"too few cores": {with(lagging(6, "a b", 0.02, 0.001), func(s *Study) {
+			s.Machine = Machine{Cores: 2, Procs: 16}
+		}), "b", "above this machine's 2 cores"},
 		"overloaded winner": {with(lagging(6, "a b", 0.02, 0.001), func(s *Study) {
 			for i := 6; i < 10; i++ {
 				s.Samples[i].Verdict = Overloaded
@@ -133,8 +140,9 @@ func TestCapacityFinding(t *testing.T) {
 		{search("b", 4000, 0, MemoryLimit), "b", "the memory limit, not the scheduler: why"},
 		{search("b", 1200, 1400, SchedulerLimit), "", "do not set it apart from a"},
 		{search("b", 500, 600, HarnessLimit), "", "do not set it apart from b"},
-		{search("b", 4000, 0, FailureLimit), "", "no result for b"},
-		{search("b", 4000, 0, ""), "", "no result for b"},
+		{search("b", 4000, 0, FailureLimit), "", "no final result for b"},
+		{search("b", 0, 500, InvalidLimit), "", "no final result for b"},
+		{search("b", 4000, 0, ""), "", "no final result for b"},
 	} {
 		study := newStudy("a", "b")
 		study.Searches = []Search{base, c.other}

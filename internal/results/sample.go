@@ -32,6 +32,8 @@ const (
 	Preemptions        Unit = "preemptions"
 	ActiveReservations Unit = "active-reservations"
 	Coalesced          Unit = "coalesced-heartbeats"
+	SkippedRounds      Unit = "skipped-rounds"
+	Overload           Unit = "overloaded" // 1 or 0: the verdict, for benchmark lines
 	Conflicts          Unit = "conflicts"
 	MaxBacklog         Unit = "max-backlog"
 	AllocsPerEvent     Unit = "allocs/event"

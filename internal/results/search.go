@@ -57,7 +57,9 @@ type Probe struct {
 
 func (s Search) unit() Unit { return Unit("sustained-" + s.Vary) }
 
-func (s Search) finished() bool { return s.Limit != "" && s.Limit != FailureLimit }
+func (s Search) hasResult() bool {
+	return s.Limit == SchedulerLimit || s.Sustained > 0 && s.Limit != "" && s.Limit != FailureLimit
+}
 
 // Bracket reads like "5,400 to 6,100 nodes", "at least 86,400 nodes" or "under 100 nodes".
 func (s Search) Bracket() string {
@@ -93,7 +95,7 @@ func (s *Study) capacityFinding() Finding {
 	var gaps []string
 	for _, strategy := range s.Strategies {
 		i := slices.IndexFunc(s.Searches, func(search Search) bool { return search.Strategy == strategy })
-		if i >= 0 && s.Searches[i].finished() {
+		if i >= 0 && s.Searches[i].hasResult() {
 			found = append(found, s.Searches[i])
 		} else {
 			gaps = append(gaps, strategy)
@@ -105,7 +107,7 @@ func (s *Study) capacityFinding() Finding {
 	}
 	if len(gaps) > 0 {
 		finding.Winner = ""
-		finding.say("There is no result for %s, so there is no overall winner.", list(gaps))
+		finding.say("There is no final result for %s, so there is no overall winner.", list(gaps))
 	}
 	return finding
 }

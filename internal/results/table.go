@@ -88,7 +88,7 @@ func (s *Study) Tables() []Table {
 
 func (s *Study) table(at Point) Table {
 	table := Table{Point: at, Headline: s.Parameters.Headline()}
-	table.Columns = []Unit{P99Lag, P99SchedLag, P99Call, Coalesced, GrantRate}
+	table.Columns = []Unit{P99Lag, P99SchedLag, P99Call, P99Report, Coalesced, GrantRate}
 	if s.Parameters.ClosedLoop {
 		table.Columns = []Unit{GrantRate, LockWait, AllocsPerGrant, Conflicts}
 	}

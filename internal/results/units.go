@@ -44,6 +44,8 @@ var units = []unitInfo{
 	{Preemptions, "preemptions", Neither},
 	{ActiveReservations, "active reservations", Neither},
 	{Coalesced, "coalesced heartbeats", Lower},
+	{SkippedRounds, "skipped rounds", Lower},
+	{Overload, "overloaded", Lower},
 	{Conflicts, "conflicts", Lower},
 	{MaxBacklog, "max backlog", Lower},
 	{AllocsPerEvent, "allocations/event", Lower},

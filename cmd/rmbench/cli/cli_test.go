@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -103,6 +105,35 @@ func TestListedScenarioCanBeSimulated(t *testing.T) {
 	journal := succeed(t, simulate, writeFile(t, "mine.yaml", succeed(t, "list steady")))
 	assert.Contains(t, journal, `"summary"`)
 	assert.Equal(t, succeed(t, simulate, "steady"), journal)
+}
+
+// Kubernetes PR 128427.
+func TestARunThatMissesItsPurposeIsInvalid(t *testing.T) {
+	idle := writeFile(t, "idle.yaml", `
+duration: 1ms
+expects: [preemptions]
+cluster: {heartbeat: 1h, nodes: [{count: 1, memory: 1GiB, vcores: 1}]}
+queues: [{name: a}]
+`)
+	got := rmbench(t.Context(), "run --format bench --scenario", idle)
+	assert.Equal(t, exitFailed, got.status)
+	assert.Contains(t, got.stderr, "invalid: no container was preempted")
+	assert.NotContains(t, got.stdout, "Benchmark")
+}
+
+func TestAPipeIsRefusedByName(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /dev/fd")
+	}
+	from, to, err := os.Pipe()
+	require.NoError(t, err)
+	defer from.Close()
+	require.NoError(t, to.Close())
+	for _, flag := range []string{"--scenario", "--trace"} {
+		got := rmbench(t.Context(), "run "+flag, fmt.Sprint("/dev/fd/", from.Fd()))
+		assert.Equal(t, exitBadInput, got.status)
+		assert.Contains(t, got.stderr, "is a pipe")
+	}
 }
 
 func TestRunFormats(t *testing.T) {

@@ -95,6 +95,9 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 	study := s.newStudy(f.options, load)
 	study.Machine.Procs = cmp.Or(f.procs.first(), study.Machine.Procs)
 	study.Strategies, study.Axes = compare.Labels(f.strategies.names()), axes
+	if cores := study.Machine.Cores; len(f.procs) > 0 && slices.Max(f.procs) > cores {
+		s.warn([]string{fmt.Sprintf("--procs %d is more than this machine's %d cores", slices.Max(f.procs), cores)})
+	}
 	enough := compare.LeastCount(len(study.Strategies), axes)
 	if study.Count = cmp.Or(f.count, compare.DefaultCount(len(study.Strategies), axes)); study.Count < enough {
 		s.warn([]string{fmt.Sprintf("--count %d may be too few for intervals or a finding; %d gives both", study.Count, enough)})

@@ -57,6 +57,7 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 	if err != nil {
 		return err
 	}
+	s.warn(diff.Mismatches(before, after))
 	gate := diff.Gate{MaxRegression: float64(allowed) / 100}
 	for _, name := range units {
 		unit, err := before.Unit(name)
@@ -74,6 +75,8 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 	switch {
 	case report.Regressions() > 0 || len(report.Missing) > 0:
 		return fmt.Errorf("the gate failed: %d regressed, %d missing", report.Regressions(), len(report.Missing))
+	case len(report.TooFew) > 0 && strings.HasPrefix(report.TooFew[0], "Capacity/"):
+		return badInput("a capacity search is one sample; join the results.txt of at least %d searches for each side", diff.MinSamples())
 	case len(report.TooFew) > 0:
 		return badInput("too few samples of %s to find a regression; take at least %d a side, and better %d or more, with --count",
 			report.TooFew[0], diff.MinSamples(), results.IntervalSamples)

@@ -77,6 +77,9 @@ func (s *session) printSample(sample results.Sample, options bench.Options, load
 	case "json":
 		return json.NewEncoder(s.stdout).Encode(runObject{results.Version, sample})
 	case "bench":
+		if sample.Verdict == results.Overloaded {
+			s.warn([]string{"overloaded: " + sample.Reason})
+		}
 		study := s.newStudy(options, load)
 		study.Samples = []results.Sample{sample}
 		if sample.Strategy != results.NoScheduler {
@@ -122,7 +125,7 @@ func printSummary(out *printer, sample results.Sample) {
 	printCosts(out, sample)
 	out.row()
 	for _, unit := range results.Units() {
-		if value, ok := sample.Metrics[unit]; ok {
+		if value, ok := sample.Metrics[unit]; ok && unit != results.Overload {
 			out.row("  "+unit.Label(), unit.Format(value))
 		}
 	}

@@ -27,9 +27,7 @@ func printStudy(out *printer, study *results.Study) {
 	}
 	if len(tables) > 0 {
 		out.section("Medians. ~ is no significant difference, after correcting for the number of comparisons.")
-	}
-	if len(tables) == 1 {
-		printMainCauses(out, tables[0])
+		printMainCauses(out, tables[len(tables)-1])
 	}
 	printSearches(out, study.Searches)
 	out.row()
@@ -52,7 +50,7 @@ func printTable(out *printer, table results.Table) {
 		out.row(append(rowCells(table, row, row.Strategy), row.Verdict())...)
 	}
 	if table.Floor != nil {
-		out.row(rowCells(table, *table.Floor, "(noise floor)")[:4]...)
+		out.row(rowCells(table, *table.Floor, "(noise floor)")...)
 	}
 }
 
@@ -70,12 +68,15 @@ func rowCells(table results.Table, row results.Row, name string) []string {
 }
 
 func printMainCauses(out *printer, table results.Table) {
-	titled := false
+	title, titled := "Why the dispatcher was late", false
+	if point := table.Point.String(); point != "" {
+		title += " at " + point
+	}
 	for _, row := range table.Rows {
 		dispatcher, _ := row.Blame()
 		for _, cause := range dispatcher.Top(1) {
 			if !titled {
-				out.section("Why the dispatcher was late")
+				out.section(title)
 				titled = true
 			}
 			out.row("  "+row.Strategy, cause)
