@@ -74,12 +74,14 @@ func printMainCauses(out *printer, table results.Table) {
 	}
 	for _, row := range table.Rows {
 		dispatcher, _ := row.Blame()
-		for _, cause := range dispatcher.Top(1) {
+		name := row.Strategy
+		for _, cause := range dispatcher.Top(2) {
 			if !titled {
 				out.section(title)
 				titled = true
 			}
-			out.row("  "+row.Strategy, cause)
+			out.row("  "+name, cause)
+			name = ""
 		}
 	}
 }
