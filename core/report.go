@@ -22,10 +22,11 @@ type Status struct {
 // Report is what a reader is told. Its reader reuses it. Under a strategy with
 // finer locks than the scheduler's, rows may be of different instants.
 type Report struct {
-	// Rows must not be changed: other readers may share them.
+	// Rows must not be changed: other readers may share them. They last until the Report's next use.
 	Rows []Status
 
-	own []Status
+	own    []Status
+	shared *locking.Snapshot[Status]
 }
 
 // ClusterReport lists every configured queue, root first.
@@ -58,8 +59,9 @@ func (s *Scheduler) QueueReport(a *locking.Actor, now time.Duration, path string
 }
 
 func (s *Scheduler) report(a *locking.Actor, now time.Duration, op locking.Op, view *locking.View[Status], r *Report, build func()) {
-	var fresh bool
-	if r.Rows, fresh = view.Fresh(now); fresh {
+	r.shared.Release()
+	if r.shared = view.Fresh(now); r.shared != nil {
+		r.Rows = r.shared.Rows
 		return
 	}
 	r.own = r.own[:0]

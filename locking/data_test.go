@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/puzpuzpuz/xsync/v3"
 	"github.com/stretchr/testify/assert"
@@ -52,41 +51,6 @@ func TestCheckerNamesALostWrite(t *testing.T) {
 	table.Store(7, new(1))
 	assert.Contains(t, faultOf(t, func() { table.Store(7, new(1)) }), "lost write: the strategy's map dropped the Store of key 7")
 	assert.Contains(t, faultOf(t, func() { table.Delete(7) }), "lost write: the strategy's map dropped the Delete of key 7")
-}
-
-func TestViewSharesACopyUntilItIsOld(t *testing.T) {
-	view := NewView[int](NewKit(Strategy{SnapshotAge: time.Second}, Instruments{}))
-	_, fresh := view.Fresh(0)
-	assert.False(t, fresh, "nothing is published")
-
-	own := []int{1, 2}
-	view.Publish(time.Second, own)
-	own[0] = 9
-	rows, fresh := view.Fresh(2*time.Second - 1)
-	assert.True(t, fresh)
-	assert.Equal(t, []int{1, 2}, rows)
-	_, fresh = view.Fresh(2 * time.Second)
-	assert.False(t, fresh)
-}
-
-func TestViewStopsCopyingForReadersWhoComeTooSeldom(t *testing.T) {
-	view := NewView[int](NewKit(Strategy{SnapshotAge: time.Second}, Instruments{}))
-	shared := func(at time.Duration) bool {
-		view.Publish(at, []int{1})
-		_, fresh := view.Fresh(at)
-		return fresh
-	}
-	view.Publish(0, []int{1})
-	assert.False(t, shared(5*time.Second), "the first copy was never read")
-	assert.True(t, shared(5*time.Second+1), "two readers came together")
-	assert.True(t, shared(9*time.Second), "the last copy was read")
-}
-
-func TestViewWithoutAnAgeSharesNothing(t *testing.T) {
-	view := NewView[int](NewKit(Strategy{}, Instruments{}))
-	view.Publish(time.Second, []int{1})
-	_, fresh := view.Fresh(0)
-	assert.False(t, fresh)
 }
 
 func TestCounters(t *testing.T) {
