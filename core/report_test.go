@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -51,6 +52,35 @@ func TestAReportIsNoOlderThanTheStrategyAllows(t *testing.T) {
 			r.now++
 		}
 		assert.Len(t, r.queueReport("root.a"), 2, strategy.Name)
+	}
+}
+
+func TestAReportOutlastsOtherReaders(t *testing.T) {
+	eachStrategy(t, twoQueues, func(t *testing.T, r *rig) {
+		var first, kept core.Report
+		r.ClusterReport(r.actor, r.now, &first)
+		r.ClusterReport(r.actor, r.now, &kept)
+		before := slices.Clone(kept.Rows)
+		r.join(4)
+		for range 3 {
+			r.now += time.Second
+			r.ClusterReport(r.actor, r.now, &first)
+			r.ClusterReport(r.actor, r.now, &first)
+		}
+		require.NotEqual(t, before, first.Rows)
+		assert.Equal(t, before, kept.Rows)
+	})
+}
+
+func TestAReusedReportMakesNoGarbage(t *testing.T) {
+	for _, strategy := range locking.Strategies() {
+		r := newRig(t, strategy, twoQueues, locking.Instruments{})
+		var report core.Report
+		assert.Zero(t, testing.AllocsPerRun(100, func() {
+			r.now += time.Second
+			r.ClusterReport(r.actor, r.now, &report)
+			r.ClusterReport(r.actor, r.now, &report)
+		}), strategy.Name)
 	}
 }
 

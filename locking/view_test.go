@@ -76,3 +76,12 @@ func TestAHeldSnapshotIsNeverReused(t *testing.T) {
 	}
 	readers.Wait()
 }
+
+// A reader can be overtaken between loading the latest snapshot and holding it.
+func TestARetiredSnapshotCannotBeHeld(t *testing.T) {
+	view := viewOfAge(time.Second)
+	view.Publish(0, []int{1})
+	loaded := view.latest.Load()
+	view.Publish(0, []int{2})
+	assert.False(t, loaded.hold())
+}
