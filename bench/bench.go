@@ -8,10 +8,10 @@ import (
 	"io"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/input"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
-	"github.com/rmbench/rmbench/internal/sample"
 	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // Options chooses the load, the strategy and the instruments of one run. It has a field for each

@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/cost"
-	"github.com/rmbench/rmbench/internal/sched/plan"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 )
 

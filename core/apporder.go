@@ -1,6 +1,6 @@
 package core
 
-import "github.com/rmbench/rmbench/internal/sched/resource"
+import "github.com/rmbench/rmbench/core/resource"
 
 // userCursor is the next application of a user whom a search of a leaf has reached.
 type userCursor struct {

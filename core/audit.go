@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // Audit recounts nodes, applications and queues against each other. It must be called at rest.

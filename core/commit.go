@@ -1,9 +1,9 @@
 package core
 
 import (
-	"github.com/rmbench/rmbench/internal/sched/cost"
-	"github.com/rmbench/rmbench/internal/sched/prefetch"
+	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/prefetch"
 )
 
 // commit grants a proposal, unless the world has moved since it was made: the

@@ -3,9 +3,9 @@ package core
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/plan"
-	"github.com/rmbench/rmbench/internal/sched/preempt"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // MaxPriority is the least important priority of a request; 0 is the most important.

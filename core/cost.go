@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/cost"
+	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/locking"
 )
 

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/internal/runner/model"
-	"github.com/rmbench/rmbench/internal/sched/resource"
 	"github.com/rmbench/rmbench/locking"
 	_ "github.com/rmbench/rmbench/strategies"
 )

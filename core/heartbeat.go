@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/preempt"
+	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/locking"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/preempt"
+	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/locking"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/rmbench/rmbench/internal/sched/prefetch"
+	"github.com/rmbench/rmbench/locking/prefetch"
 )
 
 // Nothing here takes a lock or changes anything. A caller that knows its next few operations

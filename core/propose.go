@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/rmbench/rmbench/internal/sched/cost"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 )
 

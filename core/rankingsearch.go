@@ -1,6 +1,6 @@
 package core
 
-import "github.com/rmbench/rmbench/internal/sched/resource"
+import "github.com/rmbench/rmbench/core/resource"
 
 // first is the key to pass to next in order to start.
 const first = -1

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // PeekLeaves returns a function that takes the Guarantee, Used and Preempted of at most so many configured leaves,

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 func TestLimitsRoundOnlyWithAMinimumAllocation(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // arrivalTimes is a Poisson process whose rate has bursts and a daily peak.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/input/text"
+	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 //go:embed scenarios/*.yaml

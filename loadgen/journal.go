@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/plan"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // Journal writes what the scheduler decides, one JSON object a line. It is for one goroutine.

@@ -3,8 +3,8 @@ package loadgen
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/input"
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // Inputs are the flags that [Load] takes. The zero value of a field is a flag that was not given.

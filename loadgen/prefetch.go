@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/prefetch"
+	"github.com/rmbench/rmbench/locking/prefetch"
 )
 
 const (

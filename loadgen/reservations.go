@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/plan"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/input"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/cost"
+	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // resolveCosts applies --cost-model and then --cost to a scenario's own costs.

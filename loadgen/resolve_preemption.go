@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // policyObstacle returns why the preemption settings can kill nothing under this load, or "".

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 func comesInWaves(w scenario.Workload) bool { return w.Every > 0 }

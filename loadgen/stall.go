@@ -3,8 +3,8 @@ package loadgen
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/preempt"
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // stallDetector tells when load that runs until it is done never will be: nothing is running or to come, and no grant arrives.

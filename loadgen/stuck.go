@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // whyStuck names a job that will never end, and the limit that holds it. The load must be at rest.

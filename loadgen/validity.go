@@ -3,7 +3,7 @@ package loadgen
 import (
 	"fmt"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // Unfinished says what a trace or a burst was left waiting for, or is empty. The load must be at rest.

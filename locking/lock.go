@@ -3,7 +3,7 @@ package locking
 import (
 	"unsafe"
 
-	"github.com/rmbench/rmbench/internal/sched/prefetch"
+	"github.com/rmbench/rmbench/locking/prefetch"
 )
 
 // Lock is the core's handle on one object's lock. Its methods inline, so a

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/rmbench/rmbench/bench"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/locking"
 )

@@ -17,7 +17,7 @@ import (
 
 	"github.com/rmbench/rmbench/bench"
 	"github.com/rmbench/rmbench/bench/benchtest"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
 )
 

@@ -16,7 +16,7 @@ const module = "github.com/rmbench/rmbench/"
 // layers is the table of docs/architecture.md, from the top. A package belongs to the innermost folder that holds it.
 var layers = []string{
 	"docs/example", "cmd", "internal/study", "bench", "internal/runner", "profiles", "loadgen",
-	"internal/input", "core/dispatch", "core", "internal/sched", "strategies", "locking", "internal/sched/prefetch", "internal/sample",
+	"core/dispatch", "core", "strategies", "locking",
 }
 
 func layerOf(t *testing.T, pkg string) int {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 )
 

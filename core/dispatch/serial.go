@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/machine"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/locking"
 )
 

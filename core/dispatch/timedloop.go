@@ -3,7 +3,7 @@ package dispatch
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/machine"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 )
 
 // timedLoop is a goroutine that acts at due times of its own: a client, the monitor or the follower.

@@ -3,7 +3,7 @@ package dispatch
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // timeline is the worst lag and backlog by due time. Its slices widen as the run goes on, so its size is bounded.

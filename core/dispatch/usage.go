@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sample"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // Leaves reads the use of the scheduler's leaves. A bare function in [Config] would stop users comparing two of those.

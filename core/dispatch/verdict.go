@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
 )
 

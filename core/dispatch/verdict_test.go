@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sample"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 )
 

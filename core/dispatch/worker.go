@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/machine"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 )
 
 // worker is a scheduler worker, the committer, or the goroutine that preemption orders have to themselves.

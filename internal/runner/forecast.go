@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/rmbench/rmbench/internal/input"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // costVariation keeps a forecast's goroutines from falling into step, and makes its samples differ.

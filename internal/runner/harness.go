@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/internal/input"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
-	"github.com/rmbench/rmbench/internal/sample"
-	"github.com/rmbench/rmbench/internal/sched/cost"
-	"github.com/rmbench/rmbench/internal/sched/machine"
 	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 	_ "github.com/rmbench/rmbench/strategies" // registers the built-in ones
 )

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input"
-	"github.com/rmbench/rmbench/internal/sample"
-	"github.com/rmbench/rmbench/internal/sched/machine"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // counters are read on either side of the window, while no load runs.

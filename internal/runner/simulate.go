@@ -9,8 +9,8 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/internal/input"
 	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // Simulate plays a run on one goroutine in virtual time, and writes its journal.

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/input"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // If the user limit is checked and charged in two steps, most interleavings of this load fail.

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
 	"github.com/rmbench/rmbench/internal/runner/model"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // Verified is bench.Verified.

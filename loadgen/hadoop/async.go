@@ -2,7 +2,7 @@ package hadoop
 
 import (
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 const asyncKeys = schedulerKeys + "schedule-asynchronously."

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 func TestAsynchronousScheduling(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/docker/go-units"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // capacityKind is one of the ways to write an amount, in the order in which siblings are served.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // differsFromHadoop begins the warning for a queue whose amounts the core cannot take.

@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rmbench/rmbench/internal/input/text"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // The largest files that are read, in bytes.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rmbench/rmbench/internal/input/text"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // The limits on includes. Their sizes count towards [MaxXMLSize].

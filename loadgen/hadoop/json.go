@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/input/text"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // jsonFile is a file of JSON objects being read. It keeps the first error,

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // This file is Hadoop's default queue mode. Its arithmetic is in float32, as Hadoop's is,

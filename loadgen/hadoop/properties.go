@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/rmbench/rmbench/internal/input/text"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // property is one setting of a Hadoop configuration file.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // The beginnings of Hadoop's keys, and some whole ones.

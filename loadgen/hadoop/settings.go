@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // settings reads typed values from properties. It keeps the first error, and notes which keys were read.

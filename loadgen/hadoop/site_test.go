@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/plan"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 func siteOf(t *testing.T, file string) *Site {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // The priorities that SLS's masters ask with, whatever a trace says.

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/sched/plan"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 // The same class in the two forms.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/input/scenario"
-	"github.com/rmbench/rmbench/internal/input/text"
+	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // The limits on a trace. A task with a count is one task.

@@ -3,7 +3,7 @@ package hadoop
 import (
 	"math"
 
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // This file is the queue mode that is not legacy: siblings may mix kinds, and each resource is divided on its own.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rmbench/rmbench/internal/input"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/compare"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 const (

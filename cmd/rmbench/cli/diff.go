@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rmbench/rmbench/internal/input"
 	"github.com/rmbench/rmbench/internal/study/diff"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 type percent float64

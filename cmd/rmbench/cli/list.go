@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rmbench/rmbench/internal/input"
 	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 )
 

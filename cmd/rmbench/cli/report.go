@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rmbench/rmbench/internal/input"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 func (s *session) reportCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rmbench/rmbench/internal/input"
 	"github.com/rmbench/rmbench/internal/runner"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 func (s *session) simulateCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/rmbench/rmbench/internal/input"
 	"github.com/rmbench/rmbench/internal/runner"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 type verifyFlags struct {

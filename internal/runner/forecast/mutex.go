@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/machine"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 )
 
 const (

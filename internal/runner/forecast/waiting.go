@@ -3,7 +3,7 @@ package forecast
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/internal/sched/machine"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 )
 
 // NewSleeper implements [machine.Machine].

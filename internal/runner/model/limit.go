@@ -5,7 +5,7 @@ import (
 	"math"
 	"sort"
 
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 type amount struct{ memory, vcores int64 }

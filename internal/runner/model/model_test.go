@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/plan"
-	"github.com/rmbench/rmbench/internal/sched/resource"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/resource"
 )
 
 // On two nodes of 4 slots, root.p may use 4, and root.plan may book 4.

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/internal/sched/plan"
+	"github.com/rmbench/rmbench/core/plan"
 )
 
 // queue is a configured queue.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 var gate = Gate{MaxRegression: 0.1}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 const topLocks = 5

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // globalColor is what the charts draw that strategy in.

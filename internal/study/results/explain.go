@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // RootBlame is BlameOf, with the time that events spent in the dispatcher shared out among the dispatcher's causes.

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/input/text"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // The files of a result folder.

@@ -3,7 +3,7 @@ package results
 import (
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // This file gives the finding's judgements and words for any row, so that no table can contradict it.

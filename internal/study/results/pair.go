@@ -3,7 +3,7 @@ package results
 import (
 	"slices"
 
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
-	"github.com/rmbench/rmbench/internal/input"
-	"github.com/rmbench/rmbench/internal/sample"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // Version is the format version of a result folder and of the object that `run --format json` prints.

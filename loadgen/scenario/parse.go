@@ -1,0 +1,212 @@
+package scenario
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/text"
+)
+
+// defaultWindow is how long a scenario with no duration lasts after its last event.
+const defaultWindow = 10 * time.Second
+
+// defaultCallers does not follow the cores, so that the load is the same on every machine.
+const defaultCallers = 2
+
+// Overrides replaces parts of a file before the rest is checked against them.
+type Overrides struct {
+	// Nodes replaces the file's nodes, and DefaultNodes stands in when it has none.
+	Nodes, DefaultNodes []Node
+	// NodeCount resizes the cluster. Generated load follows any change to the file's cluster.
+	NodeCount int
+	// Reservations replaces the number of active reservations, if the file generates any.
+	Reservations int
+}
+
+// Parse reads a scenario file. The scenario is called name, less any folder and extension.
+func Parse(name string, data []byte) (*Scenario, error) { return Overrides{}.Parse(name, data) }
+
+// Parse reads a scenario file with parts of it replaced.
+func (o Overrides) Parse(name string, data []byte) (*Scenario, error) {
+	draft, err := o.ParseCluster(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return draft.ParseLoad()
+}
+
+// Draft is a scenario without its load. Its Scheduler may be replaced before the load is checked against it.
+type Draft struct {
+	*Scenario
+	file         section
+	grown        growth
+	reservations int
+}
+
+// ParseCluster is the first half of Parse.
+func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
+	root, err := document(name, data, text.Scenario)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	file := root.section("version", "description", "seed", "warmup", "duration", "expects", "measure", "max-lag", "workers", "cost-model", "costs", "cluster",
+		"scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
+	file.get("version").choice("1")
+	cluster := file.get("cluster").section("heartbeat", "poll", "callers", "nodes")
+	sc := &Scenario{
+		Name:        strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)),
+		Description: file.get("description").prose(),
+		Seed:        file.get("seed").seed(1),
+		Warmup:      file.get("warmup").duration(0, 0),
+		Heartbeat:   cluster.get("heartbeat").duration(time.Second, MinPeriod),
+		Scheduler:   readScheduler(file),
+		Callers:     cluster.get("callers").integer(defaultCallers, 1, MaxGoroutines),
+		Workers:     file.get("workers").integer(0, 1, MaxGoroutines),
+		Measure:     readMeasure(file.get("measure")),
+		MaxLag:      file.get("max-lag").duration(0, time.Microsecond),
+		Expects:     readExpectations(file.get("expects")),
+	}
+	sc.CostModel = readScenarioCosts(file, sc.Name)
+	sc.Poll = cluster.get("poll").duration(sc.Heartbeat, MinPeriod)
+	draft := &Draft{Scenario: sc, file: file, reservations: o.Reservations}
+	sc.Nodes, draft.grown = o.readNodes(cluster.get("nodes"))
+	return draft, file.source.err
+}
+
+// ParseLoad is the second half of Parse.
+func (d *Draft) ParseLoad() (*Scenario, error) {
+	sc, file := d.Scenario, d.file
+	if len(sc.Scheduler.Queues) == 0 {
+		file.get("queues").fail("expected at least one queue, such as [{name: default, capacity: 100}]")
+	}
+	if file.failed() {
+		return nil, file.source.err
+	}
+
+	tree := newQueueTree(sc.Leaves())
+	sc.readGenerated(file, tree)
+	sc.readEvents(file.get("events"), tree)
+	sc.readDuration(file.get("duration"))
+	if file.failed() {
+		return nil, file.source.err
+	}
+	sc.grow(d.grown)
+	if d.reservations > 0 && sc.Reservations != nil {
+		sc.Reservations.Active = d.reservations
+	}
+	if err := sc.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", file.source.name, err)
+	}
+	return sc, nil
+}
+
+// DefaultScheduler returns the settings of a file that gives none.
+func DefaultScheduler() core.Config {
+	return core.Config{GrantsPerHeartbeat: 100, NodeDelay: 40, RackDelay: -1}
+}
+
+// DefaultPreemption returns Hadoop's settings of the proportional policy.
+func DefaultPreemption() preempt.Policy {
+	return preempt.Policy{Interval: 3 * time.Second, KillAfter: 15 * time.Second, PerRound: 0.1, DeadZone: 0.1, Damping: 0.2}
+}
+
+func readScheduler(file section) core.Config {
+	s := file.get("scheduler").section("calculator", "grants-per-heartbeat", "off-switch-per-heartbeat", "node-delay", "rack-delay", "async")
+	defaults := DefaultScheduler()
+	return core.Config{
+		MemoryOnly:            s.get("calculator").either(defaults.MemoryOnly, "dominant", "memory"),
+		GrantsPerHeartbeat:    s.get("grants-per-heartbeat").integer(defaults.GrantsPerHeartbeat, 0, MaxCount),
+		OffSwitchPerHeartbeat: s.get("off-switch-per-heartbeat").integer(defaults.OffSwitchPerHeartbeat, 0, MaxCount),
+		NodeDelay:             s.get("node-delay").integer(defaults.NodeDelay, 0, MaxCount),
+		RackDelay:             s.get("rack-delay").integer(defaults.RackDelay, -1, MaxCount),
+		Async:                 readAsync(s.get("async")),
+		Queues:                readQueues(file.get("queues")),
+		Preemption:            readPreemption(file.get("preemption")),
+	}
+}
+
+// DefaultAsync returns Hadoop's settings of asynchronous scheduling.
+func DefaultAsync() core.Async { return core.Async{Threads: 1, Interval: 5 * time.Millisecond} }
+
+func readAsync(v value) *core.Async {
+	if !v.present() {
+		return nil
+	}
+	s, defaults := v.section("threads", "interval"), DefaultAsync()
+	return &core.Async{
+		Threads:  s.get("threads").integer(defaults.Threads, 1, MaxGoroutines),
+		Interval: s.get("interval").duration(defaults.Interval, MinPeriod),
+	}
+}
+
+func readPreemption(v value) *preempt.Policy {
+	if !v.present() {
+		return nil
+	}
+	s := v.section("interval", "kill-after", "per-round", "dead-zone", "damping", "observe-only")
+	defaults := DefaultPreemption()
+	return &preempt.Policy{
+		Interval:    s.get("interval").duration(defaults.Interval, MinPeriod),
+		KillAfter:   s.get("kill-after").duration(defaults.KillAfter, 0),
+		PerRound:    s.get("per-round").fraction(defaults.PerRound),
+		DeadZone:    s.get("dead-zone").fraction(defaults.DeadZone),
+		Damping:     s.get("damping").fraction(defaults.Damping),
+		ObserveOnly: s.get("observe-only").flag(false),
+	}
+}
+
+func readMeasure(v value) sample.Unit {
+	if !v.present() {
+		return ""
+	}
+	var names []string
+	for _, unit := range sample.Units() {
+		if unit.Better() != sample.Neither {
+			names = append(names, string(unit))
+		}
+	}
+	return scalar(v, "", "one of "+text.List(names), func(s string) (sample.Unit, bool) {
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, s) })
+		return sample.Unit(names[max(i, 0)]), i >= 0
+	})
+}
+
+func readExpectations(v value) Expectations {
+	var e Expectations
+	flags := []*bool{&e.Grants, &e.Preemptions, &e.Reservations, &e.Reads, &e.Churn}
+	for _, item := range v.oneOrMore() {
+		*flags[item.choice("grants", "preemptions", "reservations", "reads", "churn")] = true
+	}
+	return e
+}
+
+func (sc *Scenario) readDuration(v value) {
+	if sc.Burst != nil {
+		sc.Duration = v.duration(0, 0)
+		return
+	}
+	fallback := defaultWindow
+	if n := len(sc.Events); n > 0 {
+		fallback += sc.Events[n-1].At
+	}
+	sc.Duration = v.duration(fallback, time.Nanosecond)
+}
+
+// readSize reads the memory and vcores of a container or a node.
+func readSize(s section) resource.Amount {
+	return resource.Amount{Memory: s.need("memory").memory(1, 1), VCores: int64(s.get("vcores").integer(1, 1, MaxVCores))}
+}
+
+func readMaster(v value) resource.Amount {
+	if !v.present() {
+		return resource.Amount{}
+	}
+	return readSize(v.section("memory", "vcores"))
+}

@@ -1,0 +1,181 @@
+// Package scenario describes a cluster, its queues and the load on it, and
+// reads that description from a scenario file.
+package scenario
+
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/resource"
+)
+
+// Scenario is a validated description with every default filled in.
+// Queues are named by full path, and nodes by their index in Nodes.
+type Scenario struct {
+	Name, Description string
+	Seed              uint64
+	// Warmup is played in virtual time, to fill the cluster before time zero.
+	Warmup time.Duration
+	// Duration is the measured window. Zero runs until the jobs have ended.
+	Duration time.Duration
+	// Heartbeat is the time between a node's reports, and Poll between an application's calls.
+	Heartbeat, Poll time.Duration
+	Nodes           []Node
+	Scheduler       core.Config
+	// Callers is how many goroutines share the generated applications.
+	Callers int
+	// Workers is the number of scheduler workers, or zero if the file does not say.
+	Workers int
+	// Measure is the metric that decides a comparison, or empty.
+	Measure sample.Unit
+	// MaxLag is the p99 above which a run is late, or zero if the file does not say.
+	MaxLag time.Duration
+	// CostModel gives operations their weight.
+	CostModel cost.Model
+	// Expects is what must happen for a run to be valid.
+	Expects Expectations
+
+	// Events are in order of time, and of the file among equals.
+	Events []Event
+	// Jobs come from a trace, in order of Start.
+	Jobs []Job
+
+	Workloads    []Workload
+	Reservations *Reservations
+	Readers      *Readers
+	Churn        *Churn
+	Burst        *Burst
+}
+
+// Node is one machine.
+type Node struct {
+	Name, Rack string
+	Capacity   resource.Amount
+	// Absent keeps it out of the cluster until a Join event.
+	Absent bool
+}
+
+// Expectations is what a scenario exists to exercise.
+type Expectations struct {
+	Grants, Preemptions, Reservations, Reads, Churn bool
+}
+
+// Workload is a population of generated applications. Each keeps Tasks
+// containers running or asked for, until its Lifetime ends and another starts.
+type Workload struct {
+	Name string
+	// Queues are leaves. Applications are dealt over them in turn.
+	Queues             []string
+	Apps, Users, Tasks int
+	Size               resource.Amount
+	// Master is zero when the applications have none.
+	Master   resource.Amount
+	Priority int
+	// Run is a container's mean running time.
+	Run      time.Duration
+	Lifetime time.Duration
+	// Every, when not zero, starts all the applications together this often, from time zero.
+	Every time.Duration
+	// Local is the fraction of asks that name a host, and Strict the fraction of those that insist.
+	Local, Strict float64
+
+	// Where Draws has a distribution, Tasks, Size and Run hold its largest value.
+	Draws Draws
+	// Arrivals, when not nil, takes the place of Apps and Every.
+	Arrivals *Arrivals
+	// Gang is nil when each task starts as it is granted.
+	Gang *Gang
+}
+
+// Reservations keeps Active reservations in force, each with an application.
+type Reservations struct {
+	// Queues are reservable leaves. Reservations are dealt over them in turn.
+	Queues        []string
+	Active, Users int
+	// Growth is the power of the cluster's size that Active follows.
+	Growth float64
+	// Share is the fraction of the plans' capacity that they book between them, in containers of Size.
+	Share    float64
+	Size     resource.Amount
+	Duration time.Duration
+}
+
+// Readers ask for reports at these rates a second.
+type Readers struct {
+	// QueueReports list a leaf's applications. QueueSummaries give only its totals.
+	QueueReports, QueueSummaries, ClusterReports float64
+	// Goroutines share each of the rates.
+	Goroutines int
+}
+
+func (r *Readers) rate() float64 { return r.QueueReports + r.QueueSummaries + r.ClusterReports }
+
+// Churn removes and shrinks nodes at these rates a second, and restores each after Downtime.
+type Churn struct {
+	Removals, Resizes float64
+	Downtime          time.Duration
+}
+
+// Burst is closed-loop load: Apps applications, dealt over Queues, submit
+// AsksPerNode asks for each node at once, and nodes are offered as fast as they are taken.
+type Burst struct {
+	Queues            []string
+	Apps, AsksPerNode int
+	Size              resource.Amount
+}
+
+// Job is one application of a trace. Each phase starts when the one before has ended.
+type Job struct {
+	Name, Queue, User string
+	Start             time.Duration
+	Master            resource.Amount
+	Phases            [][]Task
+	// Lifetime, when not zero, ends the job this long after Start. Until then a task that ends is asked for again.
+	Lifetime time.Duration
+	// Reservation, when not nil, is booked at Start. If it is rejected, the job runs without it.
+	Reservation *plan.Definition
+}
+
+// Task is Count like containers.
+type Task struct {
+	Count    int64
+	Size     resource.Amount
+	Priority int
+	// Run is how long each container runs, and Delay how long after its phase starts it is asked for.
+	Run, Delay time.Duration
+	Hosts      []core.NodeID
+	Strict     bool
+}
+
+// EventKind is what a scripted event does.
+type EventKind uint8
+
+// The scripted events, and the fields of [Event] that each uses.
+const (
+	Submit    EventKind = iota // App, Queue, User, Amount (the master, or zero), Reservation.ID (or empty)
+	Ask                        // App, Task
+	Withdraw                   // App
+	Release                    // App, Task.Count: gives back its newest containers
+	Finish                     // App
+	Reserve                    // Queue, Reservation
+	Rebook                     // Queue, Reservation: replaces an admitted definition
+	Unreserve                  // Queue, Reservation.ID
+	Resize                     // Node, Amount, Grace
+	Remove                     // Node
+	Join                       // Node, Amount
+)
+
+// Event is one line of a script.
+type Event struct {
+	At               time.Duration
+	Kind             EventKind
+	App, Queue, User string
+	Node             core.NodeID
+	Amount           resource.Amount
+	Grace            time.Duration
+	Task             Task
+	Reservation      plan.Definition
+}

@@ -1,0 +1,275 @@
+package scenario
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/docker/go-units"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/rmbench/rmbench/loadgen/text"
+)
+
+// source is the file being read. It keeps the first error, so that the code
+// that reads a section need not check after each field.
+type source struct {
+	name string
+	err  error
+}
+
+// value is one place in the file. Its readers take the default for a value
+// that is absent, and return something harmless after an error.
+type value struct {
+	source *source
+	path   string
+	line   int
+	// node is nil when the value is absent.
+	node *yaml.Node
+}
+
+func (v value) present() bool { return v.node != nil }
+
+func (v value) failed() bool { return v.source.err != nil }
+
+func (v value) fail(format string, args ...any) {
+	if v.failed() {
+		return
+	}
+	place := fmt.Sprintf("%s: line %d", v.source.name, v.line)
+	if v.path != "" {
+		place += ": " + v.path
+	}
+	v.source.err = fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+}
+
+func (v value) expected(what string) {
+	found := fmt.Sprintf("%.60q", v.node.Value)
+	switch {
+	case v.node.Kind == yaml.MappingNode:
+		found = "keys and values"
+	case v.node.Kind == yaml.SequenceNode:
+		found = "a list"
+	case v.null():
+		found = "no value"
+	}
+	v.fail("expected %s, found %s", what, found)
+}
+
+func (v value) null() bool { return v.node.ShortTag() == "!!null" }
+
+func (v value) child(path string, node *yaml.Node) value {
+	line := node.Line
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	return value{v.source, path, line, node}
+}
+
+// section is a mapping whose keys have been checked.
+type section struct {
+	value
+	entries map[string]value
+}
+
+// section reads a mapping that may have these keys and no others.
+func (v value) section(keys ...string) section {
+	s := section{v, map[string]value{}}
+	if v.present() {
+		s.collect(v, keys)
+	}
+	return s
+}
+
+// collect adds the entries of from that s lacks, then those of its merge keys.
+func (s section) collect(from value, keys []string) {
+	if from.node.Kind != yaml.MappingNode {
+		from.expected("{key: value, ...} with keys among " + text.List(keys))
+		return
+	}
+	var own []string
+	var merged []value
+	for i := 0; i+1 < len(from.node.Content) && !s.failed(); i += 2 {
+		key, node := s.child(s.path, from.node.Content[i]), from.node.Content[i+1]
+		name := strings.ToLower(strings.TrimSpace(key.node.Value))
+		switch {
+		case key.node.ShortTag() == "!!merge":
+			merged = append(merged, s.child(s.path, node).oneOrMore()...)
+		case !slices.Contains(keys, name):
+			key.fail("unknown key %.60q; the known ones are %s", key.node.Value, text.List(keys))
+		case slices.Contains(own, name):
+			key.fail("the key %q is given twice", name)
+		default:
+			own = append(own, name)
+			if !s.get(name).present() {
+				entry := s.child(s.pathTo(name), node)
+				entry.line = key.line
+				s.entries[name] = entry
+			}
+		}
+	}
+	for _, other := range merged {
+		s.collect(other, keys)
+	}
+}
+
+func (s section) pathTo(key string) string {
+	if s.path == "" {
+		return key
+	}
+	return s.path + "." + key
+}
+
+func (s section) get(key string) value {
+	if v, ok := s.entries[key]; ok {
+		return v
+	}
+	return value{s.source, s.pathTo(key), s.line, nil}
+}
+
+func (s section) need(key string) value {
+	v := s.get(key)
+	if !v.present() {
+		v.fail("missing, and it has no default")
+	}
+	return v
+}
+
+func (v value) list() []value {
+	if !v.present() || v.null() || v.failed() {
+		return nil
+	}
+	if v.node.Kind != yaml.SequenceNode {
+		v.expected("a list")
+		return nil
+	}
+	items := make([]value, len(v.node.Content))
+	for i, node := range v.node.Content {
+		items[i] = v.child(fmt.Sprintf("%s[%d]", v.path, i), node)
+	}
+	return items
+}
+
+// oneOrMore reads a list, whose brackets may be left off around a single item.
+func (v value) oneOrMore() []value {
+	if v.present() && !v.null() && v.node.Kind != yaml.SequenceNode {
+		return []value{v}
+	}
+	return v.list()
+}
+
+// scalar reads a single value with parse, which reports whether it is what was expected.
+func scalar[T any](v value, fallback T, expected string, parse func(string) (T, bool)) T {
+	if !v.present() {
+		return fallback
+	}
+	if v.node.Kind == yaml.ScalarNode && !v.null() {
+		if parsed, ok := parse(strings.TrimSpace(v.node.Value)); ok {
+			return parsed
+		}
+	}
+	v.expected(expected)
+	return fallback
+}
+
+func (v value) name(fallback string) string {
+	return scalar(v, fallback, "a name of one line and at most "+strconv.Itoa(MaxName)+" bytes", func(s string) (string, bool) {
+		return s, ValidName(s)
+	})
+}
+
+func (v value) prose() string {
+	return scalar(v, "", "text", func(s string) (string, bool) { return strings.Join(strings.Fields(s), " "), true })
+}
+
+func (v value) integer(fallback, least, most int) int {
+	return scalar(v, fallback, fmt.Sprintf("a whole number from %d to %d", least, most), func(s string) (int, bool) {
+		n, err := strconv.Atoi(strings.ReplaceAll(s, "_", ""))
+		return n, err == nil && least <= n && n <= most
+	})
+}
+
+func (v value) seed(fallback uint64) uint64 {
+	return scalar(v, fallback, "a whole number, zero or more", func(s string) (uint64, bool) {
+		n, err := strconv.ParseUint(s, 10, 64)
+		return n, err == nil
+	})
+}
+
+func parseUpTo(s string, most float64) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(s), 64)
+	return n, err == nil && 0 <= n && n <= most
+}
+
+func (v value) number(fallback float64, most int) float64 {
+	return scalar(v, fallback, fmt.Sprintf("a number from 0 to %d", most), func(s string) (float64, bool) {
+		return parseUpTo(s, float64(most))
+	})
+}
+
+func (v value) fraction(fallback float64) float64 { return v.number(fallback, 1) }
+
+// percent returns a percentage as a fraction.
+func (v value) percent(fallback float64) float64 {
+	return scalar(v, fallback, "a percentage from 0 to 100", func(s string) (float64, bool) {
+		n, ok := parseUpTo(strings.TrimSuffix(s, "%"), 100)
+		return n / 100, ok
+	})
+}
+
+func (v value) duration(fallback, least time.Duration) time.Duration {
+	expected := fmt.Sprintf("a time with a unit, such as 250ms or 2m, from %v to %.0fh", least, MaxTime.Hours())
+	return scalar(v, fallback, expected, func(s string) (time.Duration, bool) {
+		d, ok := parseDuration(s)
+		return d, ok && least <= d && d <= MaxTime
+	})
+}
+
+func parseDuration(s string) (time.Duration, bool) {
+	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(s, " ", "")))
+	return d, err == nil
+}
+
+var binaryUnit = regexp.MustCompile(`(?i)[kmgtp]i$`)
+
+// memory returns MiB, rounded up. A bare number could be bytes or Hadoop's megabytes, so it is refused.
+func (v value) memory(fallback, least int64) int64 {
+	expected := fmt.Sprintf("a size with a unit, such as 512MiB or 8GiB, from %dMiB to %dTiB", least, MaxMemory>>20)
+	return scalar(v, fallback, expected, func(s string) (int64, bool) {
+		if binaryUnit.MatchString(s) { // as Kubernetes and Hadoop write it
+			s += "B"
+		}
+		bytes, err := units.RAMInBytes(s)
+		hasUnit := bytes == 0 || strings.ContainsFunc(s, unicode.IsLetter)
+		return (bytes + units.MiB - 1) / units.MiB, err == nil && hasUnit && least*units.MiB <= bytes && bytes <= MaxMemory*units.MiB
+	})
+}
+
+func (v value) flag(fallback bool) bool {
+	return scalar(v, fallback, "true or false", parseFlag)
+}
+
+func parseFlag(s string) (b, ok bool) {
+	err := (&yaml.Node{Kind: yaml.ScalarNode, Value: strings.ToLower(s)}).Decode(&b)
+	return b, err == nil && s != ""
+}
+
+// choice returns the index of one of names. The first is the default.
+func (v value) choice(names ...string) int {
+	return scalar(v, 0, "one of "+text.List(names), func(s string) (int, bool) {
+		i := slices.Index(names, strings.ToLower(s))
+		return i, i >= 0
+	})
+}
+
+// either reads one of two words, and reports whether it is the second.
+func (v value) either(fallback bool, first, second string) bool {
+	if !v.present() {
+		return fallback
+	}
+	return v.choice(first, second) == 1
+}
