@@ -113,7 +113,8 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 		s.warn([]string{fmt.Sprintf("--procs %d is more than this machine's %d cores", slices.Max(f.procs), cores)})
 	}
 	enough := compare.LeastCount(len(study.Strategies), axes)
-	if study.Count = cmp.Or(f.count, compare.DefaultCount(len(study.Strategies), axes)); study.Count < enough {
+	study.Count = cmp.Or(f.count, compare.DefaultCount(len(study.Strategies), axes))
+	if study.Count < enough {
 		s.warn([]string{fmt.Sprintf("--count %d may be too few for intervals or a finding; %d gives both", study.Count, enough)})
 	}
 	return study, nil

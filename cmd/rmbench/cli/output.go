@@ -15,7 +15,8 @@ type checkedWriter struct {
 
 func (w *checkedWriter) Write(data []byte) (n int, err error) {
 	if w.err == nil {
-		if n, err = w.to.Write(data); err != nil {
+		n, err = w.to.Write(data)
+		if err != nil {
 			w.err = fmt.Errorf("cannot print the results: %w", err)
 		}
 	}

@@ -35,14 +35,14 @@ func printRun(out *printer, measured sample.Sample) {
 	}
 	row := results.Row{Samples: []sample.Sample{measured}}
 	for _, queue := range lateQueues(measured) {
-		blame := measured.Of(queue).Blame
-		for i, cause := range blame.Top(causesShown) {
+		causes := row.Causes(queue)
+		for i, cause := range causes[:min(len(causes), causesShown)] {
 			if i == 0 {
 				out.section(titled(fmt.Sprintf("%s (p99 %s)", whyLate[queue], sample.Seconds(measured.Metrics[queue.P99()])), forecast))
 			}
-			out.row("  " + worded(cause, forecast))
+			out.linef("  %.0f%% of the lag: %s", 100*cause.Share, cause.Words)
 		}
-		if wait, ok := results.MostBlamedLock(blame); ok {
+		if wait, share := results.MostBlamedLock(causes); share > 0 {
 			out.row("  " + row.LockUse(wait.Class).String())
 		}
 	}
@@ -93,13 +93,6 @@ func titled(title string, forecast bool) string {
 		return title + ", in the forecast"
 	}
 	return title
-}
-
-func worded(cause string, forecast bool) string {
-	if forecast {
-		return results.InForecast(cause)
-	}
-	return cause
 }
 
 var whyLate = map[sample.Queue]string{

@@ -101,9 +101,9 @@ func rowCells(table results.Table, row results.Row, name string) []string {
 
 // printMainCauses explains each strategy's own late queue where that is not the table's, so that no overload goes unexplained.
 func printMainCauses(out *printer, table results.Table, forecast bool) {
-	printCauses(out, table, table.Queue, table.Rows, forecast)
+	printCauses(out, table, results.LateQueue(table), table.Rows, forecast)
 	for _, queue := range sample.Queues() {
-		if queue != table.Queue {
+		if queue != results.LateQueue(table) {
 			printCauses(out, table, queue, slices.DeleteFunc(slices.Clone(table.Rows), func(row results.Row) bool {
 				return row.Queue() != queue || !row.IsOverloaded() && !row.IsLate()
 			}), forecast)
@@ -125,7 +125,7 @@ func printCauses(out *printer, table results.Table, queue sample.Queue, rows []r
 			if title != "" {
 				out.section(titled(title, forecast))
 			}
-			out.row("  "+name, worded(fmt.Sprintf("%.0f%% of the lag: %s", 100*cause.Share, cause.Words), forecast))
+			out.row("  "+name, fmt.Sprintf("%.0f%% of the lag: %s", 100*cause.Share, cause.Words))
 			title, name = "", ""
 		}
 	}

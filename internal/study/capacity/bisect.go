@@ -36,7 +36,8 @@ func (s *Survey) next(known tallies) (int, ending) {
 		return s.Start, end
 	case high == 0:
 		var larger int
-		if larger, end = s.grow(known, low); larger > 0 {
+		larger, end = s.grow(known, low)
+		if larger > 0 {
 			return larger, ending{}
 		}
 	case known[high].split(), known[high].long && !known[high].settled:

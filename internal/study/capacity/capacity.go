@@ -175,7 +175,8 @@ func (s *Survey) take(ctx context.Context, run Run, repeat int) (sample.Sample, 
 func (s *Survey) conclude(ctx context.Context, search *results.Search, known tallies, end ending) error {
 	if end.limit == "" {
 		var err error
-		if end, err = s.explain(ctx, search.Failed, known[search.Failed]); err != nil {
+		end, err = s.explain(ctx, search.Failed, known[search.Failed])
+		if err != nil {
 			return err
 		}
 	}

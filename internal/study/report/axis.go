@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // axis is what one side of a chart measures.
@@ -137,7 +138,7 @@ func metricAxis(unit sample.Unit) axis {
 func isTime(unit sample.Unit) bool { return strings.Contains(string(unit), "-sec") }
 
 func shareAxis(label string) axis {
-	return axis{label: label, format: percent, ticks: []float64{0, 0.25, 0.5, 0.75, 1}}
+	return axis{label: label, format: words.Percent, ticks: []float64{0, 0.25, 0.5, 0.75, 1}}
 }
 
 func clockAxis(label string) axis {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // shades tell activities apart by strength, because hue stands for the strategy.
@@ -79,23 +80,20 @@ func blameFigure(subjects []subject, shared sample.Queue) []figure {
 // mainCauses explains each strategy's worst queue and the shared one, as the finding would.
 func mainCauses(subjects []subject, shared sample.Queue) []grid {
 	g := grid{Title: "Why it waited", Columns: causeColumns()}
-	var locks, orders, virtual bool
+	var locks, orders bool
 	for _, s := range subjects {
 		for _, q := range slices.Compact([]sample.Queue{s.explained(), shared}) {
 			causes := largest(s.Causes(q))
 			g.Rows = append(g.Rows, causeRows(s, q, causes)...)
 			locks = locks || slices.ContainsFunc(causes, isLockWait)
-			virtual = virtual || s.Samples[0].ForecastCores > 0 &&
-				slices.ContainsFunc(causes, func(c results.Cause) bool { return c.Activity == sample.NotRunning })
 			orders = orders || q == sample.Preemption && len(causes) > 0
 		}
 	}
-	g.Caption = sentences("The largest cause of each wait, and any other of 10% or more.",
-		when(locks, "The largest wait for a lock is shown from 1%."),
+	g.Caption = words.Sentences("The largest cause of each wait, and any other of 10% or more.",
+		words.When(locks, "The largest wait for a lock is shown from 1%."),
 		"Shares are of all the wait in the queue, over all runs, so read each beside its p99.",
-		when(slices.ContainsFunc(subjects, subject.waitsUpstream), "Time that an event spent in the dispatcher is put down to the dispatcher's causes."),
-		when(virtual, "In a forecast, “not running” is the time to be woken and to get a core."),
-		when(orders, "Preemption orders have the blame of the goroutine that applies them, with whatever else it does."))
+		words.When(slices.ContainsFunc(subjects, subject.waitsUpstream), "Time that an event spent in the dispatcher is put down to the dispatcher's causes."),
+		words.When(orders, "Preemption orders have the blame of the goroutine that applies them, with whatever else it does."))
 	return g.unlessEmpty()
 }
 
@@ -104,9 +102,10 @@ func isLockWait(c results.Cause) bool { return c.Activity == sample.Waiting }
 // largest keeps the largest wait for a lock however many causes are larger, since that names what a strategy can change.
 func largest(causes []results.Cause) []results.Cause {
 	lock := slices.IndexFunc(causes, isLockWait)
+	named, _ := results.MostBlamedLock(causes)
 	var kept []results.Cause
 	for i, cause := range causes {
-		if i == 0 || cause.Share >= 0.1 || cause.Named || i == lock && cause.Share >= 0.01 {
+		if i == 0 || cause.Share >= 0.1 || cause == named || i == lock && cause.Share >= 0.01 {
 			kept = append(kept, cause)
 		}
 	}
@@ -122,7 +121,7 @@ func allCauses(subjects []subject) []grid {
 			var causes []results.Cause
 			for _, part := range blame.Parts {
 				if share := blame.Share(part); share >= 0.01 {
-					causes = append(causes, results.Cause{Share: share, Words: part.String()})
+					causes = append(causes, results.Cause{Share: share, Words: s.Describe(part.Cause)})
 				}
 			}
 			g.Rows = append(g.Rows, causeRows(s, q, causes)...)
@@ -133,7 +132,7 @@ func allCauses(subjects []subject) []grid {
 
 func causeColumns() []column {
 	return []column{
-		strategyColumn, {Head: "wait", Kind: words}, numberColumn("p99", "p99-sec"), numberColumn("share", "share"), {Head: "cause", Kind: prose},
+		strategyColumn, {Head: "wait", Kind: short}, numberColumn("p99", "p99-sec"), numberColumn("share", "share"), {Head: "cause", Kind: prose},
 	}
 }
 
@@ -144,7 +143,7 @@ func causeRows(s subject, q sample.Queue, causes []results.Cause) [][]cell {
 		if i > 0 {
 			wait.Tone, p99.Tone = repeated, repeated
 		}
-		rows = append(rows, []cell{strategyCell(s.style), wait, p99, numberCell(percent(cause.Share), cause.Share), {Text: cause.Words}})
+		rows = append(rows, []cell{strategyCell(s.style), wait, p99, numberCell(words.Percent(cause.Share), cause.Share), {Text: cause.Words}})
 	}
 	return rows
 }

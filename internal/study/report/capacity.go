@@ -13,6 +13,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 func capacity(study *results.Study, colors palette) section {
@@ -23,7 +24,7 @@ func capacity(study *results.Study, colors palette) section {
 		s.Intro += fmt.Sprintf(" The size that it sustains had to last %s.", sample.Seconds(first.LongWindow))
 	}
 	brackets := grid{Title: "Capacity in " + string(first.Vary), Columns: []column{
-		strategyColumn, {Head: "capacity", Kind: words}, {Head: "what ended the search", Kind: prose}, {Head: "runs", Kind: numeric},
+		strategyColumn, {Head: "capacity", Kind: short}, {Head: "what ended the search", Kind: prose}, {Head: "runs", Kind: numeric},
 	}}
 	searches := slices.SortedStableFunc(slices.Values(study.Searches), func(a, b results.Search) int { return cmp.Compare(carried(b), carried(a)) })
 	for _, search := range searches {
@@ -62,7 +63,7 @@ func capacityBars(searches []results.Search, colors palette) []figure {
 		if sustained == 0 && !bracketed {
 			continue
 		}
-		c.x, c.rows = axis{label: string(search.Vary), format: number}, append(c.rows, look.Name+when(!bracketed, " (at least)"))
+		c.x, c.rows = axis{label: string(search.Vary), format: number}, append(c.rows, look.Name+words.When(!bracketed, " (at least)"))
 		if sustained > 0 {
 			c.marks = append(c.marks, bar(row, 0, sustained, look.color, 1))
 			f.legend.add("sustained", bar(0, 0, 0, ink, 1))
@@ -121,7 +122,7 @@ func capacityCurve(searches []results.Search, colors palette) []figure {
 	if len(sizes) == 0 {
 		return nil
 	}
-	f.Caption = sentences(f.Caption, when(long, "Where a size had long runs, they alone decide it, and the line follows them."))
+	f.Caption = words.Sentences(f.Caption, words.When(long, "Where a size had long runs, they alone decide it, and the line follows them."))
 	bound := searches[0].MaxLag
 	limit := mark{points: segment(math.Inf(-1), bound, math.Inf(1), bound), line: draw.LineStyle{Color: ink, Width: 0.75}}
 	keys.add("limit of "+sample.Seconds(bound), limit)

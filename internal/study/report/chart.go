@@ -3,7 +3,6 @@ package report
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -36,7 +35,7 @@ func byRow(c chart, rowHeight vg.Length) drawing {
 	return drawing{chartWidth, axisHeight + rowHeight*vg.Length(len(c.rows)), []chart{c}}
 }
 
-func rowLabel(label string) string { return strings.Join(wrap(labelText, label, rowLabelWidth), "\n") }
+func rowLabel(label string) string { return wrap(labelText, label, rowLabelWidth) }
 
 var ruleLine = draw.LineStyle{Color: tint(muted, 0.4), Width: 0.5}
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 func comparison(study *results.Study, tables []results.Table, focus results.Table, colors palette) section {
@@ -32,7 +33,7 @@ func everyPoint(tables []results.Table, colors palette) grid {
 	all := grid{Title: "Every point of the sweep"}
 	for _, table := range tables {
 		g := comparisonGrid(table, colors)
-		all.Columns = slices.Insert(g.Columns, 2, column{Head: "at", Kind: words})
+		all.Columns = slices.Insert(g.Columns, 2, column{Head: "at", Kind: short})
 		for _, row := range g.Rows {
 			all.Rows = append(all.Rows, slices.Insert(row, 2, cell{Text: table.Point.String()}))
 		}
@@ -44,8 +45,7 @@ func everyPoint(tables []results.Table, colors palette) grid {
 // otherColumns leaves the queues' p99s to the table of queues.
 func otherColumns(table results.Table) []sample.Unit {
 	return slices.DeleteFunc(slices.Clone(table.Columns[1:]), func(unit sample.Unit) bool {
-		_, ok := queueOf(unit)
-		return ok
+		return results.QueueOf(unit) != ""
 	})
 }
 
@@ -53,7 +53,7 @@ func comparisonGrid(table results.Table, colors palette) grid {
 	baseline, headline := table.Rows[0], table.Headline
 	g := grid{Columns: []column{
 		strategyColumn, verdictColumn, metricColumn(headline.Label(), headline),
-		{percent(results.Confidence) + " interval", numeric, []string{"interval low", "interval high"}},
+		{words.Percent(results.Confidence) + " interval", numeric, []string{"interval low", "interval high"}},
 		{"against " + baseline.Strategy, numeric, []string{"ratio to " + baseline.Strategy, "p", "significant"}},
 	}}
 	for _, unit := range otherColumns(table) {
@@ -72,18 +72,18 @@ func comparisonGrid(table results.Table, colors palette) grid {
 
 func comparisonCaption(table results.Table, forecast bool) string {
 	some := func(is func(results.Row) bool) bool { return slices.ContainsFunc(table.Rows, is) }
-	caption := sentences(
-		when(len(table.Ranked()) > 1 && table.Outcome() == results.Inconclusive, "The comparison is inconclusive, so this order names no winner."),
-		when(table.Outcome() == results.Tie, "The first strategies tie, so their order means nothing."),
+	caption := words.Sentences(
+		words.When(len(table.Ranked()) > 1 && table.Outcome() == results.Inconclusive, "The comparison is inconclusive, so this order names no winner."),
+		words.When(table.Outcome() == results.Tie, "The first strategies tie, so their order means nothing."),
 		"Each figure is the median of a strategy's runs.",
-		when(some(results.Row.IsOverloaded), "An overloaded strategy fell behind, so it ranks below those that kept up, whatever its figure."),
-		when(some(func(r results.Row) bool { return r.Late > 0 }),
+		words.When(some(results.Row.IsOverloaded), "An overloaded strategy fell behind, so it ranks below those that kept up, whatever its figure."),
+		words.When(some(func(r results.Row) bool { return r.Late > 0 }),
 			fmt.Sprintf("A late run kept up, but with a p99 above %s in some queue.", sample.Seconds(table.LateAfter()))),
-		when(some(func(r results.Row) bool { return r.Change != nil && !r.Change.Significant }),
+		words.When(some(func(r results.Row) bool { return r.Change != nil && !r.Change.Significant }),
 			"~ is no significant difference, after correction for the number of comparisons."),
-		when(table.Floor != nil, "The noise floor is the harness with no scheduler behind it"+when(!forecast, "; a figure near it measures the machine")+"."))
+		words.When(table.Floor != nil, "The noise floor is the harness with no scheduler behind it"+words.When(!forecast, "; a figure near it measures the machine")+"."))
 	for _, unit := range otherColumns(table) {
-		caption = sentences(caption, when(some(func(r results.Row) bool { return r.Has(unit) }), meanings[unit]))
+		caption = words.Sentences(caption, words.When(some(func(r results.Row) bool { return r.Has(unit) }), meanings[unit]))
 	}
 	return caption
 }
@@ -111,7 +111,8 @@ func changeCell(row results.Row, table results.Table) cell {
 		return noValue
 	}
 	c := numberCell(change.String(), change.Ratio, change.P)
-	if c.fields = append(c.fields, strconv.FormatBool(change.Significant)); math.IsNaN(change.Ratio) || math.IsInf(change.Ratio, 0) {
+	c.fields = append(c.fields, strconv.FormatBool(change.Significant))
+	if math.IsNaN(change.Ratio) || math.IsInf(change.Ratio, 0) {
 		c.fields[0] = ""
 	}
 	// A figure gets no colour that the verdicts or the finding contradict.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // sources say what each source of a cost model means.
@@ -24,19 +25,19 @@ func costs(study *results.Study) section {
 	if model == nil {
 		return s
 	}
-	s.Intro = sentences(fmt.Sprintf("The costs are from %s, and %s.", model.Name, cmp.Or(sources[model.Source], "are "+model.Source)), model.Description)
+	s.Intro = words.Sentences(fmt.Sprintf("The costs are from %s, and %s.", model.Name, cmp.Or(sources[model.Source], "are "+model.Source)), model.Description)
 	g := grid{Title: "Costs of " + model.String(), Columns: []column{
-		{Head: "operation", Kind: words}, numberColumn("CPU", "cpu-sec"), numberColumn("CPU for each object visited", "each-sec"),
-		numberColumn("blocked, off the core", "block-sec"), {Head: "under the lock of", Kind: words},
+		{Head: "operation", Kind: short}, numberColumn("CPU", "cpu-sec"), numberColumn("CPU for each object visited", "each-sec"),
+		numberColumn("blocked, off the core", "block-sec"), {Head: "under the lock of", Kind: short},
 	}}
 	for _, cost := range model.Costs {
 		g.Rows = append(g.Rows, []cell{{Text: cost.Op}, costCell(cost.CPU), costCell(cost.Each), costCell(cost.Block), textCell(cost.Under)})
 	}
 	g.dropEmptyColumns()
-	g.Caption = sentences("Every strategy paid the same costs.",
-		when(model.Asleep, "CPU costs were paid asleep, in place of cores that the machine lacks."),
+	g.Caption = words.Sentences("Every strategy paid the same costs.",
+		words.When(model.Asleep, "CPU costs were paid asleep, in place of cores that the machine lacks."),
 		blockError(study),
-		when(model.WakeUp+model.LockTransfer > 0, fmt.Sprintf("The forecast charged %s to wake a goroutine, and %s when a lock moved between cores.",
+		words.When(model.WakeUp+model.LockTransfer > 0, fmt.Sprintf("The forecast charged %s to wake a goroutine, and %s when a lock moved between cores.",
 			sample.Seconds(model.WakeUp), sample.Seconds(model.LockTransfer))))
 	s.Tables = []grid{g}
 	return s

@@ -41,7 +41,8 @@ func (g grid) Markdown() string {
 	for _, row := range g.Rows {
 		cells := make([]string, len(row))
 		for i, c := range row {
-			if cells[i] = markdownText(c.Text); c.Tone == worstQueue {
+			cells[i] = markdownText(c.Text)
+			if c.Tone == worstQueue {
 				cells[i] = "**" + cells[i] + "**"
 			}
 		}
@@ -88,7 +89,8 @@ func (g grid) CSV() (download, error) {
 
 // csvText keeps a spreadsheet from running a name as a formula.
 func csvText(s string) string {
-	if s = strings.Join(strings.Fields(s), " "); strings.IndexAny(s, "=+-@") == 0 {
+	s = strings.Join(strings.Fields(s), " ")
+	if strings.IndexAny(s, "=+-@") == 0 {
 		return "'" + s
 	}
 	return s

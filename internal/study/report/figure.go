@@ -45,7 +45,7 @@ func (f figure) Download() (download, error) {
 	var heading []paragraph
 	height := f.chart.height + f.legend.height(width-2*legendInset) + 2*margin
 	for _, p := range []paragraph{{titleText, f.Title}, {labelText, f.origin}, {noteText, cmp.Or(f.Caption, f.intro)}} {
-		p.lines = strings.Join(wrap(p.style, p.lines, width), "\n")
+		p.lines = wrap(p.style, p.lines, width)
 		heading, height = append(heading, p), height+p.style.Height(p.lines)+paragraphGap
 	}
 

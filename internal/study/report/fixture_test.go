@@ -135,7 +135,8 @@ func capacitySearch(names ...string) *results.Study {
 		for size := 1000; search.Failed == 0; size *= 2 {
 			lag := math.Pow(float64(size)/float64(i+1), 2) * 1e-10
 			probe := results.Probe{Size: size, Passed: lag <= search.MaxLag, Sample: invented(name, results.Point{Nodes: size}, lag)}
-			if search.Probes = append(search.Probes, probe); probe.Passed {
+			search.Probes = append(search.Probes, probe)
+			if probe.Passed {
 				search.Sustained = size
 			} else {
 				search.Failed = size

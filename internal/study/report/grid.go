@@ -30,7 +30,7 @@ type column struct {
 type columnKind string
 
 const (
-	words   columnKind = "words"
+	short   columnKind = "short"
 	prose   columnKind = "prose" // may wrap
 	numeric columnKind = "numeric"
 )
@@ -58,8 +58,8 @@ const (
 )
 
 var (
-	strategyColumn = column{Head: "strategy", Kind: words}
-	verdictColumn  = column{Head: "verdict", Kind: words}
+	strategyColumn = column{Head: "strategy", Kind: short}
+	verdictColumn  = column{Head: "verdict", Kind: short}
 	// noValue is empty in CSV.
 	noValue = cell{Text: "-", Tone: quiet, fields: []string{""}}
 )

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // header is the top of the page: the answer, and what a reader must know before trusting it.
@@ -23,7 +24,7 @@ type header struct {
 func newHeader(study *results.Study) header {
 	finding := study.Finding()
 	h := header{
-		Title: "rmbench" + when(study.IsForecast(), " forecast") + ": " + study.Parameters.Scenario,
+		Title: "rmbench" + words.When(study.IsForecast(), " forecast") + ": " + study.Parameters.Scenario,
 		Facts: strings.Join(facts(study, results.Point{}), " · "), Lead: finding.Reason, Rest: finding.Sentences[1:],
 	}
 	if len(study.Strategies) > 1 {
@@ -54,7 +55,7 @@ func facts(study *results.Study, at results.Point) []string {
 	}
 	all := []string{p.Scenario}
 	if nodes := cmp.Or(at.Nodes, p.Nodes); nodes > 0 {
-		all = append(all, counted(nodes, "node"))
+		all = append(all, words.Counted(nodes, "node"))
 	}
 	if others := (results.Point{Workers: at.Workers, Procs: at.Procs}).String(); others != "" {
 		all = append(all, others)
@@ -64,11 +65,11 @@ func facts(study *results.Study, at results.Point) []string {
 	}
 	switch cores := cmp.Or(at.ForecastCores, p.ForecastCores); {
 	case cores > 0:
-		all = append(all, "forecast for "+counted(cores, "core"))
+		all = append(all, "forecast for "+words.Counted(cores, "core"))
 	case study.IsForecast():
 		all = append(all, "forecast")
 	default:
-		all = append(all, "measured on "+counted(study.Machine.Cores, "core"))
+		all = append(all, "measured on "+words.Counted(study.Machine.Cores, "core"))
 	}
 	if study.CostModel == nil {
 		return append(all, "no added costs")

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -30,7 +29,7 @@ func (l *legend) add(label string, look mark) {
 func (l legend) layOut(width vg.Length, place func(k legendKey, right, down vg.Length)) vg.Length {
 	var right, down, height vg.Length
 	for _, k := range l {
-		k.label = strings.Join(wrap(labelText, k.label, width-swatchWidth-swatchGap), "\n")
+		k.label = wrap(labelText, k.label, width-swatchWidth-swatchGap)
 		size := swatchWidth + swatchGap + labelText.Width(k.label)
 		if right > 0 && right+size > width {
 			right, down = 0, height

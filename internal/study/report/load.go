@@ -21,7 +21,8 @@ func strategyGrid(study *results.Study, colors palette) []grid {
 			strategyCell(colors.of(strategy)), textCell(study.Descriptions[strategy]), textCell(strings.Join(study.LockModels(strategy), "; ")),
 		})
 	}
-	if g.dropEmptyColumns(); len(g.Columns) == 1 {
+	g.dropEmptyColumns()
+	if len(g.Columns) == 1 {
 		return nil
 	}
 	return []grid{g}

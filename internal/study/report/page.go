@@ -1,12 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // page is what page.html shows.
@@ -36,13 +37,13 @@ func newPage(study *results.Study, dir string) page {
 	if tables := study.Tables(); len(tables) > 0 {
 		focus = fullest(tables)
 		p.add(results.Point{}, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
-		p.add(focus.Point, when(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point)),
-			details(study, withSamples(ranked(focus, colors)), lateQueue(focus), shifts(focus, colors), colors)...)
+		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point)),
+			details(study, withSamples(ranked(focus, colors)), results.LateQueue(focus), shifts(focus, colors), colors)...)
 	} else {
 		subjects := edges(study, colors)
 		p.add(results.Point{}, "", capacity(study, colors))
 		p.add(results.Point{}, "Each strategy is shown by the runs that ended its search, which explain its limit and do not rank it.",
-			details(study, subjects, commonQueue(rowsOf(subjects)), nil, colors)...)
+			details(study, subjects, results.CommonQueue(rowsOf(subjects)), nil, colors)...)
 	}
 	p.add(results.Point{}, "", costs(study))
 	p.Flames = flames(study, dir, focus.Point, colors)
@@ -56,10 +57,7 @@ func details(study *results.Study, all []subject, late sample.Queue, moved []gri
 	if len(study.Searches) > 0 {
 		headline = sample.P99Worst // what a search holds to its limit
 	}
-	shared, ok := queueOf(headline)
-	if !ok {
-		shared = late
-	}
+	shared := cmp.Or(results.QueueOf(headline), late)
 	var sections []section
 	if study.Parameters.ClosedLoop {
 		sections = []section{throughput(all, headline, shared)}
@@ -73,12 +71,12 @@ func details(study *results.Study, all []subject, late sample.Queue, moved []gri
 // scope is a sentence that says which runs they are of.
 func (p *page) add(at results.Point, scope string, sections ...section) {
 	origin := strings.Join(facts(p.Study, at), " · ")
-	forecast := when(p.IsForecast(), "Forecast: ")
+	forecast := words.When(p.IsForecast(), "Forecast: ")
 	for _, s := range sections {
 		if len(s.Tables)+len(s.Figures) == 0 {
 			continue
 		}
-		s.Intro = sentences(s.Intro, scope)
+		s.Intro = words.Sentences(s.Intro, scope)
 		for i := range s.Figures {
 			f := &s.Figures[i]
 			f.Title, f.origin, f.intro = forecast+f.Title, origin, s.Intro
@@ -87,7 +85,7 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 			for i := range tables {
 				g := &tables[i]
 				g.Title, g.origin = forecast+g.Title, origin
-				g.Columns[0].Head += when(p.IsForecast(), " (forecast)") // CSV and a selection have no title
+				g.Columns[0].Head += words.When(p.IsForecast(), " (forecast)") // CSV and a selection have no title
 			}
 		}
 		p.Sections = append(p.Sections, s)
@@ -103,25 +101,4 @@ func fullest(tables []results.Table) results.Table {
 		}
 	}
 	return best
-}
-
-// lateQueue is the one in which strategies most often fell behind, at any of the points, or else the first table's.
-func lateQueue(tables ...results.Table) sample.Queue {
-	var overloaded []results.Row
-	for _, table := range tables {
-		overloaded = append(overloaded, slices.DeleteFunc(table.Ranked(), func(r results.Row) bool { return !r.IsOverloaded() })...)
-	}
-	if len(overloaded) == 0 {
-		return tables[0].Queue
-	}
-	return commonQueue(overloaded)
-}
-
-// commonQueue is the one in which the most rows are worst.
-func commonQueue(rows []results.Row) sample.Queue {
-	times := map[sample.Queue]int{}
-	for _, row := range rows {
-		times[row.Queue()]++
-	}
-	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int { return times[a] - times[b] })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // queues shows all five waits side by side, because a strategy can cure one queue by making another late.
@@ -27,9 +28,9 @@ func queues(all []subject, shared sample.Queue, moved []grid) section {
 }
 
 func queueGrid(subjects []subject) grid {
-	g := grid{Title: "p99 in each queue", Columns: []column{strategyColumn, verdictColumn}, Caption: sentences(
+	g := grid{Title: "p99 in each queue", Columns: []column{strategyColumn, verdictColumn}, Caption: words.Sentences(
 		"The median of each strategy's runs. Lag lasts from the due time to the start of handling, and latency until the call returns.",
-		"In bold is the strategy's worst queue: the one with the highest p99"+when(slices.ContainsFunc(subjects, subject.IsOverloaded), ", or that it fell behind in")+".")}
+		"In bold is the strategy's worst queue: the one with the highest p99"+words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), ", or that it fell behind in")+".")}
 	for _, q := range sample.Queues() {
 		g.Columns = append(g.Columns, metricColumn(results.WaitIn(q), q.P99()))
 	}
@@ -37,7 +38,7 @@ func queueGrid(subjects []subject) grid {
 		return !slices.ContainsFunc(subjects, func(s subject) bool { return s.Cells[unit].Median > 0 })
 	})
 	for _, unit := range shed {
-		g.Columns, g.Caption = append(g.Columns, metricColumn(unit.Label(), unit)), sentences(g.Caption, meanings[unit])
+		g.Columns, g.Caption = append(g.Columns, metricColumn(unit.Label(), unit)), words.Sentences(g.Caption, meanings[unit])
 	}
 	for _, s := range subjects {
 		row := []cell{strategyCell(s.style), verdictCell(s.Row)}
@@ -79,14 +80,4 @@ func queueFigure(subjects []subject) []figure {
 	}
 	f.legend, f.chart = append(f.legend, verdicts.legend...), byRow(c, stemsHeight(len(subjects)))
 	return []figure{f}
-}
-
-// queueOf is false for a unit that is not a queue's p99.
-func queueOf(unit sample.Unit) (sample.Queue, bool) {
-	for _, q := range sample.Queues() {
-		if q.P99() == unit {
-			return q, true
-		}
-	}
-	return "", false
 }

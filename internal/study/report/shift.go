@@ -13,7 +13,7 @@ import (
 func shifts(table results.Table, colors palette) []grid {
 	baseline := table.Rows[0]
 	g := grid{Title: "Where the delay went, against " + baseline.Strategy, Columns: []column{
-		strategyColumn, {Head: "better in", Kind: prose}, {Head: "worse in", Kind: prose}, {Head: "its worst wait", Kind: words},
+		strategyColumn, {Head: "better in", Kind: prose}, {Head: "worse in", Kind: prose}, {Head: "its worst wait", Kind: short},
 	}, Caption: "Waits are p99s. Only the differences that these runs show are listed; any other wait may be as long as it was."}
 	differs := false
 	for _, s := range withoutFloor(ranked(table, colors)) {
@@ -51,7 +51,7 @@ func unitsCell(units []sample.Unit, describe func(sample.Unit) string) cell {
 
 // shortLabel calls a queue's p99 as the table of queues does.
 func shortLabel(unit sample.Unit) string {
-	if q, ok := queueOf(unit); ok {
+	if q := results.QueueOf(unit); q != "" {
 		return results.WaitIn(q)
 	}
 	return unit.Label()

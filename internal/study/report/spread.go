@@ -9,6 +9,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 func spread(subjects []subject, headline sample.Unit, queues ...sample.Queue) section {
@@ -51,7 +52,7 @@ func everyRun(subjects []subject, unit sample.Unit) []figure {
 	}
 	return []figure{{
 		Title: "Every run's " + unit.Label(), legend: verdicts.legend, chart: byRow(c, 28),
-		Caption: sentences("Each point is one run.", betterWay(unit, "Further left", "Further right")),
+		Caption: words.Sentences("Each point is one run.", betterWay(unit, "Further left", "Further right")),
 	}}
 }
 
@@ -69,7 +70,7 @@ func percentiles(subjects []subject, queue sample.Queue) []figure {
 		x: axis{label: "percentile", format: label, floor: countFloor, ticks: []float64{2, 10, 100, 1000, rarest, worst}},
 		y: timeAxis(results.WaitIn(queue) + " (log scale)"),
 	}
-	f := figure{Title: capital(results.WaitIn(queue)) + " by percentile", Caption: "Each line is the strategy's middle run by this queue's p99. Lower is better."}
+	f := figure{Title: words.Capital(results.WaitIn(queue)) + " by percentile", Caption: "Each line is the strategy's middle run by this queue's p99. Lower is better."}
 	for _, s := range subjects {
 		typical, _ := s.Typical(queue.P99())
 		curve := mark{line: s.style.line()}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // subject is a strategy's runs at one size.
@@ -53,7 +54,7 @@ func rowsOf(subjects []subject) []results.Row {
 func (s subject) isFloor() bool { return s.Strategy == sample.NoScheduler }
 
 // label carries the verdict into charts, where an overloaded strategy can look good in a queue that it was not behind in.
-func (s subject) label() string { return s.style.Name + when(s.IsOverloaded(), " (overloaded)") }
+func (s subject) label() string { return s.style.Name + words.When(s.IsOverloaded(), " (overloaded)") }
 
 const overloadedKey = "overloaded"
 

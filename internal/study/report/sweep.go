@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,28 +10,14 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
-
-// sweptAxis is one thing that a comparison can sweep.
-type sweptAxis struct {
-	name   string
-	values []int
-	field  func(*results.Point) *int
-}
 
 func sweeps(study *results.Study, tables []results.Table, focus results.Table, colors palette) section {
 	s := section{ID: "scaling", Title: "Scaling", Details: coreLimits(study, colors)}
-	for _, swept := range []sweptAxis{
-		{"cores", study.Axes.ForecastCores, func(p *results.Point) *int { return &p.ForecastCores }},
-		{"nodes", study.Axes.Nodes, func(p *results.Point) *int { return &p.Nodes }},
-		{"scheduler workers", study.Axes.Workers, func(p *results.Point) *int { return &p.Workers }},
-		{"GOMAXPROCS", study.Axes.Procs, func(p *results.Point) *int { return &p.Procs }},
-	} {
-		if len(swept.values) < 2 {
-			continue
-		}
+	for _, swept := range focus.Point.Axes() {
 		for _, unit := range sweptUnits(append([]results.Table{focus}, tables...), study.Parameters.ClosedLoop) {
-			if f := swept.figure(tables, focus.Point, unit, colors); len(f.legend) > 0 {
+			if f := sweepFigure(swept, tables, focus.Point, unit, colors); len(f.legend) > 0 {
 				s.Figures = append(s.Figures, f)
 			}
 		}
@@ -44,7 +29,7 @@ func sweeps(study *results.Study, tables []results.Table, focus results.Table, c
 func sweptUnits(tables []results.Table, closedLoop bool) []sample.Unit {
 	headline := tables[0].Headline
 	overloads := func(t results.Table) bool { return slices.ContainsFunc(t.Rows, results.Row.IsOverloaded) }
-	switch late := lateQueue(tables...).P99(); {
+	switch late := results.LateQueue(tables...).P99(); {
 	case closedLoop:
 		return slices.Compact([]sample.Unit{headline, sample.LockWait})
 	case late == headline:
@@ -56,25 +41,15 @@ func sweptUnits(tables []results.Table, closedLoop bool) []sample.Unit {
 	}
 }
 
-// along returns the tables on the axis in order, with the other axes as they are in held.
-func (a sweptAxis) along(tables []results.Table, held results.Point) []results.Table {
-	tables = slices.DeleteFunc(slices.Clone(tables), func(t results.Table) bool {
-		*a.field(&t.Point) = 0
-		return t.Point != held
-	})
-	slices.SortFunc(tables, func(s, t results.Table) int { return cmp.Compare(*a.field(&s.Point), *a.field(&t.Point)) })
-	return tables
-}
-
-func (a sweptAxis) figure(tables []results.Table, held results.Point, unit sample.Unit, colors palette) figure {
-	*a.field(&held) = 0
-	c := chart{x: axis{label: a.name + " (log scale)", format: number, floor: countFloor}, y: metricAxis(unit)}
+func sweepFigure(a results.Axis, tables []results.Table, held results.Point, unit sample.Unit, colors palette) figure {
+	held = a.Others(held)
+	c := chart{x: axis{label: a.Name + " (log scale)", format: number, floor: countFloor}, y: metricAxis(unit)}
 	var drawn []style
 	var points []mark
 	var verdicts verdictKeys
 	curves, intervals := map[style]plotter.XYs{}, false
-	for _, table := range a.along(tables, held) {
-		x := float64(*a.field(&table.Point))
+	for _, table := range a.Along(tables, held) {
+		x := float64(a.At(table.Point))
 		c.x.ticks = append(c.x.ticks, max(x, countFloor))
 		for _, s := range ranked(table, colors) {
 			if !s.Has(unit) {
@@ -92,13 +67,13 @@ func (a sweptAxis) figure(tables []results.Table, held results.Point, unit sampl
 			}
 		}
 	}
-	f := figure{Title: unit.Label() + " by " + a.name, Caption: sentences(
+	f := figure{Title: unit.Label() + " by " + a.Name, Caption: words.Sentences(
 		"Each point is the median of a strategy's runs.",
-		when(intervals, fmt.Sprintf("An upright bar is its %s interval.", percent(results.Confidence))),
+		words.When(intervals, fmt.Sprintf("An upright bar is its %s interval.", words.Percent(results.Confidence))),
 		betterWay(unit, "Lower", "Higher"),
-		when(slices.ContainsFunc(verdicts.legend, func(k legendKey) bool { return k.label == overloadedKey }),
+		words.When(slices.ContainsFunc(verdicts.legend, func(k legendKey) bool { return k.label == overloadedKey }),
 			"A cross fell behind, however good it looks here."),
-		when(held != results.Point{}, fmt.Sprintf("At %s.", held)))}
+		words.When(held != results.Point{}, fmt.Sprintf("At %s.", held)))}
 	for _, s := range drawn {
 		c.marks = append(c.marks, mark{points: curves[s], line: s.line()})
 		f.legend.add(s.Name, mark{line: s.line()})
@@ -111,7 +86,7 @@ func (a sweptAxis) figure(tables []results.Table, held results.Point, unit sampl
 // coreLimits returns no table unless forecast cores were swept.
 func coreLimits(study *results.Study, colors palette) []grid {
 	g := grid{Title: "Where more cores stop helping", Columns: []column{
-		strategyColumn, {"cores that help", words, []string{"cores", "still gains"}}, {Head: "the limit on the most cores", Kind: prose},
+		strategyColumn, {"cores that help", short, []string{"cores", "still gains"}}, {Head: "the limit on the most cores", Kind: prose},
 	}}
 	for _, scaling := range study.Scalings() {
 		cores := cell{Text: fmt.Sprintf("up to %d", scaling.Cores), fields: []string{strconv.Itoa(scaling.Cores), strconv.FormatBool(scaling.StillGains)}}
@@ -126,7 +101,7 @@ func coreLimits(study *results.Study, colors palette) []grid {
 	points := study.Axes.Points()
 	held := points[len(points)-1]
 	held.ForecastCores = 0
-	g.Caption = sentences(fmt.Sprintf("More cores help if they end an overload, or improve %s by over a tenth, beyond the spread of the runs.", study.Parameters.Headline().Label()),
-		when(held != results.Point{}, fmt.Sprintf("At %s.", held)))
+	g.Caption = words.Sentences(fmt.Sprintf("More cores help if they end an overload, or improve %s by over a tenth, beyond the spread of the runs.", study.Parameters.Headline().Label()),
+		words.When(held != results.Point{}, fmt.Sprintf("At %s.", held)))
 	return []grid{g}
 }

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // The lettering of charts.
@@ -24,19 +26,7 @@ func lettering(size vg.Length, c color.Color) text.Style {
 	}
 }
 
-// wrap breaks words into lines that fit a width: at a space, or anywhere in a word that is too long for a line.
-func wrap(style text.Style, words string, width vg.Length) []string {
-	var lines []string
-	line := ""
-	for _, letter := range strings.Join(strings.Fields(words), " ") {
-		if line != "" && letter != ' ' && style.Width(line+string(letter)) > width {
-			full, rest := line, ""
-			if space := strings.LastIndexByte(line, ' '); space > 0 {
-				full, rest = line[:space], line[space+1:]
-			}
-			lines, line = append(lines, full), rest
-		}
-		line += string(letter)
-	}
-	return append(lines, line)
+// wrap breaks a text into lines of at most a width.
+func wrap(style text.Style, long string, width vg.Length) string {
+	return strings.Join(words.Wrap(long, func(line string) bool { return style.Width(line) <= width }), "\n")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // timelines draws each strategy's worst queue, and behind it the shared one where that is another.
@@ -15,7 +16,7 @@ func timelines(subjects []subject, shared sample.Queue) section {
 	s := section{ID: "time", Title: "Wait and backlog over time", Small: true,
 		Intro: "One run of each strategy, the middle one by p99, in its worst queue. The logarithmic scales are shared. " +
 			"Above is the longest wait of the work due at each moment, and below the backlog." +
-			when(slices.ContainsFunc(subjects, subject.IsOverloaded), " Waits are cut off when the run ends, so an overloaded queue's line can fall there.")}
+			words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), " Waits are cut off when the run ends, so an overloaded queue's line can fall there.")}
 	scales := timelineScales{clockAxis(""), axis{label: "wait", format: sample.Seconds, floor: 1e-6}, axis{label: "backlog", format: number, floor: countFloor}}
 	var all []timeline
 	for _, subject := range subjects {

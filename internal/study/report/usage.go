@@ -57,7 +57,8 @@ func usageFigure(leaf sample.Usage, runs []usageRun) figure {
 			used.line.Width *= 2
 		}
 		for _, p := range run.Usage[i].Points {
-			if used.points = append(used.points, plotter.XY{X: p.At, Y: p.Used}); p.Preempted > 0 {
+			used.points = append(used.points, plotter.XY{X: p.At, Y: p.Used})
+			if p.Preempted > 0 {
 				preempted.points = append(preempted.points, plotter.XY{X: p.At, Y: p.Used})
 				keys.add("lost containers to preemption", mark{glyph: triangle(ink)})
 			}

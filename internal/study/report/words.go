@@ -1,9 +1,6 @@
 package report
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
@@ -21,32 +18,7 @@ var meanings = map[sample.Unit]string{
 
 func number(value float64) string { return sample.Grants.Format(value) }
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(float64(n)) + " " + noun
-}
-
-// sentences joins those that are not empty.
-func sentences(all ...string) string {
-	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
-}
-
-// when is for a sentence that is true only of some pages.
-func when(condition bool, sentence string) string {
-	if condition {
-		return sentence
-	}
-	return ""
-}
-
 // betterWay is empty for a metric that has no better direction.
 func betterWay(unit sample.Unit, lower, higher string) string {
 	return map[sample.Direction]string{sample.Lower: lower + " is better.", sample.Higher: higher + " is better."}[unit.Better()]
 }
-
-// capital is for the page's own words, which are ASCII, and never for a user's name.
-func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }

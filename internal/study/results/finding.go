@@ -2,10 +2,10 @@ package results
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // Finding is what a study shows.
@@ -54,7 +54,7 @@ func (s *Study) Finding() Finding {
 			if i > 0 {
 				sentence = "Forecast: " + sentence
 			}
-			finding.Sentences[i] = InForecast(sentence)
+			finding.Sentences[i] = sentence
 		}
 	}
 	if finding.Outcome == Inconclusive {
@@ -84,25 +84,25 @@ func (s *Study) comparisonFinding() Finding {
 // setting opens the first sentence, so that it can be quoted alone: "In steady at 2,700 nodes with measured costs".
 func (s *Study) setting(at Point) string {
 	p := s.Parameters
-	words := "In " + p.Scenario
+	text := "In " + p.Scenario
 	if s.IsForecast() {
-		words = "In a forecast of " + p.Scenario
+		text = "In a forecast of " + p.Scenario
 	}
 	if len(s.Searches) == 0 && at.Nodes == 0 || len(s.Searches) > 0 && s.Searches[0].Vary != VaryNodes {
 		at.Nodes = p.Nodes
 	}
 	if at.Nodes > 0 {
-		words += " at " + counted(at.Nodes, "node")
+		text += " at " + words.Counted(at.Nodes, "node")
 	}
 	if at.ForecastCores == 0 {
 		at.ForecastCores = p.ForecastCores
 	}
 	if at.ForecastCores > 0 {
-		words += " on " + counted(at.ForecastCores, "core")
+		text += " on " + words.Counted(at.ForecastCores, "core")
 	}
 	var with []string
 	if at.Workers > 0 {
-		with = append(with, counted(at.Workers, "worker"))
+		with = append(with, words.Counted(at.Workers, "worker"))
 	}
 	if at.Procs > 0 {
 		with = append(with, fmt.Sprint("GOMAXPROCS ", at.Procs))
@@ -111,9 +111,9 @@ func (s *Study) setting(at Point) string {
 		with = append(with, s.CostModel.Source+" costs")
 	}
 	if len(with) > 0 {
-		words += " with " + list(with)
+		text += " with " + words.List(with)
 	}
-	return words
+	return text
 }
 
 // noteSizes says from which size each strategy falls behind, with the other axes at their last values.
@@ -121,17 +121,12 @@ func (s *Study) noteSizes(finding *Finding, tables []Table) {
 	if len(s.Axes.Nodes) == 0 || s.Parameters.ClosedLoop {
 		return
 	}
-	held := tables[len(tables)-1].Point
-	held.Nodes = 0
-	tables = slices.DeleteFunc(slices.Clone(tables), func(t Table) bool {
-		t.Point.Nodes = 0
-		return t.Point != held
-	})
-	slices.SortStableFunc(tables, func(a, b Table) int { return a.Point.Nodes - b.Point.Nodes })
+	held := nodesAxis.Others(tables[len(tables)-1].Point)
+	tables = nodesAxis.Along(tables, held)
 	var parts []string
 	for i, strategy := range s.Strategies {
-		if words := sizesKeptUp(tables, i); words != "" {
-			parts = append(parts, strategy+" "+words)
+		if text := sizesKeptUp(tables, i); text != "" {
+			parts = append(parts, strategy+" "+text)
 		}
 	}
 	opening := "By size"
@@ -151,23 +146,23 @@ func sizesKeptUp(tables []Table, row int) string {
 		case len(r.Samples) == 0:
 			continue
 		case !r.IsOverloaded() && from > 0:
-			recovered, from = append(recovered, counted(from, "node")), 0
+			recovered, from = append(recovered, words.Counted(from, "node")), 0
 		case r.IsOverloaded() && from == 0:
 			from = table.Point.Nodes
 		}
 		largest = table.Point.Nodes
 	}
-	words := "keeps up at " + counted(largest, "node")
+	text := "keeps up at " + words.Counted(largest, "node")
 	switch {
 	case largest == 0:
 		return ""
 	case from > 0:
-		words = "falls behind from " + counted(from, "node")
+		text = "falls behind from " + words.Counted(from, "node")
 	case len(recovered) == 0:
-		return "keeps up at every size to " + counted(largest, "node")
+		return "keeps up at every size to " + words.Counted(largest, "node")
 	}
 	if len(recovered) > 0 {
-		words += ", but was overloaded at " + list(recovered)
+		text += ", but was overloaded at " + words.List(recovered)
 	}
-	return words
+	return text
 }

@@ -26,8 +26,8 @@ const (
 
 const (
 	maxStudyBytes = 256 << 20
-	// MaxPoints limits the combinations of a sweep.
-	MaxPoints = 1000
+	// maxPoints limits the combinations of a sweep.
+	maxPoints = 1000
 )
 
 // Load reads the study saved in a result folder.

@@ -86,7 +86,7 @@ func TestBenchLinesMakeOneTable(t *testing.T) {
 	study := newStudy("a", "b", "faulty")
 	add(study, "faulty", 100, 6, map[sample.Unit]float64{sample.P99Lag: 1e-9})
 	study.Failures = []Failure{{Strategy: "faulty"}}
-	study.Machine = ThisMachine("a processor")
+	study.Machine = Machine{GoVersion: "go1.26"}
 	study.Parameters.Trace = "jobs\nBenchmarkForged 1 1 grants"
 	add(study, sample.NoScheduler, 100, 1, map[sample.Unit]float64{sample.P99Lag: 0})
 	add(study, "b", 100, 2, map[sample.Unit]float64{sample.P99Lag: 1e-9})[1].Verdict = sample.Invalid

@@ -24,7 +24,7 @@ func (t Table) Shift(row Row) (better, worse []sample.Unit) {
 	}
 	better, worse = t.elsewhere(t.pair(row, baseline))
 	switch lower := t.median(row) < t.median(baseline); {
-	case queueOf(unit) == "":
+	case QueueOf(unit) == "":
 	case lower && t.Beats(row, baseline):
 		better = slices.Insert(better, 0, unit)
 	case !lower && t.Beats(baseline, row):
@@ -32,36 +32,3 @@ func (t Table) Shift(row Row) (better, worse []sample.Unit) {
 	}
 	return better, worse
 }
-
-// Cause is one reason for a queue's lag.
-type Cause struct {
-	Activity sample.Activity
-	Share    float64
-	// Words read like "waiting for the scheduler lock, held by the preemption scan".
-	Words string
-	// Named marks the wait that a finding about this queue names.
-	Named bool
-}
-
-// Causes is RootBlame, largest first, with the waits behind one holder summed over the operations that waited.
-func (r Row) Causes(queue sample.Queue) []Cause {
-	blame := r.RootBlame(queue)
-	named, isNamed := MostBlamedLock(blame)
-	for i, part := range blame.Parts {
-		if part.Activity == sample.Waiting {
-			blame.Parts[i].Op = ""
-		}
-	}
-	var causes []Cause
-	for _, part := range sample.SumBlame(blame).Parts {
-		words := part.String()
-		if part.Activity == sample.Waiting {
-			words = waitWords(part.Cause)
-		}
-		causes = append(causes, Cause{part.Activity, blame.Share(part), words, isNamed && part.Cause == named.Cause})
-	}
-	return causes
-}
-
-// WaitIn is what the wait in a queue is called, such as "scheduler lag" or "call latency".
-func WaitIn(queue sample.Queue) string { return lagWords(queue) }

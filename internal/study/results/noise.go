@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 const (
@@ -41,9 +42,9 @@ func (t Table) doubt(p pair, unit sample.Unit) *doubt {
 		}
 	}
 	queue := p.other.queueFor(unit)
-	if share := machineShare(p.other.RootBlame(queue)); share > 0.5 {
+	if share := p.other.machineShare(queue); share > 0.5 {
 		return &doubt{fmt.Sprintf("under %s the machine explains %s of the %s, as time in which its goroutine was not running",
-			p.other.Strategy, percent(share), lagWords(queue)), addLoad}
+			p.other.Strategy, words.Percent(share), WaitIn(queue)), addLoad}
 	}
 	return nil
 }
@@ -59,7 +60,7 @@ func (t Table) isLarge(p pair, unit sample.Unit) bool {
 		unit = queue.P99()
 	}
 	return p.significant && p.other.Cells[unit].Median >= largeFactor*max(p.best.Cells[unit].Median, t.floor(unit)) &&
-		machineShare(p.other.RootBlame(queue)) <= 0.75
+		p.other.machineShare(queue) <= 0.75
 }
 
 // floor is the lag of the harness alone, or zero.
@@ -70,7 +71,7 @@ func (t Table) floor(unit sample.Unit) float64 {
 	return t.Floor.Cells[unit].Median
 }
 
-func isLag(unit sample.Unit) bool { return unit == sample.P99Worst || queueOf(unit) != "" }
+func isLag(unit sample.Unit) bool { return unit == sample.P99Worst || QueueOf(unit) != "" }
 
 func isTiming(unit sample.Unit) bool {
 	return !slices.Contains([]sample.Unit{sample.AllocsPerEvent, sample.AllocsPerGrant, sample.PeakRSS}, unit)
@@ -79,15 +80,16 @@ func isTiming(unit sample.Unit) bool {
 // queueFor is the queue whose lag explains the row's figure in a unit.
 func (r Row) queueFor(unit sample.Unit) sample.Queue {
 	if r.IsOverloaded() {
-		return cmp.Or(mostOftenBehind(r.Samples), queueOf(unit), r.latest())
+		return cmp.Or(mostOftenBehind(r.Samples), QueueOf(unit), r.latest())
 	}
-	return cmp.Or(queueOf(unit), r.latest())
+	return cmp.Or(QueueOf(unit), r.latest())
 }
 
-func machineShare(blame sample.Blame) (share float64) {
-	for _, part := range blame.Parts {
-		if part.Activity == sample.NotRunning {
-			share += blame.Share(part)
+// machineShare is the part of a queue's lag in which its goroutine was not running.
+func (r Row) machineShare(queue sample.Queue) (share float64) {
+	for _, cause := range r.Causes(queue) {
+		if cause.Activity == sample.NotRunning {
+			share += cause.Share
 		}
 	}
 	return share
@@ -132,7 +134,7 @@ func (s *Study) noteMachine(finding *Finding) {
 	}
 	if robbed > 0 && 10*robbed >= len(all) {
 		finding.say("The host took over %s of a core from this machine in %d of %d samples, which shows as lag under any strategy.",
-			percent(muchStolen), robbed, len(all))
+			words.Percent(muchStolen), robbed, len(all))
 	}
 	if m := s.Machine; !s.IsForecast() && m.Cores > 0 && slices.Max(append([]int{m.Procs}, s.Axes.Procs...)) > m.Cores {
 		finding.say("GOMAXPROCS was above this machine's %d cores, where goroutines take turns and do not scale.", m.Cores)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // decision is the outcome at one point, before it is put into words.
@@ -85,10 +86,10 @@ func (t Table) explain(finding *Finding, d decision, setting string) {
 		worse = nil
 	}
 	cause := t.cause(p)
-	if p.standing == beaten && cause.words != "" {
-		first += "; " + cause.words
+	if p.standing == beaten && cause.text != "" {
+		first += "; " + cause.text
 	} else if cause.lock != "" && p.doubt == nil {
-		advice = append(advice, capital(cause.words)+".")
+		advice = append(advice, words.Capital(cause.text)+".")
 	}
 	finding.say("%s, %s.", setting, first)
 	finding.Sentences = append(finding.Sentences, advice...)
@@ -104,9 +105,9 @@ func (t Table) explain(finding *Finding, d decision, setting string) {
 }
 
 // claim words the outcome, and for an inconclusive one what to change.
-func (t Table) claim(d decision) (words string, advice []string) {
+func (t Table) claim(d decision) (text string, advice []string) {
 	p, label := *d.shown, t.Headline.Label()
-	tie := fmt.Sprintf("%s tie on %s, within %s of %s", list(d.best), label, percent(closeWithin), p.best.Cells[t.Headline])
+	tie := fmt.Sprintf("%s tie on %s, within %s of %s", words.List(d.best), label, words.Percent(closeWithin), p.best.Cells[t.Headline])
 	switch {
 	case d.outcome == Inconclusive:
 		why := t.whyUndecided(p)
@@ -116,9 +117,9 @@ func (t Table) claim(d decision) (words string, advice []string) {
 	case d.outcome == Tie:
 		return tie, nil
 	case len(d.best) > 1 && d.allClose:
-		return fmt.Sprintf("%s, and ties with %s", t.win(p), list(d.best[1:])), nil
+		return fmt.Sprintf("%s, and ties with %s", t.win(p), words.List(d.best[1:])), nil
 	case len(d.best) > 1:
-		return fmt.Sprintf("%s, though it cannot be told from %s", t.win(p), list(d.best[1:])), nil
+		return fmt.Sprintf("%s, though it cannot be told from %s", t.win(p), words.List(d.best[1:])), nil
 	}
 	return t.win(p), nil
 }
@@ -129,11 +130,11 @@ func (t Table) win(p pair) string {
 			p.best.Strategy, p.other.Strategy, p.other.Overloaded, len(p.other.Samples), FormatP(p.p),
 			t.Headline.Label(), p.best.Cells[t.Headline], p.other.Cells[t.Headline])
 	}
-	words := fmt.Sprintf("%s beats %s on %s, %s", p.best.Strategy, p.other.Strategy, t.Headline.Label(), t.difference(p))
+	text := fmt.Sprintf("%s beats %s on %s, %s", p.best.Strategy, p.other.Strategy, t.Headline.Label(), t.difference(p))
 	if p.best.IsOverloaded() {
-		words += ", though both are overloaded"
+		text += ", though both are overloaded"
 	}
-	return words
+	return text
 }
 
 // difference reads like "11 ms against 577 ms (52.5 times lower, p=0.002)".
@@ -148,7 +149,7 @@ func (t Table) whyUndecided(p pair) doubt {
 	}
 	n := min(len(p.best.values(t.Headline)), len(p.other.values(t.Headline)))
 	if needed := SamplesNeeded(t.comparisons); n < needed {
-		return doubt{fmt.Sprintf("%s of each cannot tell strategies apart", counted(n, "sample")),
+		return doubt{fmt.Sprintf("%s of each cannot tell strategies apart", words.Counted(n, "sample")),
 			fmt.Sprintf("Take at least %d, with --count.", max(needed, IntervalSamples))}
 	}
 	if p.other.IsOverloaded() && !p.best.IsOverloaded() {
@@ -174,13 +175,13 @@ func (p pair) figures(units []sample.Unit) string {
 	for _, unit := range units {
 		all = append(all, fmt.Sprintf("%s (%s against %s)", unit.Label(), p.best.Cells[unit], p.other.Cells[unit]))
 	}
-	return list(all)
+	return words.List(all)
 }
 
 // cause explains the worse row of a pair, where lag has a bearing on the headline.
 func (t Table) cause(p pair) explanation {
 	if reason := p.other.overloadReason(); p.byOverload && reason != "" && mostOftenBehind(p.other.Samples) == "" {
-		return explanation{words: fmt.Sprintf("in a sample of %s, %s", p.other.Strategy, reason)}
+		return explanation{text: fmt.Sprintf("in a sample of %s, %s", p.other.Strategy, reason)}
 	}
 	if !isTiming(t.Headline) && !p.byOverload {
 		return explanation{}
@@ -190,19 +191,19 @@ func (t Table) cause(p pair) explanation {
 
 // summary is the outcome in a few words, for the points of a sweep before the last.
 func (t Table) summary() string {
-	d, words := t.decide(), "the comparison is inconclusive"
+	d, text := t.decide(), "the comparison is inconclusive"
 	switch gaps := t.gaps(); {
 	case gaps != "":
-		words = gaps
+		text = gaps
 	case d.outcome == Tie:
-		words = list(d.best) + " tie"
+		text = words.List(d.best) + " tie"
 	case d.outcome == Winner:
-		words, _ = t.claim(d)
+		text, _ = t.claim(d)
 	}
 	if overloaded := t.namesOf(Row.IsOverloaded); len(overloaded) > 0 {
-		words += "; overloaded: " + strings.Join(overloaded, ", ")
+		text += "; overloaded: " + strings.Join(overloaded, ", ")
 	}
-	return words
+	return text
 }
 
 // gaps names the strategies without a result, or is empty.
@@ -224,7 +225,7 @@ func (t Table) gaps() string {
 	if len(gaps) == 0 {
 		return ""
 	}
-	return "there is no result for " + list(gaps)
+	return "there is no result for " + words.List(gaps)
 }
 
 func (t Table) noteVerdicts(finding *Finding) {
@@ -237,10 +238,10 @@ func (t Table) noteVerdicts(finding *Finding) {
 		harnessBound = harnessBound || slices.ContainsFunc(row.Samples, func(s sample.Sample) bool { return s.HarnessBound })
 	}
 	if len(overloaded) > 0 {
-		finding.say("Overloaded, so that the figures depend on the window's length: %s.", list(overloaded))
+		finding.say("Overloaded, so that the figures depend on the window's length: %s.", words.List(overloaded))
 	}
 	if late := t.namesOf(Row.IsLate); len(late) > 0 {
-		finding.say("Sustained but late, with a p99 above %s: %s.", sample.Seconds(t.LateAfter()), list(late))
+		finding.say("Sustained but late, with a p99 above %s: %s.", sample.Seconds(t.LateAfter()), words.List(late))
 	}
 	if harnessBound {
 		finding.say("In some samples the load generator, not the scheduler, was the limit.")

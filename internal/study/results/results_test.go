@@ -90,7 +90,7 @@ func TestAnOverloadedRowRanksBelowOneThatKeepsUp(t *testing.T) {
 		ranked = append(ranked, row.Strategy+": "+row.Verdict())
 	}
 	assert.Equal(t, []string{"d: sustained", "c: sustained, late 6/6", "b: overloaded 6/6", "a: overloaded 6/6"}, ranked)
-	assert.Equal(t, sample.Reports, table.Queue)
+	assert.Equal(t, sample.Reports, LateQueue(table))
 }
 
 func TestOnlyAFallToNothingIsAHundredPercent(t *testing.T) {

@@ -110,20 +110,6 @@ func (r Row) Typical(unit sample.Unit) (sample.Sample, bool) {
 	})[len(r.Samples)/2], true
 }
 
-// Blame is BlameOf the dispatcher and the scheduler workers.
-func (r Row) Blame() (dispatcher, scheduler sample.Blame) {
-	return r.BlameOf(sample.Dispatcher), r.BlameOf(sample.Scheduler)
-}
-
-// BlameOf sums the lag of one queue in the row's samples by cause.
-func (r Row) BlameOf(queue sample.Queue) sample.Blame {
-	blames := make([]sample.Blame, len(r.Samples))
-	for i, measured := range r.Samples {
-		blames[i] = measured.Of(queue).Blame
-	}
-	return sample.SumBlame(blames...)
-}
-
 // Queue is where this row fell behind, or else its latest queue.
 func (r Row) Queue() sample.Queue {
 	if r.IsOverloaded() {
@@ -155,8 +141,8 @@ func mostOftenBehind(samples []sample.Sample) (most sample.Queue) {
 	return most
 }
 
-// queueOf is the queue that a unit is about, or empty.
-func queueOf(unit sample.Unit) sample.Queue {
+// QueueOf is the queue that a unit is about, or empty.
+func QueueOf(unit sample.Unit) sample.Queue {
 	switch unit {
 	case sample.P50Lag, sample.P999Lag, sample.MaxLag:
 		return sample.Dispatcher

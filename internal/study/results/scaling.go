@@ -3,6 +3,8 @@ package results
 import (
 	"fmt"
 	"slices"
+
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // Scaling is how one strategy does over a sweep of forecast cores, with the other axes at their last values.
@@ -12,8 +14,6 @@ type Scaling struct {
 	Cores int
 	// StillGains says that Cores is the most that was forecast.
 	StillGains bool
-	// Lock is the lock most blamed on the most cores. Its Class is empty if no lock is the limit.
-	Lock LockUse
 	// Limit reads like "the scheduler lock, held 98% of the time". It is empty without blame.
 	Limit string
 }
@@ -25,8 +25,7 @@ func (s *Study) scalings(tables []Table) []Scaling {
 	if len(tables) == 0 {
 		return nil
 	}
-	tables = slices.Clone(tables[len(tables)-len(s.Axes.ForecastCores):]) // cores are the innermost axis
-	slices.SortFunc(tables, func(a, b Table) int { return a.Point.ForecastCores - b.Point.ForecastCores })
+	tables = coresAxis.Along(tables, tables[len(tables)-1].Point)
 	var all []Scaling
 	for i := range s.Strategies {
 		known := slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return !t.Rows[i].Has(t.Headline) })
@@ -45,13 +44,11 @@ func scaling(tables []Table, row int) Scaling {
 	last := tables[len(tables)-1].Rows[row]
 	found := Scaling{Strategy: last.Strategy, Cores: tables[enough].Point.ForecastCores, StillGains: enough == len(tables)-1}
 	queue := last.queueFor(tables[0].Headline)
-	blame := last.RootBlame(queue)
-	if wait, ok := MostBlamedLock(blame); ok {
-		found.Lock = last.LockUse(wait.Class)
-		found.Limit = found.Lock.Name() + ", " + found.Lock.held()
-	} else if len(blame.Parts) > 0 {
-		found.Limit = fmt.Sprintf("not a lock (%s of the %s is spent %s)", percent(blame.Share(blame.Parts[0])), lagWords(queue),
-			InForecast(blame.Parts[0].String()))
+	causes := last.Causes(queue)
+	if wait, share := MostBlamedLock(causes); share > 0 {
+		found.Limit = lockName(wait.Class) + ", " + last.LockUse(wait.Class).held()
+	} else if len(causes) > 0 {
+		found.Limit = fmt.Sprintf("not a lock (%s of the %s is spent %s)", words.Percent(causes[0].Share), WaitIn(queue), causes[0].Words)
 	}
 	return found
 }
@@ -71,13 +68,13 @@ func (t Table) helps(fewer, more Row) bool {
 // String reads like "global gains no more beyond 4 cores; its limit is then the scheduler lock, held 98% of the time".
 func (s Scaling) String() string {
 	if s.StillGains {
-		return fmt.Sprintf("%s still gains at %s", s.Strategy, counted(s.Cores, "core"))
+		return fmt.Sprintf("%s still gains at %s", s.Strategy, words.Counted(s.Cores, "core"))
 	}
-	words := fmt.Sprintf("%s gains no more beyond %s", s.Strategy, counted(s.Cores, "core"))
+	text := fmt.Sprintf("%s gains no more beyond %s", s.Strategy, words.Counted(s.Cores, "core"))
 	if s.Limit != "" {
-		words += "; its limit is then " + s.Limit
+		text += "; its limit is then " + s.Limit
 	}
-	return words
+	return text
 }
 
 func (s *Study) noteScaling(finding *Finding, tables []Table) {
@@ -92,6 +89,6 @@ func (s *Study) noteWorkers(finding *Finding) {
 	workers := slices.Max(append([]int{s.Parameters.Workers}, s.Axes.Workers...))
 	const otherGoroutines = 8 // the dispatcher, the monitor and the clients can use about so many cores
 	if workers > 0 && cores > max(4*workers, otherGoroutines) {
-		finding.say("The scheduler had only %s for its %s; to use more of the cores, raise --workers.", counted(workers, "worker"), counted(cores, "core"))
+		finding.say("The scheduler had only %s for its %s; to use more of the cores, raise --workers.", words.Counted(workers, "worker"), words.Counted(cores, "core"))
 	}
 }

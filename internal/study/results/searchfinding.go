@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 func (s *Study) capacityFinding() Finding {
@@ -31,10 +32,10 @@ func (s *Study) capacityFinding() Finding {
 	}
 	switch {
 	case len(gaps) > 0:
-		finding.say("%s, there is no overall winner, because there is no final result for %s.", setting, list(gaps))
+		finding.say("%s, there is no overall winner, because there is no final result for %s.", setting, words.List(gaps))
 		setting = "Of the rest"
 	case len(spoiled) > 0:
-		finding.say("%s, the search is inconclusive, because other processes disturbed the runs that ended it for %s.", setting, list(spoiled))
+		finding.say("%s, the search is inconclusive, because other processes disturbed the runs that ended it for %s.", setting, words.List(spoiled))
 		finding.say(stopOthers)
 		setting = "As it stands"
 	}
@@ -63,14 +64,14 @@ func rankSearches(finding *Finding, searches []Search, setting string) Outcome {
 			finding.Best, bracketed = append(finding.Best, other.Strategy), bracketed && other.Limit == SchedulerLimit
 		}
 	}
-	words := fmt.Sprintf("%s sustains %s with every queue within %s at p99", best.Strategy, best.Bracket(), bound)
+	text := fmt.Sprintf("%s sustains %s with every queue within %s at p99", best.Strategy, best.Bracket(), bound)
 	if baseline.Strategy != best.Strategy {
-		words += fmt.Sprintf(", against %s for %s", baseline.Bracket(), baseline.Strategy)
+		text += fmt.Sprintf(", against %s for %s", baseline.Bracket(), baseline.Strategy)
 	}
 	if rivals := finding.Best[1:]; len(rivals) > 0 {
-		words += "; the brackets do not set it apart from " + list(rivals)
+		text += "; the brackets do not set it apart from " + words.List(rivals)
 	}
-	finding.say("%s, %s.", setting, words)
+	finding.say("%s, %s.", setting, text)
 	if baseline.Strategy != best.Strategy {
 		baseline.noteCause(finding)
 	}
@@ -89,10 +90,10 @@ func rankSearches(finding *Finding, searches []Search, setting string) Outcome {
 func (s Search) noteCause(finding *Finding) {
 	row := NewRow(s.Strategy, s.Failures())
 	skippedOnly := row.IsOverloaded() && mostOftenBehind(row.Samples) == "" && row.Cells[sample.P99Worst].Median <= s.MaxLag
-	if cause := row.explain(row.Queue()); s.Limit == SchedulerLimit && !skippedOnly && cause.words != "" {
+	if cause := row.explain(row.Queue()); s.Limit == SchedulerLimit && !skippedOnly && cause.text != "" {
 		if cause.lock != "" {
-			cause.words += "; " + cause.lock
+			cause.text += "; " + cause.lock
 		}
-		finding.say("At %s %s %s.", humanize.Comma(int64(s.Failed)), s.Vary, cause.words)
+		finding.say("At %s %s %s.", humanize.Comma(int64(s.Failed)), s.Vary, cause.text)
 	}
 }

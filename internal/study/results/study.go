@@ -57,14 +57,6 @@ type Machine struct {
 	GoVersion string `json:"goVersion"`
 }
 
-// ThisMachine describes the running process's machine, whose processor has the given name.
-func ThisMachine(cpu string) Machine {
-	return Machine{
-		OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: cpu,
-		Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0), GoVersion: runtime.Version(),
-	}
-}
-
 // Parameters is the load that all strategies got. A swept or searched size overrides the one here.
 type Parameters struct {
 	Scenario string `json:"scenario"`
@@ -115,7 +107,11 @@ func NewStudy(run *input.Run, command string) *Study {
 	p.Metric = cmp.Or(p.Metric, sample.P99Worst)
 	return &Study{
 		Version: Version, Command: command, Started: time.Now().UTC().Truncate(time.Second),
-		Machine: ThisMachine(cpuid.CPU.BrandName), Parameters: p, CostModel: run.CostModel(),
+		Parameters: p, CostModel: run.CostModel(),
+		Machine: Machine{
+			OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: cpuid.CPU.BrandName,
+			Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0), GoVersion: runtime.Version(),
+		},
 	}
 }
 

@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -50,13 +51,8 @@ func (p Point) String() string { return strings.Join(p.keys(), " ") }
 
 func (p Point) keys() []string {
 	var keys []string
-	for _, axis := range []struct {
-		name  string
-		value int
-	}{{"nodes", p.Nodes}, {"workers", p.Workers}, {"procs", p.Procs}, {"forecast-cores", p.ForecastCores}} {
-		if axis.value != 0 {
-			keys = append(keys, fmt.Sprintf("%s=%d", axis.name, axis.value))
-		}
+	for _, axis := range p.Axes() {
+		keys = append(keys, fmt.Sprintf("%s=%d", axis.Key, axis.At(p)))
 	}
 	return keys
 }
@@ -68,13 +64,54 @@ func (p Point) holds(s *sample.Sample) bool {
 		(p.ForecastCores == 0 || p.ForecastCores == s.ForecastCores)
 }
 
-// Validate refuses a sweep with more than MaxPoints combinations.
+// Validate refuses a sweep with more than maxPoints combinations.
 func (a Axes) Validate() error {
 	points := 1
 	for _, axis := range [][]int{a.Nodes, a.Workers, a.Procs, a.ForecastCores} {
-		if points *= max(len(axis), 1); points > MaxPoints {
-			return fmt.Errorf("the sweep has more than the limit of %d combinations", MaxPoints)
+		points *= max(len(axis), 1)
+		if points > maxPoints {
+			return fmt.Errorf("the sweep has more than the limit of %d combinations", maxPoints)
 		}
 	}
 	return nil
+}
+
+// Axis is one thing that a comparison can sweep.
+type Axis struct {
+	// Key is the flag that sweeps it, and Name what people call it.
+	Key, Name string
+	field     func(*Point) *int
+}
+
+// The axes.
+var (
+	nodesAxis = Axis{"nodes", "nodes", func(p *Point) *int { return &p.Nodes }}
+	coresAxis = Axis{"forecast-cores", "cores", func(p *Point) *int { return &p.ForecastCores }}
+	allAxes   = []Axis{
+		nodesAxis,
+		{"workers", "scheduler workers", func(p *Point) *int { return &p.Workers }},
+		{"procs", "GOMAXPROCS", func(p *Point) *int { return &p.Procs }},
+		coresAxis,
+	}
+)
+
+// Axes returns those on which the point has a value.
+func (p Point) Axes() []Axis {
+	return slices.DeleteFunc(slices.Clone(allAxes), func(a Axis) bool { return a.At(p) == 0 })
+}
+
+// At is a point's value on the axis.
+func (a Axis) At(p Point) int { return *a.field(&p) }
+
+// Others is a point without its value on the axis.
+func (a Axis) Others(p Point) Point {
+	*a.field(&p) = 0
+	return p
+}
+
+// Along returns the tables that differ from a point only on this axis, in rising order.
+func (a Axis) Along(tables []Table, through Point) []Table {
+	tables = slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return a.Others(t.Point) != a.Others(through) })
+	slices.SortStableFunc(tables, func(s, t Table) int { return a.At(s.Point) - a.At(t.Point) })
+	return tables
 }

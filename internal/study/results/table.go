@@ -25,9 +25,6 @@ type Table struct {
 	Point Point
 	// Headline is the unit that ranks the rows.
 	Headline sample.Unit
-	// Queue is the one to explain and chart: where strategies fell behind, or else the one that the headline
-	// is about, or else the latest. It is never empty.
-	Queue sample.Queue
 	// Columns are the metrics of a compact table, the headline first. A Row has every metric.
 	Columns []sample.Unit
 	// Rows has one row for each of the study's strategies; the first is the baseline.
@@ -97,7 +94,7 @@ func (s *Study) table(at Point) Table {
 	if floor := s.row(sample.NoScheduler, at); len(floor.Samples) > 0 {
 		table.Floor = &floor
 	}
-	table.Columns, table.Queue = table.columns(s.Parameters.ClosedLoop), table.lateQueue()
+	table.Columns = table.columns(s.Parameters.ClosedLoop)
 	return table
 }
 
@@ -138,20 +135,29 @@ func (t Table) Ranked() []Row {
 	return ranked
 }
 
-func (t Table) lateQueue() sample.Queue {
-	var overloaded []sample.Sample
-	for _, row := range t.Rows {
-		if row.IsOverloaded() {
-			overloaded = append(overloaded, row.Samples...)
-		}
+// LateQueue is the one in which strategies most often fell behind, in any of the tables. If none did, it is the one
+// that the headline is about, or else the latest in the first table.
+func LateQueue(tables ...Table) sample.Queue {
+	var overloaded []Row
+	for _, table := range tables {
+		overloaded = append(overloaded, slices.DeleteFunc(table.Ranked(), func(r Row) bool { return !r.IsOverloaded() })...)
 	}
-	latest, p99 := sample.Dispatcher, 0.0
-	for _, row := range t.Rows {
-		if queue := row.latest(); row.Cells[queue.P99()].Median > p99 {
-			latest, p99 = queue, row.Cells[queue.P99()].Median
-		}
+	if len(overloaded) > 0 {
+		return CommonQueue(overloaded)
 	}
-	return cmp.Or(mostOftenBehind(overloaded), queueOf(t.Headline), latest)
+	latest := slices.MaxFunc(tables[0].Rows, func(a, b Row) int {
+		return cmp.Compare(a.Cells[a.latest().P99()].Median, b.Cells[b.latest().P99()].Median)
+	})
+	return cmp.Or(QueueOf(tables[0].Headline), latest.latest())
+}
+
+// CommonQueue is the one in which the most rows are worst.
+func CommonQueue(rows []Row) sample.Queue {
+	times := map[sample.Queue]int{}
+	for _, row := range rows {
+		times[row.Queue()]++
+	}
+	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int { return times[a] - times[b] })
 }
 
 // compareRows tests one metric on its own, and leaves Significant to the caller's correction.

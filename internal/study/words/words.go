@@ -1,0 +1,64 @@
+// Package words has the small parts of sentences that the finding, the page and the terminal share.
+package words
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Percent writes a share. Holds that span the window's ends can carry one a little past the whole.
+func Percent(share float64) string {
+	if share > 0 && share < 0.005 {
+		return "under 1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*min(share, 1))
+}
+
+// List reads like "a, b and c".
+func List(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " and " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
+// Counted reads like "1 core" or "2,700 nodes".
+func Counted(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + noun + When(n != 1, "s")
+}
+
+// Capital is for rmbench's own words, which are ASCII, and never for a user's name.
+func Capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// Sentences joins those that are not empty.
+func Sentences(all ...string) string {
+	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
+}
+
+// When is for words that are true only of some results.
+func When(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// Wrap breaks a text into lines that fit: at a space, or anywhere in a word that is too long for a line.
+func Wrap(text string, fits func(line string) bool) []string {
+	var lines []string
+	line := ""
+	for _, letter := range Sentences(text) {
+		for line != "" && letter != ' ' && !fits(line+string(letter)) {
+			full, rest := line, ""
+			if space := strings.LastIndexByte(line, ' '); space > 0 {
+				full, rest = line[:space], line[space+1:]
+			}
+			lines = append(lines, full)
+			line = rest
+		}
+		line += string(letter)
+	}
+	return append(lines, line)
+}
