@@ -55,6 +55,7 @@ func (s *Scheduler) countRunning(app *app, size resource.Amount, n int64) {
 	leaf := app.leaf.Load()
 	app.used, app.running = app.used.Add(size.Times(n)), app.running+n
 	s.counters.Add(&leaf.home.running, n)
+	leaf.home.charted.Add(n * size.Pack())
 }
 
 func (s *Scheduler) countPending(app *app, amount resource.Amount, n int64) {
@@ -68,7 +69,7 @@ func (s *Scheduler) countPending(app *app, amount resource.Amount, n int64) {
 
 func (s *Scheduler) countPreempted(app *app, size resource.Amount) {
 	for q := app.leaf.Load().home; q != nil; q = q.parent {
-		s.counters.Add(&q.preempted, 1)
+		q.preempted.Add(1)
 		s.counters.Add(&q.preemptedMemory, size.Memory)
 		s.counters.Add(&q.preemptedVCores, size.VCores)
 	}

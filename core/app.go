@@ -19,8 +19,6 @@ type Submission struct {
 	Reservation plan.ID
 	// Master, when it is not zero, is asked for at once and placed before any other container.
 	Master resource.Amount
-	// Hint, when it is not nil, is filled in.
-	Hint *AppHint
 }
 
 // Notice tells an application what became of a container: it was Granted,
@@ -79,9 +77,6 @@ func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) 
 	}
 	lock := s.kit.LockFor(locking.Object{Class: locking.Application, ID: uint64(sub.ID)})
 	app := &app{lock: lock, id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
-	if sub.Hint != nil {
-		sub.Hint.app = app
-	}
 
 	s.enterMembership(a, locking.OpSubmit)
 	s.work(a, locking.OpSubmit, len(leaf.path))
@@ -126,7 +121,6 @@ func (s *Scheduler) Finish(a *locking.Actor, id AppID) error {
 		s.withdraw(a, app.newestAsk)
 	}
 	app.finished = true
-	app.prefetchNodes()
 	for app.newest != nil {
 		s.release(a, app.newest)
 	}

@@ -3,7 +3,6 @@ package core
 import (
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/locking"
-	"github.com/rmbench/rmbench/locking/prefetch"
 )
 
 // commit grants a proposal, unless the world has moved since it was made: the
@@ -65,7 +64,6 @@ func (s *Scheduler) grant(a *locking.Actor, p proposal, n *node) *Container {
 		app.notices = append(app.notices, Notice{Granted, c})
 		s.countPending(app, k.Size.Times(-1), -1)
 		if k.pending--; k.pending == 0 {
-			prefetch.Object(k.newer) // most likely the next to be served
 			s.unlist(k)
 		}
 	}

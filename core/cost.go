@@ -9,9 +9,6 @@ import (
 
 // work is where an operation's declared cost falls due, with that of the objects that it is about to visit.
 func (s *Scheduler) work(a *locking.Actor, op locking.Op, visits int) {
-	if s.hooks.Work != nil {
-		s.hooks.Work(op)
-	}
 	s.step(a, cost.Point(op), visits)
 }
 

@@ -54,7 +54,11 @@ type queue struct {
 	// Containers, counted at the configured leaf.
 	running, pending, holds locking.Word
 	// Counted at the configured leaf and its ancestors.
-	preempted, preemptedMemory, preemptedVCores locking.Word
+	preemptedMemory, preemptedVCores locking.Word
+
+	// Atomic under every strategy, so that a chart can read them without a lock.
+	charted   atomic.Int64 // what a configured leaf uses, packed
+	preempted atomic.Int64 // containers, counted at the configured leaf and its ancestors
 
 	// Fixed when it is made.
 	home          *queue   // the nearest configured queue: itself, or its reservable parent

@@ -4,11 +4,9 @@ import (
 	"iter"
 	"math"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
-	"github.com/rmbench/rmbench/locking/prefetch"
 )
 
 // ranking answers "which is the first that might fit here?" for the children
@@ -93,7 +91,7 @@ func (r *ranking[T]) add(c locking.Counters, item *T) slot[T] {
 	} else {
 		s = r.issue(c)
 	}
-	s.setItem(c, item)
+	s.block.items[s.number%fan].Store(item)
 	c.Add(&r.size, 1)
 	return s
 }
@@ -132,15 +130,6 @@ func (r *ranking[T]) issue(c locking.Counters) slot[T] {
 	return slot[T]{b, number}
 }
 
-// setItem spares a ranking that has a lock the fence of an atomic store.
-func (s slot[T]) setItem(c locking.Counters, item *T) {
-	if at := &s.block.items[s.number%fan]; c == locking.Atomic {
-		at.Store(item)
-	} else {
-		*(**T)(unsafe.Pointer(at)) = item
-	}
-}
-
 // reset makes an empty ranking number its slots from the start again.
 func (r *ranking[T]) reset() {
 	r.root.Store(nil)
@@ -149,7 +138,7 @@ func (r *ranking[T]) reset() {
 
 func (r *ranking[T]) remove(c locking.Counters, s slot[T]) {
 	s.set(c, wantsNothing)
-	s.setItem(c, nil)
+	s.block.items[s.number%fan].Store(nil)
 	r.free = append(r.free, s)
 	c.Add(&r.size, -1)
 }
@@ -249,22 +238,4 @@ func (b *block[T]) visit(yield func(*T) bool) bool {
 		}
 	}
 	return true
-}
-
-// appendTo is [ranking.all] for a ranking too large for the caches.
-func (b *block[T]) appendTo(items []*T) []*T {
-	if b == nil {
-		return items
-	}
-	for i := range b.issued() {
-		if b.below != nil {
-			prefetch.Object(b.below[i].Load())
-		} else if item := b.items[i].Load(); item != nil {
-			items = append(items, item)
-		}
-	}
-	for i := 0; b.below != nil && i < fan; i++ {
-		items = b.below[i].Load().appendTo(items)
-	}
-	return items
 }

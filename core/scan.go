@@ -109,7 +109,6 @@ func (s *Scheduler) scanQueues(a *locking.Actor) {
 	sc.queues = append(sc.queues, s.root)
 	for i := 0; i < len(sc.queues); i++ {
 		q := sc.queues[i]
-		sc.prefetchQueues(i)
 		q.scanned = scanPlace{sc.round, int32(i)}
 		copied := preempt.Queue{Parent: -1, Guarantee: q.guarantee(sc.Total), Max: q.maximum(sc.Total)}
 		if q.parent != nil {
@@ -129,7 +128,7 @@ func (s *Scheduler) scanQueues(a *locking.Actor) {
 			copied.Unpreemptable = q.config.Unpreemptable
 			copied.MasterShare, copied.Masters = q.config.MasterShare, resource.Unpack(q.masters.Load())
 		} else {
-			sc.queues = q.children.root.Load().appendTo(sc.queues)
+			sc.queues = slices.AppendSeq(sc.queues, q.children.all())
 		}
 		q.lock.Unlock(a)
 		sc.Queues = append(sc.Queues, copied)

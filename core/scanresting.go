@@ -25,7 +25,6 @@ func (s *Scheduler) foldResting(a *locking.Actor, b *reservations, from int) {
 	kept := from
 	for i := from; i < len(sc.queues); i++ {
 		q := sc.queues[i]
-		sc.prefetchResting(i)
 		q.lock.Read(a)
 		own := amountOf(&q.used)
 		rests := q != b.fallback && q.pendingMemory.Load()|q.pendingVCores.Load() == 0 && own.Fits(resource.Unpack(q.booked.Load()))

@@ -21,8 +21,6 @@ type Hooks struct {
 	// Observe hears of each change from inside its critical section, so the
 	// order of its calls is an order in which the changes could have run alone.
 	Observe func(Event)
-	// Work is called inside each operation's locks.
-	Work func(locking.Op)
 	// Costs are owed by the actor of each operation. They may change only while none is under way.
 	Costs *cost.Table
 	// Now tells when a report was finished. Without it a report takes no time.
@@ -78,10 +76,10 @@ func New(config Config, racks []RackID, kit *locking.Kit, hooks Hooks) *Schedule
 		byPath:     map[string]*queue{},
 		known:      make([]node, len(racks)),
 		overview:   locking.NewView[Status](kit),
-		lock:       kit.NewLock(locking.Scheduler, 0),
-		membership: kit.NewLock(locking.Membership, 0),
+		lock:       kit.LockFor(locking.Object{Class: locking.Scheduler}),
+		membership: kit.LockFor(locking.Object{Class: locking.Membership}),
 		apps:       locking.NewTable[AppID, app](kit),
-		marksLock:  kit.NewLock(locking.Marks, 0),
+		marksLock:  kit.LockFor(locking.Object{Class: locking.Marks}),
 		marks:      locking.NewTable[ContainerID, Container](kit),
 	}
 	const usualContainers = 8 // on a node; room for them is made now, in one piece, and not grant by grant

@@ -21,7 +21,7 @@ func (s *Scheduler) PeekLeaves(most int) func() (total resource.Amount, leaves [
 			leaves = make([]Status, min(most, len(queues)))
 		}
 		for i, q := range queues[:len(leaves)] {
-			leaves[i] = Status{Queue: q.name, Guarantee: q.guarantee(total), Used: resource.Unpack(q.used.Peek()), Preempted: q.preempted.Peek()}
+			leaves[i] = Status{Queue: q.name, Guarantee: q.guarantee(total), Used: resource.Unpack(q.charted.Load()), Preempted: q.preempted.Load()}
 		}
 		return total, leaves
 	}

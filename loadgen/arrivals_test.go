@@ -16,6 +16,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
@@ -142,7 +143,7 @@ func TestAProductionDayIsSustainedOnAnyTree(t *testing.T) {
 <property><name>yarn.scheduler.capacity.root.x.capacity</name><value>50</value></property>
 <property><name>yarn.scheduler.capacity.root.y.capacity</name><value>50</value></property>
 </configuration>`)
-	for _, in := range []Inputs{{}, {Queues: queues}, {Speed: 20}} {
+	for _, in := range []input.Options{{}, {Queues: queues}, {Speed: 20}} {
 		in.Scenario, in.Nodes = "production-day", 100
 		sc, _ := loaded(t, in)
 		got := judged(t, sc)

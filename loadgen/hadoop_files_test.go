@@ -11,6 +11,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 func hadoopFile(name string) string { return filepath.Join("testdata", "hadoop", name) }
@@ -32,7 +33,7 @@ func TestContainersThatHadoopsLimitsAllow(t *testing.T) {
 		{"job2.json", "master-limit-unset.xml", 3, "one application run at a time"},
 		{"job2.json", "env-default.xml", 3, ""},
 	} {
-		sc, warnings := loaded(t, Inputs{Trace: hadoopFile(c.trace), Queues: hadoopFile(c.queues), Duration: 20 * time.Second})
+		sc, warnings := loaded(t, input.Options{Trace: hadoopFile(c.trace), Queues: hadoopFile(c.queues), Duration: 20 * time.Second})
 		_, h := played(t, sc)
 		assert.Len(t, h[core.Granted], c.grants, c.queues)
 		assert.Equal(t, c.warning == "", warnings == "", c.queues)
@@ -41,7 +42,7 @@ func TestContainersThatHadoopsLimitsAllow(t *testing.T) {
 }
 
 func TestSynthFilesAsHadoopPlaysThem(t *testing.T) {
-	sc, _ := loaded(t, Inputs{Trace: hadoopFile("synth-stddev0.json")})
+	sc, _ := loaded(t, input.Options{Trace: hadoopFile("synth-stddev0.json")})
 	counts := map[int]bool{}
 	for _, job := range sc.Jobs {
 		counts[len(job.Phases[0])] = true
@@ -49,13 +50,13 @@ func TestSynthFilesAsHadoopPlaysThem(t *testing.T) {
 	}
 	assert.Greater(t, len(counts), 2)
 
-	sc, _ = loaded(t, Inputs{Trace: hadoopFile("synth-last-bucket.json")})
+	sc, _ = loaded(t, input.Options{Trace: hadoopFile("synth-last-bucket.json")})
 	assert.Less(t, sc.Jobs[0].Start, time.Minute)
 
-	sc, _ = loaded(t, Inputs{Trace: hadoopFile("synth-gang.json")})
+	sc, _ = loaded(t, input.Options{Trace: hadoopFile("synth-gang.json")})
 	assert.Equal(t, "reject", journalOf(t, sc)[0].Event)
 
-	sc, warnings := loaded(t, Inputs{Trace: hadoopFile("synth-stream.json")})
+	sc, warnings := loaded(t, input.Options{Trace: hadoopFile("synth-stream.json")})
 	assert.Nil(t, sc.Jobs[0].Reservation)
 	assert.Contains(t, warnings, "make no reservations")
 	_, h := played(t, sc)
@@ -63,7 +64,7 @@ func TestSynthFilesAsHadoopPlaysThem(t *testing.T) {
 }
 
 func TestAStreamRestartsItsTasks(t *testing.T) {
-	sc, _ := loaded(t, Inputs{Nodes: 1, Trace: savedAs(t, "t.json",
+	sc, _ := loaded(t, input.Options{Nodes: 1, Trace: savedAs(t, "t.json",
 		`{"job.start.ms": 0, "job.end.ms": 60000, "job.queue.name": "q", "am.type": "stream", "job.tasks": [{"count": 2, "duration.ms": 20000}]}`)})
 	r, h := played(t, sc)
 	assert.Len(t, h[core.Completed], 4)
@@ -81,7 +82,7 @@ func TestAStuckJobsErrorNamesTheLimit(t *testing.T) {
 		{job("small", 2, 2048, 2048), "small.maximum-capacity=10 small.maximum-am-resource-percent=1", "masters hold 4096 MiB of the maximum of 4096 MiB in root.small"},
 		{job("large", 4, 6144, 6144), "large.maximum-am-resource-percent=1", "no node has room for a task of 6144 MiB, and masters hold 24576 MiB"},
 	} {
-		sc, _ := loaded(t, Inputs{Nodes: 4, Trace: savedAs(t, "t.json", c.trace), Queues: savedQueues(t, c.settings)})
+		sc, _ := loaded(t, input.Options{Nodes: 4, Trace: savedAs(t, "t.json", c.trace), Queues: savedQueues(t, c.settings)})
 		r, _ := played(t, sc)
 		assert.Contains(t, r.Unfinished(), c.want)
 	}
@@ -96,7 +97,7 @@ func TestTheStormPreemptsOrSaysBeforeTheRunThatItWillNot(t *testing.T) {
 		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "maximums, user limits and master limits",
 		savedQueues(t, closed+"small.maximum-capacity=42 large.maximum-capacity=63"): "no preemptable leaf",
 	} {
-		sc, warnings := loaded(t, Inputs{Queues: queues, Nodes: 128})
+		sc, warnings := loaded(t, input.Options{Queues: queues, Nodes: 128})
 		// An ask for one host may preempt there though the cluster has room, which no estimate foresees.
 		for i := range sc.Workloads {
 			sc.Workloads[i].Strict = 0
@@ -115,24 +116,24 @@ func TestTheStormPreemptsOrSaysBeforeTheRunThatItWillNot(t *testing.T) {
 func TestASiteWithOtherFlags(t *testing.T) {
 	minimum := savedSite(t, "scheduler.minimum-allocation-mb", "1536")
 	for _, queues := range []string{"", savedQueues(t, "")} {
-		sc, warnings := loaded(t, Inputs{Trace: savedAs(t, "t.json", oneJobTrace), Queues: queues, YarnSite: minimum})
+		sc, warnings := loaded(t, input.Options{Trace: savedAs(t, "t.json", oneJobTrace), Queues: queues, YarnSite: minimum})
 		assert.Equal(t, resource.Amount{Memory: 1536, VCores: 1}, sc.Jobs[0].Phases[0][0].Size)
 		assert.Equal(t, sc.Jobs[0].Phases[0][0].Size, sc.Jobs[0].Master)
 		assert.Contains(t, warnings, "rounded up to the minimum allocation")
 	}
 
-	_, warnings := loaded(t, Inputs{Nodes: 8, Scenario: "steady", YarnSite: minimum})
+	_, warnings := loaded(t, input.Options{Nodes: 8, Scenario: "steady", YarnSite: minimum})
 	assert.Contains(t, warnings, "steady: its containers keep their sizes")
 
-	own, _ := loaded(t, Inputs{Nodes: 8})
-	sc, warnings := loaded(t, Inputs{Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
+	own, _ := loaded(t, input.Options{Nodes: 8})
+	sc, warnings := loaded(t, input.Options{Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
 	assert.Equal(t, own.Workloads, sc.Workloads)
 	assert.Contains(t, warnings, "site.xml: a kill takes 15s and a wave of work lasts only 750ms")
 
 	off := savedSite(t, "resourcemanager.scheduler.monitor.enable", "false")
-	sc, _ = loaded(t, Inputs{YarnSite: off, Scenario: savedAs(t, "s.yaml", strings.TrimSpace(fourNodes)+"\npreemption: {}")})
+	sc, _ = loaded(t, input.Options{YarnSite: off, Scenario: savedAs(t, "s.yaml", strings.TrimSpace(fourNodes)+"\npreemption: {}")})
 	assert.Nil(t, sc.Scheduler.Preemption)
 
-	_, _, err := Load(Inputs{Nodes: 8, Scenario: "reservation-pressure", YarnSite: savedSite(t, "resourcemanager.reservation-system.enable", "false")})
+	_, _, err := resolveScenario(input.Options{Nodes: 8, Scenario: "reservation-pressure", YarnSite: savedSite(t, "resourcemanager.reservation-system.enable", "false")})
 	assert.ErrorContains(t, err, "reservations are turned off")
 }

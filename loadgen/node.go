@@ -90,9 +90,6 @@ func (w *World) Deliver(a *locking.Actor, now time.Duration, e dispatch.NodeEven
 	n := &w.nodes[w.turnOf(e)]
 	switch e.Op {
 	case locking.OpHeartbeat:
-		if w.prefetcher != nil {
-			w.prefetchHeartbeats(w.turnOf(e), now)
-		}
 		n.mu.Lock()
 		n.reporting, n.finished, n.queued = n.finished, n.reporting[:0], false
 		n.mu.Unlock()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -39,9 +40,9 @@ func savedQueues(t *testing.T, more string) string {
 	return savedAs(t, "queues.xml", "<configuration>"+properties.String()+"</configuration>")
 }
 
-func loaded(t *testing.T, in Inputs) (sc *scenario.Scenario, warnings string) {
+func loaded(t *testing.T, in input.Options) (sc *scenario.Scenario, warnings string) {
 	t.Helper()
-	sc, list, err := Load(in)
+	sc, list, err := resolveScenario(in)
 	require.NoError(t, err)
 	// Every file from savedQueues has this warning.
 	list = slices.DeleteFunc(list, func(warning string) bool { return strings.HasSuffix(warning, "they accept them here: root.empty") })
@@ -58,11 +59,11 @@ func TestBuiltinsLoadAtEverySizeAndAsCopies(t *testing.T) {
 		require.NoError(t, err)
 		copied := savedAs(t, builtin.Name+".yaml", string(data))
 		for _, nodes := range []int{1, 256, 100_000} {
-			sc, warnings := loaded(t, Inputs{Scenario: strings.ToUpper(builtin.Name), Nodes: nodes})
+			sc, warnings := loaded(t, input.Options{Scenario: strings.ToUpper(builtin.Name), Nodes: nodes})
 			assert.Len(t, sc.Nodes, nodes)
 			assert.Empty(t, warnings)
 			if nodes == 256 {
-				fromCopy, _ := loaded(t, Inputs{Scenario: copied, Nodes: nodes})
+				fromCopy, _ := loaded(t, input.Options{Scenario: copied, Nodes: nodes})
 				assert.Equal(t, sc, fromCopy)
 			}
 		}
@@ -70,9 +71,9 @@ func TestBuiltinsLoadAtEverySizeAndAsCopies(t *testing.T) {
 }
 
 func TestFlagsReplaceTheFilesValues(t *testing.T) {
-	own, _ := loaded(t, Inputs{})
+	own, _ := loaded(t, input.Options{})
 	assert.Equal(t, "preemption-storm", own.Name)
-	sc, _ := loaded(t, Inputs{Speed: 2, Seed: new(uint64(0)), Duration: time.Minute, Costs: []string{"Kill = 5us", "scan=1ms", "scan=0s"}})
+	sc, _ := loaded(t, input.Options{Speed: 2, Seed: new(uint64(0)), Duration: time.Minute, Costs: []string{"Kill = 5us", "scan=1ms", "scan=0s"}})
 	assert.Equal(t, own.Heartbeat/2, sc.Heartbeat)
 	assert.Equal(t, time.Minute, sc.Duration)
 	assert.Zero(t, sc.Seed)
@@ -80,7 +81,7 @@ func TestFlagsReplaceTheFilesValues(t *testing.T) {
 }
 
 func TestBadFlags(t *testing.T) {
-	for want, in := range map[string]Inputs{
+	for want, in := range map[string]input.Options{
 		"expected a file or one of steady, preemption-storm": {Scenario: "stedy"},
 		"--nodes: expected 1 to":                             {Nodes: -1},
 		"--reservations: expected 1 to":                      {Reservations: math.MaxInt},
@@ -95,19 +96,19 @@ func TestBadFlags(t *testing.T) {
 		"needs a reservable leaf":                            {Scenario: "reservation-pressure", Queues: savedQueues(t, "")},
 		"no leaf queue is running":                           {Queues: savedQueues(t, "state=STOPPED")},
 	} {
-		_, _, err := Load(in)
+		_, _, err := resolveScenario(in)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestTheStormsWavesContestTheLeavesOfItsSteadyLoad(t *testing.T) {
-	own, _ := loaded(t, Inputs{})
+	own, _ := loaded(t, input.Options{})
 	for settings, want := range map[string]map[bool]string{
 		"":                              {false: "root.small", true: "root.large"},
 		"small.disable_preemption=true": {false: "root.large", true: "root.small"},
 		"small.maximum-capacity=10":     {false: "root.large", true: "root.small"},
 	} {
-		sc, warnings := loaded(t, Inputs{Queues: savedQueues(t, settings)})
+		sc, warnings := loaded(t, input.Options{Queues: savedQueues(t, settings)})
 		assert.Empty(t, warnings)
 		assert.Equal(t, own.Scheduler.Preemption, sc.Scheduler.Preemption)
 		for _, w := range sc.Workloads {
@@ -117,26 +118,26 @@ func TestTheStormsWavesContestTheLeavesOfItsSteadyLoad(t *testing.T) {
 			}
 		}
 	}
-	_, warnings := loaded(t, Inputs{Queues: savedQueues(t, "small.state=STOPPED")})
+	_, warnings := loaded(t, input.Options{Queues: savedQueues(t, "small.state=STOPPED")})
 	assert.Contains(t, warnings, "only one leaf")
-	_, warnings = loaded(t, Inputs{Queues: savedQueues(t, "disable_preemption=true")})
+	_, warnings = loaded(t, input.Options{Queues: savedQueues(t, "disable_preemption=true")})
 	assert.Contains(t, warnings, "no preemptable leaf")
 }
 
 func TestOtherLoadSpreadsOverUsableLeaves(t *testing.T) {
 	queues := savedQueues(t, "large.reservable=true")
-	sc, _ := loaded(t, Inputs{Scenario: "reservation-pressure", Queues: queues})
+	sc, _ := loaded(t, input.Options{Scenario: "reservation-pressure", Queues: queues})
 	assert.Equal(t, []string{"root.large"}, sc.Reservations.Queues)
 	assert.Equal(t, []string{"root.small"}, sc.Workloads[0].Queues)
-	sc, _ = loaded(t, Inputs{Scenario: "steady", Queues: queues})
+	sc, _ = loaded(t, input.Options{Scenario: "steady", Queues: queues})
 	assert.Equal(t, []string{"root.large", "root.small"}, sc.Workloads[0].Queues)
-	sc, _ = loaded(t, Inputs{Scenario: "burst", Queues: queues})
+	sc, _ = loaded(t, input.Options{Scenario: "burst", Queues: queues})
 	assert.Equal(t, []string{"root.large", "root.small"}, sc.Burst.Queues)
 }
 
 func TestAUsersScenarioOnTheirQueues(t *testing.T) {
 	const cluster = "cluster: {nodes: [{memory: 8GiB}]}\n"
-	in := Inputs{Queues: savedQueues(t, ""), Scenario: savedAs(t, "s.yaml", cluster+"burst: {queues: [root.small], memory: 1GiB}")}
+	in := input.Options{Queues: savedQueues(t, ""), Scenario: savedAs(t, "s.yaml", cluster+"burst: {queues: [root.small], memory: 1GiB}")}
 	sc, warnings := loaded(t, in)
 	assert.Equal(t, []string{"root.small"}, sc.Burst.Queues)
 	assert.Empty(t, warnings)
@@ -147,13 +148,13 @@ func TestAUsersScenarioOnTheirQueues(t *testing.T) {
 	assert.Contains(t, warnings, "spread over their leaves")
 
 	in.Scenario = savedAs(t, "s.yaml", cluster+"queues: [{name: mine}]\nevents: [{at: 0s, submit: {app: a, queue: root.mine}}]")
-	_, _, err := Load(in)
+	_, _, err := resolveScenario(in)
 	assert.ErrorContains(t, err, `line 3: events[0].submit.queue: unknown queue "root.mine"; the known leaves are root.large`)
 }
 
 func TestATraceWithOtherFlags(t *testing.T) {
 	trace := savedAs(t, "jobs.json", oneJobTrace)
-	sc, warnings := loaded(t, Inputs{Trace: trace, Queues: savedQueues(t, ""), Speed: 100})
+	sc, warnings := loaded(t, input.Options{Trace: trace, Queues: savedQueues(t, ""), Speed: 100})
 	assert.Empty(t, warnings)
 	assert.Equal(t, "jobs", sc.Name)
 	assert.Empty(t, sc.Workloads)
@@ -162,18 +163,18 @@ func TestATraceWithOtherFlags(t *testing.T) {
 	assert.Equal(t, []time.Duration{0, 10 * time.Millisecond, 20 * time.Millisecond}, []time.Duration{sc.Duration, sc.Heartbeat, sc.Jobs[0].Start})
 
 	topology := savedAs(t, "nodes.json", `{"rack": "other", "nodes": [{"node": "c"}, {"node": "b"}]}`)
-	sc, warnings = loaded(t, Inputs{Trace: trace, Topology: topology, Nodes: 5, Duration: time.Hour})
+	sc, warnings = loaded(t, input.Options{Trace: trace, Topology: topology, Nodes: 5, Duration: time.Hour})
 	assert.Len(t, sc.Nodes, 5)
 	assert.Equal(t, time.Hour, sc.Duration)
 	assert.Empty(t, sc.Jobs[0].Phases[0][0].Hosts)
 	assert.Equal(t, []core.NodeID{1}, sc.Jobs[0].Phases[0][1].Hosts)
 	assert.Contains(t, warnings, "run anywhere: a")
 
-	sc, _ = loaded(t, Inputs{Trace: trace, Scenario: savedAs(t, "settings.yaml", "preemption: {}")})
+	sc, _ = loaded(t, input.Options{Trace: trace, Scenario: savedAs(t, "settings.yaml", "preemption: {}")})
 	assert.NotNil(t, sc.Scheduler.Preemption)
 	assert.Len(t, sc.Jobs, 1)
 
-	sc, _ = loaded(t, Inputs{Trace: trace, Scenario: "steady"})
+	sc, _ = loaded(t, input.Options{Trace: trace, Scenario: "steady"})
 	assert.Equal(t, []string{"root.small"}, sc.Workloads[0].Queues)
 	assert.Zero(t, sc.Duration)
 }

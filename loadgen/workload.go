@@ -31,7 +31,6 @@ type appSlot struct {
 	tasks        int64
 	booking      int // the number of the reservation that it runs in, or unbooked
 	app          core.AppID
-	hint         core.AppHint
 	starts, ends time.Duration
 	period       time.Duration // from one start to the next, if it is unbooked
 	drawn        *drawnSlot    // nil if the workload is plain
@@ -125,9 +124,6 @@ func (p *workloadClient) Next() time.Duration {
 // Call goes by the due time, so that a slow strategy gets the same applications as a fast one.
 func (p *workloadClient) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
 	s := p.current
-	if p.prefetcher != nil {
-		p.prefetchPolls()
-	}
 	if s.ends <= p.due && s.app != noApp {
 		if err := p.scheduler.Finish(a, s.app); err != nil {
 			return err
@@ -192,7 +188,7 @@ func (p *workloadClient) catchUp(s *appSlot) {
 
 func (p *workloadClient) begin(a *locking.Actor, now time.Duration, s *appSlot) (accepted bool) {
 	p.catchUp(s)
-	sub := core.Submission{Queue: s.queue, User: s.user, Master: s.workload.Master, Hint: &s.hint}
+	sub := core.Submission{Queue: s.queue, User: s.user, Master: s.workload.Master}
 	if s.booking != unbooked {
 		sub.Reservation = bookingID(s.booking)
 	}

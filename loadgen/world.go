@@ -26,9 +26,8 @@ type World struct {
 	clients   []dispatch.Client
 	journal   *Journal // nil unless there is one
 
-	order      []core.NodeID  // of heartbeats
-	turns      []int32        // each node's place in that order
-	prefetcher nodePrefetcher // nil where it would not help
+	order []core.NodeID // of heartbeats
+	turns []int32       // each node's place in that order
 
 	nodes []node // in order of heartbeat, so that a round reads memory in sequence; each says what guards it
 	built int    // pieces; done with before any goroutine shares the world
@@ -91,7 +90,6 @@ func (w *World) addNodes() {
 		n.finished, n.reporting, ends = ends[:0:usualEnds], ends[usualEnds:usualEnds:2*usualEnds], ends[2*usualEnds:]
 		n.up, w.turns[id] = !w.sc.Nodes[id].Absent, int32(turn)
 	}
-	w.prefetcher = w.prefetcherFor(w.scheduler)
 }
 
 // shufflesHeartbeats is true under generated load, since real nodes' phases are random. A script's reader expects node0 first.

@@ -13,11 +13,12 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // wrk2 89.
 func TestHeartbeatsAreSpreadOverTheirPeriod(t *testing.T) {
-	sc, _ := loaded(t, Inputs{Scenario: "steady", Nodes: 5000})
+	sc, _ := loaded(t, input.Options{Scenario: "steady", Nodes: 5000})
 	w := NewWorld(sc, NoScheduler(), nil)
 	perSlice, last := make([]int, 300), map[core.NodeID]time.Duration{}
 	for w.Due() < 3*time.Second {
@@ -37,7 +38,7 @@ func TestHeartbeatsAreSpreadOverTheirPeriod(t *testing.T) {
 func TestTheSeedDecidesTheLoad(t *testing.T) {
 	for _, name := range []string{"steady", "preemption-storm", "reservation-pressure", "node-churn"} {
 		withSeed := func(seed uint64) []line {
-			sc, _ := loaded(t, Inputs{Scenario: name, Nodes: 16, Seed: &seed})
+			sc, _ := loaded(t, input.Options{Scenario: name, Nodes: 16, Seed: &seed})
 			return journalOf(t, sc)
 		}
 		first := withSeed(1)
@@ -48,7 +49,7 @@ func TestTheSeedDecidesTheLoad(t *testing.T) {
 
 func TestBuiltinsExerciseWhatTheyExpect(t *testing.T) {
 	for _, name := range []string{"steady", "preemption-storm", "reservation-pressure", "read-heavy", "node-churn"} {
-		sc, _ := loaded(t, Inputs{Scenario: name, Nodes: 32})
+		sc, _ := loaded(t, input.Options{Scenario: name, Nodes: 32})
 		got := judged(t, sc)
 		assert.Equal(t, sample.Sustained, got.Verdict, "%s: %s", name, got.Reason)
 	}
@@ -80,7 +81,7 @@ expects: [`+expects+"]")
 }
 
 func TestPlansJustTooSmallMakeARunInvalid(t *testing.T) {
-	sc, _ := loaded(t, Inputs{Scenario: "reservation-pressure", Nodes: 32, Reservations: 160})
+	sc, _ := loaded(t, input.Options{Scenario: "reservation-pressure", Nodes: 32, Reservations: 160})
 	got := judged(t, sc)
 	require.Greater(t, got.Metrics[sample.ActiveReservations], 0.9*160)
 	assert.Equal(t, sample.Invalid, got.Verdict)
@@ -94,7 +95,7 @@ func TestNoLoadAtAll(t *testing.T) {
 }
 
 func TestReservationsStayAtTheAskedNumber(t *testing.T) {
-	for _, in := range []Inputs{
+	for _, in := range []input.Options{
 		{Nodes: 16}, {Nodes: 16, Reservations: 1}, {Nodes: 16, Reservations: 3}, {Nodes: 16, Reservations: 60},
 		{Nodes: 25, Reservations: 1}, {Nodes: 50, Reservations: 4}, {Nodes: 75, Reservations: 2}, {Nodes: 125, Reservations: 60},
 	} {
@@ -110,7 +111,7 @@ func TestReservationsStayAtTheAskedNumber(t *testing.T) {
 }
 
 func TestEachReservationIsUsedByOneApplication(t *testing.T) {
-	sc, _ := loaded(t, Inputs{Scenario: "reservation-pressure", Nodes: 16, Reservations: 40, Duration: 20 * time.Second})
+	sc, _ := loaded(t, input.Options{Scenario: "reservation-pressure", Nodes: 16, Reservations: 40, Duration: 20 * time.Second})
 	sc.Workloads = nil
 	_, h := played(t, sc)
 	assert.Empty(t, h[core.Rejected])
@@ -123,7 +124,7 @@ func TestEachReservationIsUsedByOneApplication(t *testing.T) {
 }
 
 func TestTooManyReservationsForTheClusterIsTheLoadsFault(t *testing.T) {
-	sc, _ := loaded(t, Inputs{Scenario: "reservation-pressure", Nodes: 4, Reservations: 100})
+	sc, _ := loaded(t, input.Options{Scenario: "reservation-pressure", Nodes: 4, Reservations: 100})
 	got := judged(t, sc)
 	assert.Equal(t, sample.Invalid, got.Verdict)
 	assert.Contains(t, got.Reason, "add nodes")

@@ -1,9 +1,6 @@
 package locking
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -32,9 +29,10 @@ type Actor struct {
 	timesEveryHold bool
 
 	stretches []Stretch                 // guarded by the awaited lock's waitList
-	awaited   atomic.Pointer[lock]      // for the watchdog
 	delegated atomic.Pointer[Operation] // while a Combiner has its operation
 	tokens    []Token                   // of its reads under a TokenLocker
+
+	shown shownState
 
 	_ cpu.CacheLinePad
 }
@@ -80,56 +78,4 @@ func (a *Actor) Abandon() {
 	for len(a.held) > 0 {
 		a.held[len(a.held)-1].lock.release(a)
 	}
-}
-
-// Holders says who holds and who waits for what, a line for each actor that does either.
-func (k *Kit) Holders() string {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	var lines strings.Builder
-	var numbered lockNumbers
-	for _, a := range k.actors {
-		lines.WriteString(a.describe(&numbered))
-	}
-	return lines.String()
-}
-
-// describe reads another goroutine's state. It is for runs that have stopped
-// moving; synchronising with it would slow every lock of every healthy run.
-//
-//go:norace
-func (a *Actor) describe(numbered *lockNumbers) string {
-	var facts []string
-	for _, h := range a.held {
-		if h.lock != nil && h.lock.locker != nil {
-			facts = append(facts, fmt.Sprintf("holds the %s lock %d for %s", h.lock.class, numbered.of(h.lock), mode(h.read)))
-		}
-	}
-	if l := a.awaited.Load(); l != nil {
-		facts = append(facts, fmt.Sprintf("waits for the %s lock %d", l.class, numbered.of(l)))
-	}
-	if o := a.delegated.Load(); o != nil {
-		facts = append(facts, o.describe())
-	}
-	if len(facts) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("  %s, in %s: %s\n", a.role, a.op, strings.Join(facts, ", "))
-}
-
-// lockNumbers names locks in order of mention. Addresses would differ between two replays of one failure.
-type lockNumbers []*waitList
-
-func (n *lockNumbers) of(l *lock) int {
-	if !slices.Contains(*n, l.waitList) {
-		*n = append(*n, l.waitList)
-	}
-	return 1 + slices.Index(*n, l.waitList)
-}
-
-func mode(read bool) string {
-	if read {
-		return "reading"
-	}
-	return "writing"
 }

@@ -38,8 +38,8 @@ func completionPath(a *Actor, first, second Lock) {
 
 func TestYARN325InversionNamesBothPaths(t *testing.T) {
 	kit := checking(mutexes)
-	reportPath(kit.NewActor(RoleReader), kit.NewLock(Queue, 0), kit.NewLock(Queue, 1))
-	text := faultOf(t, func() { completionPath(kit.NewActor(RoleScheduler), kit.NewLock(Queue, 1), kit.NewLock(Queue, 0)) })
+	reportPath(kit.NewActor(RoleReader), kit.lockOf(Queue, 0), kit.lockOf(Queue, 1))
+	text := faultOf(t, func() { completionPath(kit.NewActor(RoleScheduler), kit.lockOf(Queue, 1), kit.lockOf(Queue, 0)) })
 
 	second, first, found := strings.Cut(text, "\nbut ")
 	require.True(t, found, text)
@@ -50,7 +50,7 @@ func TestYARN325InversionNamesBothPaths(t *testing.T) {
 
 func TestYARN11191InversionCountsReadLocks(t *testing.T) {
 	kit := checking(rwMutexes)
-	marks, queue := kit.NewLock(Marks, 0), kit.NewLock(Queue, 0)
+	marks, queue := kit.lockOf(Marks, 0), kit.lockOf(Queue, 0)
 	completionPath(kit.NewActor(RoleScheduler), queue, marks)
 	text := faultOf(t, func() { reportPath(kit.NewActor(RoleReader), marks, queue) })
 	assert.Regexp(t, `(?s)^lock order inversion: .*holds the marks lock for reading.*reportPath.*\nbut .*completionPath`, text)
@@ -63,7 +63,7 @@ func TestYUNIKORN2068RepeatedReadLockNamesBothPaths(t *testing.T) {
 	// After many healthy rounds the first call is no longer traced, and the report must say so.
 	for healthy, first := range map[int]string{0: `in\n +\S+\.enterSearch\n`, alwaysTraced: `in\n +a call that was not traced.*\n +\S+\.enterSearch\n`} {
 		kit := checking(rwMutexes)
-		a, l := begin(kit, RoleMonitor, OpScan), kit.NewLock(Application, 0)
+		a, l := begin(kit, RoleMonitor, OpScan), kit.lockOf(Application, 0)
 		for range healthy {
 			enterSearch(a, l)
 			l.Unlock(a)
@@ -78,7 +78,7 @@ func TestYUNIKORN2068RepeatedReadLockNamesBothPaths(t *testing.T) {
 func TestRepeatedExclusiveLockFaultsInsteadOfHanging(t *testing.T) {
 	for _, s := range []Strategy{mutexes, rwMutexes} {
 		kit := checking(s)
-		l := kit.NewLock(Node, 0)
+		l := kit.lockOf(Node, 0)
 		assert.Regexp(t, `^repeated lock: `, faultOf(t, func() { nest(kit.NewActor(RoleScheduler), l.Read, l.Write) }))
 	}
 }
@@ -86,14 +86,14 @@ func TestRepeatedExclusiveLockFaultsInsteadOfHanging(t *testing.T) {
 func TestOneLockGivenToTwoObjectsIsKnownAsOne(t *testing.T) {
 	var only sync.Mutex
 	kit := checking(Strategy{NewLock: func(Class) Locker { return &only }})
-	app, node := kit.NewLock(Application, 0), kit.NewLock(Node, 0)
+	app, node := kit.lockOf(Application, 0), kit.lockOf(Node, 0)
 	text := faultOf(t, func() { nest(kit.NewActor(RoleScheduler), app.Write, node.Write) })
 	assert.Contains(t, text, "repeated lock: heartbeat requests the node lock (which is also the application lock)")
 }
 
 func TestCycleOfThreeNamesEveryPath(t *testing.T) {
 	kit := checking(mutexes)
-	app, node, marks := kit.NewLock(Application, 0), kit.NewLock(Node, 0), kit.NewLock(Marks, 0)
+	app, node, marks := kit.lockOf(Application, 0), kit.lockOf(Node, 0), kit.lockOf(Marks, 0)
 	nest(begin(kit, RoleScheduler, OpAsk), app.Write, node.Write)
 	nest(begin(kit, RoleScheduler, OpMark), node.Write, marks.Write)
 	text := faultOf(t, func() { nest(begin(kit, RoleScheduler, OpScan), marks.Write, app.Write) })
@@ -102,13 +102,13 @@ func TestCycleOfThreeNamesEveryPath(t *testing.T) {
 
 func TestTwoLocksOfOneRankHaveNoOrder(t *testing.T) {
 	kit := checking(mutexes)
-	text := faultOf(t, func() { nest(kit.NewActor(RoleScheduler), kit.NewLock(Node, 0).Write, kit.NewLock(Node, 0).Write) })
+	text := faultOf(t, func() { nest(kit.NewActor(RoleScheduler), kit.lockOf(Node, 0).Write, kit.lockOf(Node, 0).Write) })
 	assert.Contains(t, text, "two locks of one rank have no order")
 }
 
 func TestOneOrderIsNoFault(t *testing.T) {
 	kit := checking(rwMutexes)
-	app, root, leaf := kit.NewLock(Application, 0), kit.NewLock(Queue, 0), kit.NewLock(Queue, 1)
+	app, root, leaf := kit.lockOf(Application, 0), kit.lockOf(Queue, 0), kit.lockOf(Queue, 1)
 	assert.NotPanics(t, func() {
 		nest(kit.NewActor(RoleScheduler), app.Write, root.Write, leaf.Write)
 		nest(kit.NewActor(RoleReader), app.Read, leaf.Read)
@@ -118,7 +118,7 @@ func TestOneOrderIsNoFault(t *testing.T) {
 
 func TestUncheckedKitAllowsAnyOrder(t *testing.T) {
 	kit := NewKit(mutexes, Instruments{})
-	a, app, node := kit.NewActor(RoleScheduler), kit.NewLock(Application, 0), kit.NewLock(Node, 0)
+	a, app, node := kit.NewActor(RoleScheduler), kit.lockOf(Application, 0), kit.lockOf(Node, 0)
 	assert.NotPanics(t, func() {
 		nest(a, app.Write, node.Write)
 		nest(a, node.Write, app.Write)
@@ -152,7 +152,7 @@ func TestExclusion(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			kit := checking(c.strategy)
-			l, one, other := kit.NewLock(c.class, 0), kit.NewActor(RoleScheduler), kit.NewActor(RoleApplication)
+			l, one, other := kit.lockOf(c.class, 0), kit.NewActor(RoleScheduler), kit.NewActor(RoleApplication)
 			c.first(l, one)
 			if c.fault == "" {
 				assert.NotPanics(t, func() { c.second(l, other) })

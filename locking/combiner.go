@@ -19,6 +19,7 @@ type Combiner interface {
 type Operation struct {
 	actor      *Actor
 	delegation *delegation
+	op         Op
 	do         func()
 
 	started   atomic.Bool
@@ -43,7 +44,7 @@ func (k *Kit) Delegates() bool { return k.delegation != nil }
 // Delegate has the strategy's Combiner call do, which uses the actor, and waits until it has.
 func (k *Kit) Delegate(a *Actor, op Op, do func()) {
 	d := k.delegation
-	o := &Operation{actor: a, delegation: d, do: do}
+	o := &Operation{actor: a, delegation: d, op: op, do: do}
 	a.Begin(op)
 	a.delegated.Store(o)
 	if d.submitted.Add(1) > 1 {

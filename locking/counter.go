@@ -11,11 +11,6 @@ type Word struct {
 // Load is a plain move on common processors, so it is the same under every strategy.
 func (w *Word) Load() int64 { return atomic.LoadInt64(&w.value) }
 
-// Peek reads a word without its lock, for a chart. The value may be stale, and nothing may depend on it.
-//
-//go:norace
-func (w *Word) Peek() int64 { return w.value }
-
 // Counters is how a [Word] is written.
 type Counters uint8
 

@@ -71,10 +71,13 @@ type contest struct {
 	lock Lock
 }
 
-func newContest() *contest {
+func newContest() *contest { return newContestWith(Instruments{}) }
+
+func newContestWith(with Instruments) *contest {
 	c := &contest{gatedLock: gatedLock{waiting: make(chan chan struct{})}}
-	c.kit = NewKit(Strategy{NewLock: func(Class) Locker { return &c.gatedLock }}, Instruments{Now: c.Now})
-	c.lock = c.kit.NewLock(Scheduler, 0)
+	with.Now = c.Now
+	c.kit = NewKit(Strategy{NewLock: func(Class) Locker { return &c.gatedLock }}, with)
+	c.lock = c.kit.lockOf(Scheduler, 0)
 	return c
 }
 
@@ -96,4 +99,8 @@ func (c *contest) queue(request func(*Actor), a *Actor) (admit func()) {
 		close(admitted)
 		running.Wait()
 	}
+}
+
+func (k *Kit) lockOf(class Class, depth int) Lock {
+	return k.LockFor(Object{Class: class, Depth: depth})
 }

@@ -101,7 +101,7 @@ func TestAnEarlierHolderIsNotBlamedForALaterWait(t *testing.T) {
 }
 
 func TestHoldersSaysWhoHoldsAndWhoWaits(t *testing.T) {
-	c := newContest()
+	c := newContestWith(Instruments{Check: true})
 	c.kit.NewActor(RoleFollower) // idle, and so not listed
 	holder := c.take(c.lock.Read, scanner.Role, scanner.Op)
 	waiter := begin(c.kit, killer.Role, killer.Op)

@@ -55,11 +55,6 @@ func NewKit(s Strategy, with Instruments) *Kit {
 // Counters returns the strategy's way of writing a [Word].
 func (k *Kit) Counters() Counters { return k.strategy.Counters }
 
-// NewLock is LockFor an object whose ID does not matter.
-func (k *Kit) NewLock(class Class, level int) Lock {
-	return k.LockFor(Object{Class: class, Depth: level})
-}
-
 // LockFor returns the lock of one object.
 func (k *Kit) LockFor(object Object) Lock {
 	locker := k.newLocker(object)

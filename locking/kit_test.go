@@ -16,7 +16,7 @@ func TestEachRunGetsAMakerOfItsOwnThatIsToldTheObject(t *testing.T) {
 	}}
 	first, second := NewKit(s, Instruments{}), NewKit(s, Instruments{})
 	first.LockFor(Object{Class: Node, ID: 7})
-	second.NewLock(Queue, 2)
+	second.lockOf(Queue, 2)
 	assert.Equal(t, [][]Object{{{Class: Node, ID: 7}}, {{Class: Queue, Depth: 2}}}, made)
 }
 
@@ -28,12 +28,12 @@ func TestAKitForgetsLocksButNotThoseThatAreStillHandedOut(t *testing.T) {
 		}
 		return new(sync.Mutex)
 	}}, Instruments{Check: true})
-	first := k.NewLock(Node, 0)
+	first := k.lockOf(Node, 0)
 	for range 5 {
 		for range generation - 1 {
-			k.NewLock(Application, 0)
+			k.lockOf(Application, 0)
 		}
-		assert.Same(t, first.real.waitList, k.NewLock(Node, 0).real.waitList)
+		assert.Same(t, first.real.waitList, k.lockOf(Node, 0).real.waitList)
 	}
 	assert.LessOrEqual(t, len(k.recent.young)+len(k.recent.old), 2*generation)
 }

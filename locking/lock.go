@@ -1,11 +1,5 @@
 package locking
 
-import (
-	"unsafe"
-
-	"github.com/rmbench/rmbench/locking/prefetch"
-)
-
 // Lock is the core's handle on one object's lock. Its methods inline, so a
 // request that the strategy turned into nothing costs one comparison.
 // An actor unlocks in the reverse order of locking.
@@ -29,22 +23,6 @@ func (l Lock) Write(a *Actor) {
 func (l Lock) Unlock(a *Actor) {
 	if l.real != nil {
 		l.real.release(a)
-	}
-}
-
-// Prefetch asks the processor for the lock's memory, ahead of a request.
-func (l Lock) Prefetch() {
-	if l.real != nil {
-		prefetch.Head(l.real, unsafe.Offsetof(l.real.ownWaitList)+1)
-	}
-}
-
-// PrefetchLocker follows Prefetch, once that has had time, and asks for the strategy's own part.
-func (l Lock) PrefetchLocker() {
-	if l.real != nil {
-		if prefetch.Value(&l.real.locker); l.real.shareable {
-			prefetch.Object(l.real)
-		}
 	}
 }
 
@@ -81,6 +59,7 @@ func (l *lock) acquire(a *Actor, read bool) {
 	}
 	a.held = append(a.held, holding{lock: l, since: since, read: read})
 	if l.checked != nil {
+		a.show(a.held, nil)
 		a.actorChecker.enter(a, l, read)
 	}
 }
@@ -98,7 +77,7 @@ func (l *lock) tryShare(a *Actor) bool {
 
 func (l *lock) wait(a *Actor, share bool) {
 	began := a.beginWait(l.waitList)
-	a.awaited.Store(l)
+	a.show(a.held, l)
 	switch {
 	case !share:
 		l.locker.Lock()
@@ -107,7 +86,7 @@ func (l *lock) wait(a *Actor, share bool) {
 	default:
 		a.keepToken(l, l.tokens.RLockToken())
 	}
-	a.awaited.Store(nil)
+	a.show(nil, nil)
 	a.endWait(l.waitList, l.class, began)
 	a.uses[a.op][l.class].contended++
 }
@@ -129,6 +108,7 @@ func (l *lock) release(a *Actor) {
 		l.waitList.releasedBy(a)
 	}
 	if l.checked != nil {
+		a.show(a.held, nil)
 		l.checked.leave(h.read)
 	}
 	switch share := h.read && l.shareable; {

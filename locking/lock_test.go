@@ -16,8 +16,8 @@ func TestReadersShareOnlyAReadWriteLock(t *testing.T) {
 		return map[Class]Locker{Application: &exclusive, Node: &shared}[class]
 	}}, Instruments{})
 	a := kit.NewActor(RoleReader)
-	kit.NewLock(Application, 0).Read(a)
-	kit.NewLock(Node, 0).Read(a)
+	kit.lockOf(Application, 0).Read(a)
+	kit.lockOf(Node, 0).Read(a)
 	assert.False(t, exclusive.TryLock())
 	assert.False(t, shared.TryLock())
 	if assert.True(t, shared.TryRLock()) {
@@ -32,7 +32,7 @@ func TestReadersShareOnlyAReadWriteLock(t *testing.T) {
 func TestUnlockOutOfOrderPanics(t *testing.T) {
 	const message = "locking: the application lock is released out of order, or is not held"
 	kit := NewKit(mutexes, Instruments{})
-	a, app, node := kit.NewActor(RoleScheduler), kit.NewLock(Application, 0), kit.NewLock(Node, 0)
+	a, app, node := kit.NewActor(RoleScheduler), kit.lockOf(Application, 0), kit.lockOf(Node, 0)
 	assert.PanicsWithValue(t, message, func() { app.Unlock(a) })
 	app.Write(a)
 	node.Write(a)
@@ -43,7 +43,7 @@ func TestInstrumentedLockExcludesAndAccountsForEveryWait(t *testing.T) {
 	const goroutines, rounds = 4, 2000
 	var c clock
 	kit := NewKit(rwMutexes, Instruments{Now: c.Now, Check: true, YieldSeed: 1})
-	l, guarded := kit.NewLock(Node, 0), 0
+	l, guarded := kit.lockOf(Node, 0), 0
 	actors, told := make([]*Actor, goroutines), make([]time.Duration, goroutines)
 	var running sync.WaitGroup
 	for i := range actors {

@@ -24,7 +24,7 @@ func TestMeterChargesWaitsAndHoldsByClassAndOperation(t *testing.T) {
 	other := c.take(c.lock.Write, RolePreemption, OpKill)
 	c.advance(time.Second)
 	c.take(func(*Actor) {
-		node := c.kit.NewLock(Node, 0)
+		node := c.kit.lockOf(Node, 0)
 		node.Write(other)
 		c.advance(3 * time.Second)
 		node.Unlock(other)
@@ -42,7 +42,7 @@ func TestMeterChargesWaitsAndHoldsByClassAndOperation(t *testing.T) {
 func holdEach(t *testing.T, n int, hold func(i int) time.Duration) (Usage, int64) {
 	var c clock
 	kit := NewKit(mutexes, Instruments{Now: c.Now})
-	l, a := kit.NewLock(Node, 0), begin(kit, RoleScheduler, OpHeartbeat)
+	l, a := kit.lockOf(Node, 0), begin(kit, RoleScheduler, OpHeartbeat)
 	for i := range n {
 		l.Write(a)
 		c.advance(hold(i))
@@ -80,7 +80,7 @@ func TestRequestsThatBecomeNothingAreNotMetered(t *testing.T) {
 	for _, check := range []bool{false, true} {
 		var c clock
 		kit := NewKit(noLocks, Instruments{Now: c.Now, Check: check})
-		l, a := kit.NewLock(Node, 0), kit.NewActor(RoleScheduler)
+		l, a := kit.lockOf(Node, 0), kit.NewActor(RoleScheduler)
 		l.Write(a)
 		l.Unlock(a)
 		assert.Empty(t, Meter([]*Actor{a}))
@@ -92,7 +92,7 @@ func TestUncontendedLockAllocatesNothing(t *testing.T) {
 	for _, check := range []bool{false, true} {
 		var c clock
 		kit := NewKit(rwMutexes, Instruments{Now: c.Now, Check: check})
-		l, a := kit.NewLock(Node, 0), kit.NewActor(RoleScheduler)
+		l, a := kit.lockOf(Node, 0), kit.NewActor(RoleScheduler)
 		assert.Zero(t, testing.AllocsPerRun(100, func() {
 			l.Read(a)
 			l.Unlock(a)
@@ -121,7 +121,7 @@ func BenchmarkUncontended(b *testing.B) {
 		{"checked", NewKit(mutexes, Instruments{Now: now, Check: true})},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			l, a := c.kit.NewLock(Node, 0), c.kit.NewActor(RoleScheduler)
+			l, a := c.kit.lockOf(Node, 0), c.kit.NewActor(RoleScheduler)
 			for range b.N {
 				l.Write(a)
 				l.Unlock(a)

@@ -9,6 +9,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -31,8 +32,9 @@ func BenchmarkChecker(b *testing.B) {
 }
 
 func play(b *testing.B, scenario string, strategy locking.Strategy, check bool) time.Duration {
-	sc, _, err := loadgen.Load(loadgen.Inputs{Scenario: scenario, Nodes: 500})
+	run, err := loadgen.Resolve(input.Options{Scenario: scenario, Nodes: 500})
 	require.NoError(b, err)
+	sc := run.Scenario
 	began := time.Now()
 	kit := locking.NewKit(strategy, locking.Instruments{Check: check, Now: func() time.Duration { return time.Since(began) }})
 	config := dispatch.Config{Kit: kit, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}

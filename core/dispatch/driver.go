@@ -61,7 +61,7 @@ type Config struct {
 	// Patience is how long one operation may take before the run counts as hung. Time in which costs are paid does not count.
 	Patience time.Duration
 	// Leaves, if it is set, is read now and then for the chart of the queues' use.
-	Leaves *Leaves
+	Leaves PeekLeaves
 }
 
 // Driver takes one load through one scheduler: first by any number of calls of Play, then by at most one of Run.

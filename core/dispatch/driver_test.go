@@ -190,7 +190,7 @@ func TestAWorkersPanicFailsTheRunAtOnce(t *testing.T) {
 
 func TestTheWatchdogSaysWhoHoldsAndWhoWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, released := newStage(100*ms), make(chan struct{})
+		s, released := newStageWith(100*ms, locking.Instruments{Check: true}), make(chan struct{})
 		defer close(released)
 		s.Patience, s.PreemptFrom, s.PreemptEvery = time.Second, 50*ms, time.Hour
 		s.scan = func(a *locking.Actor, _ time.Duration) []core.Order {

@@ -44,11 +44,14 @@ type stage struct {
 	queued []atomic.Bool
 }
 
-func newStage(gap time.Duration) *stage {
+func newStage(gap time.Duration) *stage { return newStageWith(gap, locking.Instruments{}) }
+
+func newStageWith(gap time.Duration, with locking.Instruments) *stage {
 	s := &stage{gap: gap, nodes: 100, Config: Config{Clock: &Clock{}, Workers: 1, Blame: true, Patience: time.Hour}}
 	strategy := locking.Strategy{NewLock: func(locking.Class) locking.Locker { return newBubbleLock() }}
-	s.Kit = locking.NewKit(strategy, locking.Instruments{Now: s.Clock.Now})
-	s.lock = s.Kit.NewLock(locking.Scheduler, 0)
+	with.Now = s.Clock.Now
+	s.Kit = locking.NewKit(strategy, with)
+	s.lock = s.Kit.LockFor(locking.Object{Class: locking.Scheduler})
 	return s
 }
 

@@ -9,25 +9,23 @@ import (
 	"github.com/rmbench/rmbench/core/resource"
 )
 
-// Leaves reads the use of the scheduler's leaves. A bare function in [Config] would stop users comparing two of those.
-type Leaves struct {
-	Peek func() (total resource.Amount, leaves []core.Status)
-}
+// PeekLeaves reads the use of the scheduler's leaves.
+type PeekLeaves func() (total resource.Amount, leaves []core.Status)
 
 // usageLog follows the use of the scheduler's leaves. It thins its points as the run goes on, so its size is bounded.
 type usageLog struct {
-	peek              func() (resource.Amount, []core.Status)
+	peek              PeekLeaves
 	start, due, every time.Duration
 	leaves            []sample.Usage // with Preempted as a running total
 }
 
 const maxUsagePoints = 128
 
-func newUsageLog(leaves *Leaves, start time.Duration) usageLog {
-	if leaves == nil {
+func newUsageLog(peek PeekLeaves, start time.Duration) usageLog {
+	if peek == nil {
 		return usageLog{due: Never}
 	}
-	return usageLog{peek: leaves.Peek, start: start, due: start, every: 20 * time.Millisecond}
+	return usageLog{peek: peek, start: start, due: start, every: 20 * time.Millisecond}
 }
 
 func (u *usageLog) take(now time.Duration) {

@@ -235,10 +235,10 @@ func TestAnOverloadedRunNamesItsQueue(t *testing.T) {
 
 func TestTheUseOfQueuesStaysBoundedAndLosesNoPreemption(t *testing.T) {
 	s := newStage(10 * ms)
-	s.Leaves = &Leaves{Peek: func() (resource.Amount, []core.Status) {
+	s.Leaves = func() (resource.Amount, []core.Status) {
 		second := int64(s.Clock.Now() / time.Second)
 		return resource.Amount{Memory: 100}, []core.Status{{Queue: "root.a", Used: resource.Amount{Memory: second}, Preempted: 7 + second}}
-	}}
+	}
 	points := s.measure(t, time.Minute+900*ms).Usage[0].Points
 	var preempted int64
 	for _, point := range points {

@@ -85,7 +85,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 			scheduler = delegating{h.scheduler, config.Kit}
 		}
 		if !run.ClosedLoop() {
-			config.Leaves = &dispatch.Leaves{Peek: h.scheduler.PeekLeaves(chartedLeaves)}
+			config.Leaves = h.scheduler.PeekLeaves(chartedLeaves)
 		}
 	}
 	h.world = loadgen.NewWorld(sc, scheduler, with.journal)

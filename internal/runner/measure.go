@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
@@ -24,10 +23,6 @@ const (
 	mostBursts     = 50
 )
 
-// burstGCPercent lets a burst's heap grow fivefold. It starts almost empty and nearly all that a burst allocates
-// stays in use, so at Go's default the collector would run for much of the window and free next to nothing.
-const burstGCPercent = 400
-
 // Measure makes one measured run, or its forecast if the run asks for that. An overloaded or invalid run is a result; a
 // failed audit, a deadlock or a panic is an error, and has no figures.
 func Measure(ctx context.Context, run *input.Run) (sample.Sample, error) {
@@ -36,9 +31,6 @@ func Measure(ctx context.Context, run *input.Run) (sample.Sample, error) {
 	}
 	debug.FreeOSMemory()
 	resetPeakMemory()
-	if run.ClosedLoop() && os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(burstGCPercent))
-	}
 	m := measurement{run: run}
 	err := m.addWindow(ctx)
 	for err == nil && m.wantsAnotherBurst() {
@@ -89,7 +81,6 @@ func (m *measurement) addWindow(ctx context.Context) (err error) {
 		return err
 	}
 	runtime.GC() // so that the window does not pay for the warm-up's garbage
-	useHugePages()
 	setup := m.run.ReadTime + time.Since(began)
 	if dir := m.run.Options.Profile; dir != "" && m.capture == nil {
 		if m.capture, err = profiles.Start(dir); err != nil {

@@ -8,8 +8,6 @@ import (
 
 func resetPeakMemory() {}
 
-func useHugePages() {}
-
 func readCPUTimes() cpuTimes { return cpuTimes{} }
 
 // PeakMemory stands in for the resident peak with what the Go runtime holds at the end of the window.
