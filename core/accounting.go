@@ -2,14 +2,14 @@ package core
 
 import (
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // But for refresh and growCluster, a function of this file needs the locks of the
 // application and of its queue's path.
 
 // charge adds one container to its user and every queue of the path, or to none if that would pass a limit.
-func (s *Scheduler) charge(a *locking.Actor, app *app, size, total resource.Amount) bool {
+func (s *Scheduler) charge(a *kit.Actor, app *app, size, total resource.Amount) bool {
 	leaf := app.leaf.Load()
 	if !s.chargeUser(a, app, size, total) {
 		return false
@@ -27,7 +27,7 @@ func (s *Scheduler) charge(a *locking.Actor, app *app, size, total resource.Amou
 	return true
 }
 
-func (s *Scheduler) chargeQueue(a *locking.Actor, q *queue, size, total resource.Amount) bool {
+func (s *Scheduler) chargeQueue(a *kit.Actor, q *queue, size, total resource.Amount) bool {
 	if !q.isCapped() {
 		s.counters.Add(&q.used, size.Pack())
 		return true
@@ -96,7 +96,7 @@ func (s *Scheduler) rerank(app *app) {
 	leaf, changed := app.leaf.Load(), app.slot.set(s.counters, app.standing())
 	if u := app.user; leaf.limitsUsers() {
 		for again := changed; again; {
-			again = u.slot.set(s.counters, u.apps.top()) && s.counters == locking.Atomic
+			again = u.slot.set(s.counters, u.apps.top()) && s.counters == kit.Atomic
 		}
 		s.rerankUse(leaf, u)
 	}
@@ -111,19 +111,19 @@ func (s *Scheduler) rerankUse(leaf *queue, u *user) {
 		}
 	}
 	for again := true; again; {
-		again = u.slot.setUse(s.counters, u.rankedUse()) && s.counters == locking.Atomic
+		again = u.slot.setUse(s.counters, u.rankedUse()) && s.counters == kit.Atomic
 	}
 }
 
 func (s *Scheduler) rerankPath(q *queue) {
 	for ; q.parent != nil; q = q.parent {
 		for again := true; again; {
-			again = q.slot.set(s.counters, q.standing(s.cluster())) && s.counters == locking.Atomic
+			again = q.slot.set(s.counters, q.standing(s.cluster())) && s.counters == kit.Atomic
 		}
 	}
 }
 
-func (s *Scheduler) refresh(a *locking.Actor, q *queue) {
+func (s *Scheduler) refresh(a *kit.Actor, q *queue) {
 	q.lockPath(a)
 	s.rerankPath(q)
 	q.unlockPath(a)
@@ -131,7 +131,7 @@ func (s *Scheduler) refresh(a *locking.Actor, q *queue) {
 
 // growCluster changes the total. Maximums take effect at once. Ranks are
 // relative, so all of them are redone only once the total has drifted.
-func (s *Scheduler) growCluster(a *locking.Actor, by resource.Amount) {
+func (s *Scheduler) growCluster(a *kit.Actor, by resource.Amount) {
 	const tolerance = 0.01
 	total := resource.Unpack(s.total.Add(by.Pack()))
 	stale := s.bounded

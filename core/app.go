@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Submission describes a new application.
@@ -29,7 +29,7 @@ type Notice struct {
 }
 
 type app struct {
-	lock locking.Lock
+	lock kit.Lock
 	id   AppID
 
 	// What a poll with no news reads comes first. Finished is written under the membership lock too, and so read under either.
@@ -67,7 +67,10 @@ type app struct {
 }
 
 // Submit adds an application. An error says why its queue refused it.
-func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) error {
+func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) error {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpSubmit, func() error { return s.Submit(a, now, sub) })
+	}
 	leaf := s.byPath[sub.Queue]
 	switch {
 	case leaf == nil || len(leaf.config.Children) > 0:
@@ -79,7 +82,7 @@ func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) 
 	app := &app{lock: lock, id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
 
 	s.enterMembership(a, locking.OpSubmit)
-	s.work(a, locking.OpSubmit, len(leaf.path))
+	s.addCost(a, locking.OpSubmit, len(leaf.path))
 	if leaf.reservations != nil {
 		leaf = s.queueFor(a, leaf, sub.Reservation)
 	}
@@ -95,7 +98,7 @@ func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) 
 	}
 	app.lock.Unlock(a)
 	s.apps.Store(app.id, app)
-	app.listed = leaf.home.allApps.add(locking.Atomic, app)
+	app.listed = leaf.home.allApps.add(kit.Atomic, app)
 	if app.waiting {
 		leaf.waiting = append(leaf.waiting, app)
 		s.admitMasters(a, leaf)
@@ -105,7 +108,10 @@ func (s *Scheduler) Submit(a *locking.Actor, now time.Duration, sub Submission) 
 }
 
 // Finish ends an application, with its asks and its containers.
-func (s *Scheduler) Finish(a *locking.Actor, id AppID) error {
+func (s *Scheduler) Finish(a *kit.Actor, id AppID) error {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpFinish, func() error { return s.Finish(a, id) })
+	}
 	s.enterMembership(a, locking.OpFinish)
 	app := s.apps.Load(id)
 	if app == nil {
@@ -114,9 +120,9 @@ func (s *Scheduler) Finish(a *locking.Actor, id AppID) error {
 	}
 	s.apps.Delete(id)
 	s.appCount--
-	app.leaf.Load().home.allApps.remove(locking.Atomic, app.listed)
+	app.leaf.Load().home.allApps.remove(kit.Atomic, app.listed)
 	app.lock.Write(a)
-	s.work(a, locking.OpFinish, int(app.running))
+	s.addCost(a, locking.OpFinish, int(app.running))
 	for app.newestAsk != nil {
 		s.withdraw(a, app.newestAsk)
 	}
@@ -134,25 +140,30 @@ func (s *Scheduler) Finish(a *locking.Actor, id AppID) error {
 }
 
 // Collect appends an application's notices since its last call.
-func (s *Scheduler) Collect(a *locking.Actor, id AppID, notices []Notice) ([]Notice, error) {
-	err := s.call(a, locking.OpCollect, id, func(app *app) {
-		s.visit(a, cost.Point(locking.OpCollect), len(app.notices))
-		notices = append(notices, app.notices...)
+func (s *Scheduler) Collect(a *kit.Actor, id AppID, notices *[]Notice) error {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpCollect, func() error { return s.Collect(a, id, notices) })
+	}
+	return s.call(a, locking.OpCollect, id, func(app *app) {
+		s.addObjectCost(a, locking.OpCollect, len(app.notices))
+		*notices = append(*notices, app.notices...)
 		clear(app.notices)
 		app.notices = app.notices[:0]
 	})
-	return notices, err
 }
 
 // Release gives back an application's newest containers, but never its master.
-func (s *Scheduler) Release(a *locking.Actor, id AppID, count int64) error {
+func (s *Scheduler) Release(a *kit.Actor, id AppID, count int64) error {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpRelease, func() error { return s.Release(a, id, count) })
+	}
 	return s.call(a, locking.OpRelease, id, func(app *app) {
-		for c := app.newest; c != nil && count > 0; {
+		for c, left := app.newest, count; c != nil && left > 0; {
 			older := c.older
 			if !c.ask.Master {
-				s.visit(a, cost.Point(locking.OpRelease), 1)
+				s.addObjectCost(a, locking.OpRelease, 1)
 				s.release(a, c)
-				count--
+				left--
 			}
 			c = older
 		}
@@ -160,7 +171,7 @@ func (s *Scheduler) Release(a *locking.Actor, id AppID, count int64) error {
 }
 
 // call runs an application's own call under its lock.
-func (s *Scheduler) call(a *locking.Actor, op locking.Op, id AppID, do func(*app)) (err error) {
+func (s *Scheduler) call(a *kit.Actor, op locking.Op, id AppID, do func(*app)) (err error) {
 	s.enter(a, op)
 	app := s.apps.Load(id)
 	if app == nil {
@@ -168,7 +179,7 @@ func (s *Scheduler) call(a *locking.Actor, op locking.Op, id AppID, do func(*app
 		return unknownApp(id)
 	}
 	app.lock.Write(a)
-	s.work(a, op, 0)
+	s.addCost(a, op, 0)
 	if app.finished { // since it was looked up, which only a scheduler lock would prevent
 		err = unknownApp(id)
 	} else {

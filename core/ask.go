@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Request asks for Count containers of one Size.
@@ -48,14 +48,17 @@ type ask struct {
 }
 
 // Ask adds requests to an application.
-func (s *Scheduler) Ask(a *locking.Actor, id AppID, requests []Request) error {
+func (s *Scheduler) Ask(a *kit.Actor, id AppID, requests []Request) error {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpAsk, func() error { return s.Ask(a, id, requests) })
+	}
 	var full error
 	err := s.call(a, locking.OpAsk, id, func(app *app) {
 		if app.asks.len()+len(requests) > maxSlots {
 			full = fmt.Errorf("application %d has more than %d requests pending", id, maxSlots)
 			return
 		}
-		s.visit(a, cost.Point(locking.OpAsk), len(requests))
+		s.addObjectCost(a, locking.OpAsk, len(requests))
 		s.addAsks(a, app, requests...)
 	})
 	if err != nil {
@@ -65,12 +68,15 @@ func (s *Scheduler) Ask(a *locking.Actor, id AppID, requests []Request) error {
 }
 
 // Withdraw drops an application's pending asks, but not that for its master.
-func (s *Scheduler) Withdraw(a *locking.Actor, id AppID) error {
+func (s *Scheduler) Withdraw(a *kit.Actor, id AppID) error {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpWithdraw, func() error { return s.Withdraw(a, id) })
+	}
 	return s.call(a, locking.OpWithdraw, id, func(app *app) {
 		for k := app.newestAsk; k != nil; {
 			older := k.older
 			if !k.Master {
-				s.visit(a, cost.Point(locking.OpWithdraw), 1)
+				s.addObjectCost(a, locking.OpWithdraw, 1)
 				s.withdraw(a, k)
 			}
 			k = older
@@ -81,7 +87,7 @@ func (s *Scheduler) Withdraw(a *locking.Actor, id AppID) error {
 // The rest of this file needs the application's lock, and no node's.
 
 // addAsks tells the queues once for the whole call, since that takes their locks and reranks their path.
-func (s *Scheduler) addAsks(a *locking.Actor, app *app, requests ...Request) {
+func (s *Scheduler) addAsks(a *kit.Actor, app *app, requests ...Request) {
 	var amount resource.Amount
 	var count int64
 	var spare []ask
@@ -111,7 +117,7 @@ func asksAtOnce(left int) int {
 }
 
 // list completes an ask that has only its request.
-func (s *Scheduler) list(a *locking.Actor, app *app, k *ask) {
+func (s *Scheduler) list(a *kit.Actor, app *app, k *ask) {
 	k.Size, k.Strict = s.counted(k.Size), k.Strict && len(k.Hosts) > 0 && !k.Master
 	app.asked++
 	k.app, k.serial, k.pending, k.older = app, app.asked, k.Count, app.newestAsk
@@ -127,13 +133,13 @@ func (s *Scheduler) list(a *locking.Actor, app *app, k *ask) {
 	case k.Strict:
 		s.pin(a, k)
 	default:
-		k.slot = app.asks.add(locking.Guarded, k)
-		k.slot.set(locking.Guarded, k.standing())
+		k.slot = app.asks.add(kit.Guarded, k)
+		k.slot.set(kit.Guarded, k.standing())
 		s.index(k)
 	}
 }
 
-func (s *Scheduler) withdraw(a *locking.Actor, k *ask) {
+func (s *Scheduler) withdraw(a *kit.Actor, k *ask) {
 	s.observeAsk(Withdrawn, k)
 	dropped := k.pending
 	k.pending = 0
@@ -142,7 +148,7 @@ func (s *Scheduler) withdraw(a *locking.Actor, k *ask) {
 	s.dropSurplus(a, k)
 }
 
-func (s *Scheduler) changePending(a *locking.Actor, app *app, amount resource.Amount, count int64) {
+func (s *Scheduler) changePending(a *kit.Actor, app *app, amount resource.Amount, count int64) {
 	leaf := app.leaf.Load()
 	leaf.lockPath(a)
 	s.countPending(app, amount, count)
@@ -183,7 +189,7 @@ func (s *Scheduler) unlist(k *ask) {
 	case k.Master:
 		app.master = nil
 	case !k.Strict:
-		app.asks.remove(locking.Guarded, k.slot)
+		app.asks.remove(kit.Guarded, k.slot)
 		for _, host := range k.Hosts {
 			unindex(app.onHost, host, k)
 			unindex(app.onRack, s.known[host].rack, k)
@@ -211,7 +217,7 @@ func without[T comparable](items []T, item T) []T {
 }
 
 // dropSurplus removes from the nodes what an ask no longer needs.
-func (s *Scheduler) dropSurplus(a *locking.Actor, k *ask) {
+func (s *Scheduler) dropSurplus(a *kit.Actor, k *ask) {
 	for int64(len(k.holds)) > k.pending {
 		s.releaseHold(a, k.leastUsefulHold())
 	}

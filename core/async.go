@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Async makes placement independent of heartbeats, as in YARN-7327: several goroutines call
@@ -23,8 +24,11 @@ type Placement struct {
 }
 
 // HasPending reports whether any container is asked for, so that a search could find something.
-func (s *Scheduler) HasPending(a *locking.Actor) (found bool) {
-	s.enter(a, locking.OpSearch)
+func (s *Scheduler) HasPending(a *kit.Actor) (found bool) {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpPropose, func() bool { return s.HasPending(a) })
+	}
+	s.enter(a, locking.OpPropose)
 	for _, q := range s.configured {
 		q.lock.Read(a)
 		found = q.pending.Load() > 0
@@ -38,8 +42,11 @@ func (s *Scheduler) HasPending(a *locking.Actor) (found bool) {
 }
 
 // Search looks for one ask that a node could take. It returns nil if there is none.
-func (s *Scheduler) Search(a *locking.Actor, id NodeID) (found *Placement) {
-	s.enter(a, locking.OpSearch)
+func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found *Placement) {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpPropose, func() *Placement { return s.Search(a, id) })
+	}
+	s.enter(a, locking.OpPropose)
 	if n := s.member(id); n != nil {
 		n.lock.Read(a)
 		o := offer{s: s, a: a, node: n, total: s.cluster(), capacity: n.capacity, free: n.free(), pinned: n.pinned != nil}
@@ -57,9 +64,13 @@ func (s *Scheduler) Search(a *locking.Actor, id NodeID) (found *Placement) {
 }
 
 // Commit grants a placement or holds its node, unless that is no longer possible, which counts as a conflict.
-func (s *Scheduler) Commit(a *locking.Actor, p *Placement, reply *Reply) {
+func (s *Scheduler) Commit(a *kit.Actor, p *Placement, reply *Reply) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpGrant, func() { s.Commit(a, p, reply) })
+		return
+	}
 	reply.Reset()
-	s.enter(a, locking.OpCommit)
+	s.enter(a, locking.OpGrant)
 	if p.fits {
 		o := offer{s: s, a: a, node: p.node}
 		o.commit(p.proposal, reply)

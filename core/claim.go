@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // claim is room for one container of an ask, and the victims that make it.
@@ -18,7 +18,7 @@ type claim struct {
 // makeRoom keeps the node for the ask, then kills victims for as long as that claim stands and
 // lacks room. Who may be killed is settled once, before the first kill: part of a set frees nothing
 // of use. Whatever ends the need also ends the claim, under the node's lock, so no kill there can follow it.
-func (s *Scheduler) makeRoom(a *locking.Actor, cl *claim) {
+func (s *Scheduler) makeRoom(a *kit.Actor, cl *claim) {
 	victims := s.killable(a, cl)
 	h := &hold{ask: cl.ask, node: cl.node, claim: true}
 	h.killing.Store(true)
@@ -37,7 +37,7 @@ func (s *Scheduler) makeRoom(a *locking.Actor, cl *claim) {
 }
 
 // holdOverdue gives an overdue ask an ordinary hold, so that what its victims free by ending early is not taken again.
-func (s *Scheduler) holdOverdue(a *locking.Actor, cl *claim) {
+func (s *Scheduler) holdOverdue(a *kit.Actor, cl *claim) {
 	k, n := cl.ask, cl.node
 	h := &hold{ask: k, node: n}
 	s.replaceHold(a, h, func() bool {
@@ -54,7 +54,7 @@ func (s *Scheduler) holdOverdue(a *locking.Actor, cl *claim) {
 
 // replaceHold adds h if it is wanted, which is asked under the locks of the application and the node. It first
 // ends the node's ordinary hold, and one of the ask's own if it has no container left to hold a node for.
-func (s *Scheduler) replaceHold(a *locking.Actor, h *hold, wanted func() bool) (added bool) {
+func (s *Scheduler) replaceHold(a *kit.Actor, h *hold, wanted func() bool) (added bool) {
 	const tries = 4 // a heartbeat may hold the node again while its lock is let go
 	k, n := h.ask, h.node
 	for range tries {
@@ -81,7 +81,7 @@ func (s *Scheduler) replaceHold(a *locking.Actor, h *hold, wanted func() bool) (
 
 // killable returns the victims whose marks stand, as far as their leaves can spare them all. A leaf must keep its
 // guarantee in a resource of which it has too much. A stricter rule than the policy's would leave marks standing for ever.
-func (s *Scheduler) killable(a *locking.Actor, cl *claim) []*Container {
+func (s *Scheduler) killable(a *kit.Actor, cl *claim) []*Container {
 	var victims []*Container
 	lost := map[*queue]resource.Amount{}
 	for _, c := range cl.victims {
@@ -103,7 +103,7 @@ func (s *Scheduler) killable(a *locking.Actor, cl *claim) []*Container {
 }
 
 // makesRoom reports whether the ask fits its node and every maximum above it once the victims have gone. It needs the node's lock.
-func (s *Scheduler) makesRoom(a *locking.Actor, cl *claim, victims []*Container) bool {
+func (s *Scheduler) makesRoom(a *kit.Actor, cl *claim, victims []*Container) bool {
 	room := cl.node.unclaimed()
 	for _, c := range victims {
 		if c.node == cl.node && c.state == running {
@@ -126,7 +126,7 @@ func (s *Scheduler) makesRoom(a *locking.Actor, cl *claim, victims []*Container)
 }
 
 // sharesFullQueue reports whether a container and an ask share a queue whose maximum leaves no room for its claims.
-func (s *Scheduler) sharesFullQueue(a *locking.Actor, c *Container, k *ask) bool {
+func (s *Scheduler) sharesFullQueue(a *kit.Actor, c *Container, k *ask) bool {
 	theirs := c.app.leaf.Load().path
 	for depth, q := range k.app.leaf.Load().path {
 		if q != theirs[depth] {

@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // commit grants a proposal, unless the world has moved since it was made: the
@@ -34,7 +34,7 @@ func (o *offer) commit(p proposal, reply *Reply) bool {
 
 // announce counts a commit in or out. Nobody can queue behind an application that has no lock of its own.
 func (app *app) announce(n int32) {
-	if app.lock != (locking.Lock{}) {
+	if app.lock != (kit.Lock{}) {
 		app.committing.Add(n)
 	}
 }
@@ -47,7 +47,7 @@ func (n *node) isOpenTo(h *hold) bool {
 }
 
 // grant needs the locks of the application and the node. It returns nil at a queue's or a user's limit.
-func (s *Scheduler) grant(a *locking.Actor, p proposal, n *node) *Container {
+func (s *Scheduler) grant(a *kit.Actor, p proposal, n *node) *Container {
 	k, app := p.ask, p.ask.app
 	c := &Container{ask: k, app: app, node: n, packed: k.Size.Pack(), older: app.newest, index: int32(len(n.containers))}
 	leaf := app.leaf.Load()
@@ -55,7 +55,7 @@ func (s *Scheduler) grant(a *locking.Actor, p proposal, n *node) *Container {
 	total := s.cluster()
 	charged := s.charge(a, app, k.Size, total)
 	if charged {
-		s.step(a, cost.Grant, len(leaf.path))
+		s.addCost(a, locking.OpGrant, len(leaf.path))
 		c.id = ContainerID(s.counters.Add(&s.granted, 1))
 		if p.fills != nil {
 			s.dropHold(p.fills)

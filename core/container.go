@@ -4,9 +4,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Container is one grant. Nodes and applications keep it as a handle.
@@ -57,12 +57,12 @@ func (c *Container) Request() *Request { return &c.ask.Request }
 
 func (c *Container) size() resource.Amount { return resource.Unpack(c.packed) }
 
-func (c *Container) lock(a *locking.Actor) {
+func (c *Container) lock(a *kit.Actor) {
 	c.app.lock.Write(a)
 	c.node.lock.Write(a)
 }
 
-func (c *Container) unlock(a *locking.Actor) {
+func (c *Container) unlock(a *kit.Actor) {
 	c.node.lock.Unlock(a)
 	c.app.lock.Unlock(a)
 }
@@ -76,7 +76,7 @@ func (s *Scheduler) notify(kind EventKind, c *Container) {
 }
 
 // complete takes a node's word that a container has stopped.
-func (s *Scheduler) complete(a *locking.Actor, c *Container) {
+func (s *Scheduler) complete(a *kit.Actor, c *Container) {
 	if c.released.Load() {
 		return
 	}
@@ -92,7 +92,7 @@ func (s *Scheduler) complete(a *locking.Actor, c *Container) {
 }
 
 // release needs the application's lock.
-func (s *Scheduler) release(a *locking.Actor, c *Container) {
+func (s *Scheduler) release(a *kit.Actor, c *Container) {
 	c.node.lock.Write(a)
 	s.end(a, c, Released)
 	c.released.Store(true)
@@ -102,12 +102,12 @@ func (s *Scheduler) release(a *locking.Actor, c *Container) {
 // end is the one way out of the live set, so however many parties signal a
 // container, it is released and counted once. The caller has the locks of its
 // application and node, and has seen that it is running.
-func (s *Scheduler) end(a *locking.Actor, c *Container, how EventKind) {
+func (s *Scheduler) end(a *kit.Actor, c *Container, how EventKind) {
 	app, n, leaf := c.app, c.node, c.app.leaf.Load()
 	if how == Killed {
-		s.work(a, locking.OpKill, len(leaf.path))
+		s.addCost(a, locking.OpKill, len(leaf.path))
 	} else {
-		s.step(a, cost.Complete, len(leaf.path))
+		s.addCost(a, locking.OpComplete, len(leaf.path))
 	}
 	s.notify(how, c)
 	s.clearMark(a, c)

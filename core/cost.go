@@ -3,31 +3,29 @@ package core
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// work is where an operation's declared cost falls due, with that of the objects that it is about to visit.
-func (s *Scheduler) work(a *locking.Actor, op locking.Op, visits int) {
-	s.step(a, cost.Point(op), visits)
-}
-
-// step is the same for a part of an operation.
-func (s *Scheduler) step(a *locking.Actor, at cost.Point, visits int) {
+// addCost makes the actor owe the declared cost of an operation or a step, and that of some objects that it visits.
+func (s *Scheduler) addCost(a *kit.Actor, op locking.Op, objects int) {
 	if s.hooks.Costs != nil {
-		owe(a, &s.hooks.Costs[at], 1, visits)
+		s.owe(a, op, 1, objects)
 	}
 }
 
-// visit adds objects to an operation or a step that has begun.
-func (s *Scheduler) visit(a *locking.Actor, at cost.Point, visits int) {
+// addObjectCost is for more objects of an operation or a step whose own cost has been added.
+func (s *Scheduler) addObjectCost(a *kit.Actor, op locking.Op, objects int) {
 	if s.hooks.Costs != nil {
-		owe(a, &s.hooks.Costs[at], 0, visits)
+		s.owe(a, op, 0, objects)
 	}
 }
 
-func owe(a *locking.Actor, c *cost.Cost, times time.Duration, visits int) {
-	if cpu, block := times*c.CPU+time.Duration(visits)*c.Each, times*c.Block; cpu > 0 || block > 0 {
-		a.Owe(c.Under, cpu, block)
+func (s *Scheduler) owe(a *kit.Actor, op locking.Op, times time.Duration, objects int) {
+	c := &s.hooks.Costs[op]
+	cpu := times*c.CPU + time.Duration(objects)*c.Each
+	block := times * c.Block
+	if cpu > 0 || block > 0 {
+		a.Owe(op, c.Under, cpu, block)
 	}
 }

@@ -6,10 +6,11 @@ import (
 
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Propose is the first half of a heartbeat. It returns the second, or nil if nothing was proposed.
-func (s *Scheduler) Propose(a *locking.Actor, id NodeID) (commit func() bool) {
+func (s *Scheduler) Propose(a *kit.Actor, id NodeID) (commit func() bool) {
 	s.enter(a, locking.OpHeartbeat)
 	defer s.leave(a)
 	o := s.open(a, 0, &s.known[id], new(Reply))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // These are the faults that other schedulers have had.
@@ -23,7 +24,7 @@ func TestAKillAndACompletionReleaseOnce(t *testing.T) {
 		t.Run(order, func(t *testing.T) {
 			eachStrategy(t, halves, func(t *testing.T, r *fixture) {
 				victim, kill := r.queueKill()
-				lane := r.kit.NewActor(locking.RolePreemption)
+				lane := r.kit.NewActor(kit.RolePreemption)
 				apply := func() { r.Apply(lane, r.now, kill) }
 				switch order {
 				case "kill first":
@@ -114,7 +115,7 @@ func TestTwoWorkersProposeForTheLastSlot(t *testing.T) {
 			eachStrategy(t, config, func(t *testing.T, r *fixture) {
 				r.join(1, 1)
 				r.submit(1, last.queue, want(last.count, 1))
-				first, second := r.Propose(r.actor, 0), r.Propose(r.kit.NewActor(locking.RoleScheduler), last.second)
+				first, second := r.Propose(r.actor, 0), r.Propose(r.kit.NewActor(kit.RoleScheduler), last.second)
 				assert.True(t, first())
 				assert.False(t, second())
 				assert.EqualValues(t, 1, r.Totals().Grants)
@@ -150,14 +151,14 @@ func newRivalRig(t *testing.T, move *func()) *fixture {
 		}
 		return others(class)
 	}
-	return newFixture(t, strategy, oneQueue, locking.Instruments{})
+	return newFixture(t, strategy, oneQueue, kit.Instruments{})
 }
 
 func TestACallThatFinishOvertakesIsRefused(t *testing.T) {
 	var move func()
 	r := newRivalRig(t, &move)
 	r.submit(1, "root.a")
-	move = func() { require.NoError(t, r.Finish(r.kit.NewActor(locking.RoleApplication), 1)) }
+	move = func() { require.NoError(t, r.Finish(r.kit.NewActor(kit.RoleApplication), 1)) }
 	assert.ErrorContains(t, r.Ask(r.actor, 1, []core.Request{want(1, 1)}), "no application 1")
 	r.verify()
 }
@@ -168,7 +169,7 @@ func TestAHeartbeatThatAlwaysLosesGivesUp(t *testing.T) {
 	r := newRivalRig(t, &move)
 	r.join(4)
 	r.submit(1, "root.a", want(1, 1))
-	other, moves := r.kit.NewActor(locking.RoleApplication), 0
+	other, moves := r.kit.NewActor(kit.RoleApplication), 0
 	move = func() {
 		moves++
 		require.Less(t, moves, 100, "the heartbeat retries without bound")
@@ -190,19 +191,19 @@ func TestBlockedAsksAddNoWorkToACompletion(t *testing.T) {
 	require.NoError(t, err)
 	config := core.Config{Queues: []core.QueueConfig{leaf("a", 1), {Name: "full", Max: 0}}}
 	work := func(queue string, blocked core.Request, apps int) (acquisitions int64) {
-		r := newFixture(t, rwlock, config, locking.Instruments{Now: func() time.Duration { return 0 }})
+		r := newFixture(t, rwlock, config, kit.Instruments{Now: func() time.Duration { return 0 }})
 		r.join(4, 1)
 		for id := range apps {
 			r.submit(core.AppID(id+2), queue, blocked)
 		}
 		r.submit(1, "root.a", want(4+completions, 1))
 		running := r.beat(0).Start
-		r.actor = r.kit.NewActor(locking.RoleScheduler)
+		r.actor = r.kit.NewActor(kit.RoleScheduler)
 		for i := range completions {
 			running = append(running, r.beat(0, running[i]).Start...)
 		}
 		require.Len(t, running, 4+completions)
-		for _, use := range locking.Meter([]*locking.Actor{r.actor}) {
+		for _, use := range kit.Meter([]*kit.Actor{r.actor}) {
 			acquisitions += use.Acquisitions
 		}
 		return acquisitions
@@ -262,8 +263,8 @@ func TestAnIdleHeartbeatAllocatesNothing(t *testing.T) {
 	for _, strategy := range locking.Strategies() {
 		for _, pending := range []int64{0, 1} {
 			t.Run(fmt.Sprintf("%s/blocked=%d", strategy.Name, pending), func(t *testing.T) {
-				kit := locking.NewKit(strategy, locking.Instruments{Now: func() time.Duration { return 0 }})
-				s, a := core.New(oneQueue, []core.RackID{0}, kit, core.Hooks{}), kit.NewActor(locking.RoleScheduler)
+				k := kit.New(strategy, kit.Instruments{Now: func() time.Duration { return 0 }})
+				s, a := core.New(oneQueue, []core.RackID{0}, k, core.Hooks{}), k.NewActor(kit.RoleScheduler)
 				s.Join(a, 0, slots(4))
 				require.NoError(t, s.Submit(a, 0, core.Submission{ID: 1, Queue: "root.a", Master: slots(1)}))
 				require.NoError(t, s.Ask(a, 1, []core.Request{want(pending, 5)}))

@@ -13,6 +13,7 @@ import (
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/internal/runner/model"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 	_ "github.com/rmbench/rmbench/strategies"
 )
 
@@ -23,8 +24,8 @@ const maxNodes = 6
 type fixture struct {
 	*core.Scheduler
 	t     require.TestingT
-	kit   *locking.Kit
-	actor *locking.Actor
+	kit   *kit.Kit
+	actor *kit.Actor
 	model *model.Model
 	now   time.Duration
 
@@ -33,10 +34,10 @@ type fixture struct {
 	replayed int
 }
 
-func newFixture(t require.TestingT, strategy locking.Strategy, config core.Config, with locking.Instruments) *fixture {
+func newFixture(t require.TestingT, strategy locking.Strategy, config core.Config, with kit.Instruments) *fixture {
 	with.Check = true
-	r := &fixture{t: t, kit: locking.NewKit(strategy, with), model: model.New(config)}
-	r.actor = r.kit.NewActor(locking.RoleSetup)
+	r := &fixture{t: t, kit: kit.New(strategy, with), model: model.New(config)}
+	r.actor = r.kit.NewActor(kit.RoleSetup)
 	r.Scheduler = core.New(config, []core.RackID{0, 0, 0, 1, 1, 1}, r.kit, core.Hooks{Observe: func(e core.Event) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -49,7 +50,7 @@ func newFixture(t require.TestingT, strategy locking.Strategy, config core.Confi
 func eachStrategy(t *testing.T, config core.Config, test func(*testing.T, *fixture)) {
 	for _, strategy := range locking.Strategies() {
 		t.Run(strategy.Name, func(t *testing.T) {
-			r := newFixture(t, strategy, config, locking.Instruments{})
+			r := newFixture(t, strategy, config, kit.Instruments{})
 			test(t, r)
 			r.verify()
 		})

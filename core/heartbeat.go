@@ -5,6 +5,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Reply is the scheduler's answer to a node. Its caller reuses it, so that a heartbeat allocates nothing.
@@ -28,7 +29,11 @@ func (r *Reply) Reset() {
 const maxConflicts = 3
 
 // Heartbeat takes a node's finished containers and fills the room that it has.
-func (s *Scheduler) Heartbeat(a *locking.Actor, now time.Duration, id NodeID, finished []*Container, reply *Reply) {
+func (s *Scheduler) Heartbeat(a *kit.Actor, now time.Duration, id NodeID, finished []*Container, reply *Reply) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpHeartbeat, func() { s.Heartbeat(a, now, id, finished, reply) })
+		return
+	}
 	reply.Reset()
 	s.enter(a, locking.OpHeartbeat)
 	if n := s.member(id); n != nil {
@@ -36,8 +41,8 @@ func (s *Scheduler) Heartbeat(a *locking.Actor, now time.Duration, id NodeID, fi
 			s.complete(a, c)
 		}
 		o := s.open(a, now, n, reply)
-		if o.fillHolds(reply) && (s.config.Async == nil || len(reply.holds) > 0) {
-			o.fill(reply)
+		if s.config.Async == nil || len(reply.holds) > 0 {
+			o.place(reply)
 		}
 		reply.kept, reply.reached = o.kept, o.reached
 	}
@@ -45,9 +50,9 @@ func (s *Scheduler) Heartbeat(a *locking.Actor, now time.Duration, id NodeID, fi
 }
 
 // open does a heartbeat's bookkeeping, and notes what the node has to offer.
-func (s *Scheduler) open(a *locking.Actor, now time.Duration, n *node, reply *Reply) offer {
+func (s *Scheduler) open(a *kit.Actor, now time.Duration, n *node, reply *Reply) offer {
 	n.lock.Write(a)
-	s.work(a, locking.OpHeartbeat, len(n.containers))
+	s.addCost(a, locking.OpHeartbeat, len(n.containers))
 	s.observeNode(Offered, n)
 	if len(n.toStop) > 0 {
 		reply.Stop = append(reply.Stop, n.toStop...)
@@ -65,6 +70,17 @@ func (s *Scheduler) open(a *locking.Actor, now time.Duration, n *node, reply *Re
 	}
 	n.lock.Unlock(a)
 	return o
+}
+
+// place is a heartbeat's second half, for which a strategy may take the scheduler's lock in another way.
+func (o *offer) place(reply *Reply) {
+	if s := o.s; s.entrances[locking.OpGrant] != s.entrances[locking.OpHeartbeat] {
+		s.leave(o.a)
+		s.enter(o.a, locking.OpGrant)
+	}
+	if o.fillHolds(reply) {
+		o.fill(reply)
+	}
 }
 
 // fillHolds serves the node's holds, and reports whether none is left: until then nobody else may have it.

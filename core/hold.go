@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // hold keeps a node for one container of an ask that does not fit there yet.
@@ -20,7 +20,7 @@ type hold struct {
 }
 
 // hold commits a proposal that does not fit.
-func (s *Scheduler) hold(a *locking.Actor, k *ask, n *node) {
+func (s *Scheduler) hold(a *kit.Actor, k *ask, n *node) {
 	k.app.lock.Write(a)
 	n.lock.Write(a)
 	if k.app.offers(k) && int64(len(k.holds)) < k.pending && n.live && len(n.holds) == 0 {
@@ -33,7 +33,7 @@ func (s *Scheduler) hold(a *locking.Actor, k *ask, n *node) {
 }
 
 // addHold needs the locks of the application and the node.
-func (s *Scheduler) addHold(a *locking.Actor, h *hold) {
+func (s *Scheduler) addHold(a *kit.Actor, h *hold) {
 	h.ask.holds, h.node.holds = append(h.ask.holds, h), append(h.node.holds, h)
 	h.node.quiet = 0
 	s.observePlacement(Held, h.ask, h.node, 0)
@@ -44,7 +44,7 @@ func (s *Scheduler) addHold(a *locking.Actor, h *hold) {
 }
 
 // abandon ends a hold, if it still stands.
-func (s *Scheduler) abandon(a *locking.Actor, h *hold) {
+func (s *Scheduler) abandon(a *kit.Actor, h *hold) {
 	h.ask.app.lock.Write(a)
 	if !h.over {
 		s.releaseHold(a, h)
@@ -53,7 +53,7 @@ func (s *Scheduler) abandon(a *locking.Actor, h *hold) {
 }
 
 // releaseHold needs the application's lock.
-func (s *Scheduler) releaseHold(a *locking.Actor, h *hold) {
+func (s *Scheduler) releaseHold(a *kit.Actor, h *hold) {
 	leaf := h.ask.app.leaf.Load()
 	h.node.lock.Write(a)
 	leaf.lockPath(a)
@@ -86,7 +86,7 @@ func (s *Scheduler) countHold(h *hold, sign int64) {
 }
 
 // willFit reports whether a claim's node still has room coming for all its claims.
-func (s *Scheduler) willFit(a *locking.Actor, h *hold) bool {
+func (s *Scheduler) willFit(a *kit.Actor, h *hold) bool {
 	h.node.lock.Read(a)
 	fits := !isShort(h.node.unclaimed())
 	h.node.lock.Unlock(a)

@@ -3,9 +3,9 @@ package core
 import (
 	"slices"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // An ask is due if it fits a node and what its leaf has left of its guarantee. Under a parent's maximum, small
@@ -22,7 +22,7 @@ type keptRoom struct {
 const maxDueVisits = 64
 
 // headroom is what is left under q's own maximum.
-func (q *queue) headroom(a *locking.Actor, total resource.Amount) resource.Amount {
+func (q *queue) headroom(a *kit.Actor, total resource.Amount) resource.Amount {
 	q.lock.Read(a)
 	room := q.narrow(resource.Unlimited, total)
 	q.lock.Unlock(a)
@@ -161,7 +161,7 @@ func (d *dueSearch) queue(q *queue) {
 	for child, key := (*queue)(nil), int64(first); d.goesOn(); {
 		q.lock.Read(d.a)
 		if child, key = q.children.next(key, d.reach); child != nil {
-			d.s.visit(d.a, cost.Propose, 1)
+			d.s.addObjectCost(d.a, locking.OpPropose, 1)
 		}
 		q.lock.Unlock(d.a)
 		if child == nil || !q.nested && rankOf(key) >= fullRank {

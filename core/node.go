@@ -8,10 +8,11 @@ import (
 
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 type node struct {
-	lock locking.Lock
+	lock kit.Lock
 
 	// Guarded by lock. Used includes dying.
 	capacity, used, dying resource.Amount
@@ -44,13 +45,17 @@ func (s *Scheduler) member(id NodeID) *node {
 }
 
 // Join adds a node to the cluster, unless it is there already.
-func (s *Scheduler) Join(a *locking.Actor, id NodeID, capacity resource.Amount) {
+func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpJoin, func() { s.Join(a, id, capacity) })
+		return
+	}
 	n := &s.known[id]
 	s.enterMembership(a, locking.OpJoin)
 	n.lock.Write(a)
 	joins := !n.live
 	if joins {
-		s.work(a, locking.OpJoin, 1)
+		s.addCost(a, locking.OpJoin, 1)
 		n.live, n.capacity = true, s.counted(capacity)
 		s.observeNode(Joined, n)
 	}
@@ -65,7 +70,11 @@ func (s *Scheduler) Join(a *locking.Actor, id NodeID, capacity resource.Amount) 
 }
 
 // Remove takes a node out of the cluster. Its containers are lost and its holds released.
-func (s *Scheduler) Remove(a *locking.Actor, id NodeID) {
+func (s *Scheduler) Remove(a *kit.Actor, id NodeID) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpRemove, func() { s.Remove(a, id) })
+		return
+	}
 	s.enterMembership(a, locking.OpRemove)
 	if n := s.member(id); n != nil {
 		n.member.Store(false)
@@ -76,9 +85,9 @@ func (s *Scheduler) Remove(a *locking.Actor, id NodeID) {
 }
 
 // evacuate closes the node first, since its applications' locks come before its own.
-func (s *Scheduler) evacuate(a *locking.Actor, n *node) {
+func (s *Scheduler) evacuate(a *kit.Actor, n *node) {
 	n.lock.Write(a)
-	s.work(a, locking.OpRemove, len(n.containers))
+	s.addCost(a, locking.OpRemove, len(n.containers))
 	n.live = false
 	capacity, containers, holds := n.capacity, slices.Clone(n.containers), slices.Clone(n.holds)
 	n.lock.Unlock(a)
@@ -111,7 +120,11 @@ func byID(a, b *Container) int { return cmp.Compare(a.id, b.id) }
 
 // Resize changes a node's capacity. If it now runs too much, reply's orders
 // warn the excess containers, or kill them once graceEnds has come.
-func (s *Scheduler) Resize(a *locking.Actor, now time.Duration, id NodeID, capacity resource.Amount, graceEnds time.Duration, reply *Reply) {
+func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity resource.Amount, graceEnds time.Duration, reply *Reply) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpResize, func() { s.Resize(a, now, id, capacity, graceEnds, reply) })
+		return
+	}
 	reply.Reset()
 	s.enterMembership(a, locking.OpResize)
 	if n := s.member(id); n != nil {
@@ -120,7 +133,7 @@ func (s *Scheduler) Resize(a *locking.Actor, now time.Duration, id NodeID, capac
 		old, capacity := n.capacity, s.counted(capacity)
 		s.growCluster(a, old.Min(capacity).Sub(old))
 		n.lock.Write(a)
-		s.work(a, locking.OpResize, len(n.containers))
+		s.addCost(a, locking.OpResize, len(n.containers))
 		n.capacity, n.graceEnds = capacity, graceEnds
 		s.observeNode(Resized, n)
 		reply.Orders = n.shedExcess(now, reply.Orders)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // A round's amounts know nothing of nodes, so they may never make room for an ask that fits its leaf's guarantee.
@@ -106,7 +107,7 @@ func (sc *scan) findOverdue(patience time.Duration) {
 }
 
 // scanAwaited copies the nodes that are being cleared, whose requests lead the list of the overdue.
-func (s *Scheduler) scanAwaited(a *locking.Actor) {
+func (s *Scheduler) scanAwaited(a *kit.Actor) {
 	for i, n := range s.scan.overdue.awaited {
 		s.scan.Overdue[i].Node = s.scanNode(a, n)
 	}

@@ -2,7 +2,7 @@ package core
 
 import (
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // A strict ask is pinned to its hosts, so that no other node's heartbeat has to step over it. It is
@@ -38,7 +38,7 @@ type pin struct {
 
 // These three need the application's lock, and no node's.
 
-func (s *Scheduler) pin(a *locking.Actor, k *ask) {
+func (s *Scheduler) pin(a *kit.Actor, k *ask) {
 	k.pins = make([]pin, len(k.Hosts))
 	for i, host := range k.Hosts {
 		n := &s.known[host]
@@ -52,7 +52,7 @@ func (s *Scheduler) pin(a *locking.Actor, k *ask) {
 	}
 }
 
-func (s *Scheduler) unpin(a *locking.Actor, k *ask) {
+func (s *Scheduler) unpin(a *kit.Actor, k *ask) {
 	for i := range k.pins {
 		n := &s.known[k.Hosts[i]]
 		n.lock.Write(a)
@@ -66,7 +66,7 @@ func (s *Scheduler) unpin(a *locking.Actor, k *ask) {
 }
 
 // repin follows a change of an application's leaf, or of whether its master is pending.
-func (s *Scheduler) repin(a *locking.Actor, app *app) {
+func (s *Scheduler) repin(a *kit.Actor, app *app) {
 	for k := app.newestAsk; k != nil; k = k.older {
 		for i := range k.pins {
 			n := &s.known[k.Hosts[i]]
@@ -95,10 +95,10 @@ func (ps *pins) group(k *ask, p *pin) {
 	g := ps.ofUser[k.app.user]
 	if g == nil {
 		g = &pinGroup{leaf: k.app.leaf.Load(), user: k.app.user}
-		g.slot, ps.ofUser[g.user] = ps.groups.add(locking.Guarded, g), g
+		g.slot, ps.ofUser[g.user] = ps.groups.add(kit.Guarded, g), g
 	}
 	at := k.standing()
-	p.group, p.slot, g.largest = g, g.asks.add(locking.Guarded, k), g.largest.Max(k.Size)
+	p.group, p.slot, g.largest = g, g.asks.add(kit.Guarded, k), g.largest.Max(k.Size)
 	p.slot.setKey(at.rank<<slotBits|p.number, at.floor)
 	g.slot.setKey(g.asks.root.Load().best())
 }
@@ -109,11 +109,11 @@ func (ps *pins) ungroup(p *pin) {
 		return
 	}
 	p.group = nil
-	if g.asks.remove(locking.Guarded, p.slot); g.asks.len() > 0 {
+	if g.asks.remove(kit.Guarded, p.slot); g.asks.len() > 0 {
 		g.slot.setKey(g.asks.root.Load().best())
 		return
 	}
-	ps.groups.remove(locking.Guarded, g.slot)
+	ps.groups.remove(kit.Guarded, g.slot)
 	delete(ps.ofUser, g.user)
 }
 

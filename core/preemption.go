@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Order is a preemption event. It may wait in a queue for any length of time,
@@ -18,12 +19,16 @@ type Order struct {
 }
 
 // Apply carries out an order, or as much of it as is still right.
-func (s *Scheduler) Apply(a *locking.Actor, now time.Duration, order Order) {
+func (s *Scheduler) Apply(a *kit.Actor, now time.Duration, order Order) {
+	if a.MustDelegate() {
+		a.Delegate(order.Op, func() { s.Apply(a, now, order) })
+		return
+	}
 	s.enter(a, order.Op)
 	if c := order.container; c != nil {
 		c.lock(a)
 		if order.Op != locking.OpKill { // a kill is paid for each victim
-			s.work(a, order.Op, 1)
+			s.addCost(a, order.Op, 1)
 		}
 		if c.state == running {
 			s.signal(a, now, order)
@@ -37,7 +42,7 @@ func (s *Scheduler) Apply(a *locking.Actor, now time.Duration, order Order) {
 	s.leave(a)
 }
 
-func (s *Scheduler) signal(a *locking.Actor, now time.Duration, order Order) {
+func (s *Scheduler) signal(a *kit.Actor, now time.Duration, order Order) {
 	c, n := order.container, order.container.node
 	why, stands := forRequest, true
 	if order.shrinking {
@@ -55,7 +60,7 @@ func (s *Scheduler) signal(a *locking.Actor, now time.Duration, order Order) {
 	}
 }
 
-func (s *Scheduler) setMark(a *locking.Actor, now time.Duration, c *Container, why mark) {
+func (s *Scheduler) setMark(a *kit.Actor, now time.Duration, c *Container, why mark) {
 	c.mark, c.markedAt = why, now
 	if why == forShrinking {
 		c.node.warned++
@@ -67,7 +72,7 @@ func (s *Scheduler) setMark(a *locking.Actor, now time.Duration, c *Container, w
 	s.marksLock.Unlock(a)
 }
 
-func (s *Scheduler) clearMark(a *locking.Actor, c *Container) {
+func (s *Scheduler) clearMark(a *kit.Actor, c *Container) {
 	switch c.mark {
 	case forShrinking:
 		c.node.warned--

@@ -191,8 +191,8 @@ func TestAShrunkenNodeWarnsThenKillsOrRelents(t *testing.T) {
 		r.apply(r.beat(0, started[0]).Orders)
 		r.now += time.Minute
 		r.apply(r.beat(0).Orders)
-		notices, err := r.Collect(r.actor, 1, nil)
-		require.NoError(t, err)
+		var notices []core.Notice
+		require.NoError(t, r.Collect(r.actor, 1, &notices))
 		assert.Equal(t, []core.Notice{
 			{Kind: core.Marked, Container: started[3]}, {Kind: core.Marked, Container: started[2]}, {Kind: core.Completed, Container: started[0]},
 			{Kind: core.Unmarked, Container: started[2]}, {Kind: core.Killed, Container: started[3]},

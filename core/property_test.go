@@ -12,6 +12,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 func drawCase(t *rapid.T) (*layout, []uint64) {
@@ -32,7 +33,7 @@ func TestEveryStrategyMatchesTheModelAndTheOthers(t *testing.T) {
 		l, seeds := drawCase(t)
 		var first []core.Event
 		for i, strategy := range locking.Strategies() {
-			w := newWorld(newFixture(t, strategy, l.Config, locking.Instruments{}), l)
+			w := newWorld(newFixture(t, strategy, l.Config, kit.Instruments{}), l)
 			for step, seed := range seeds {
 				if w.step(w.actor, newGenerator(seed)); i == 0 || step%32 == 0 {
 					w.verify()
@@ -59,7 +60,7 @@ func TestAHeartbeatOverlooksNoAskThatFits(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		l, seeds := drawCase(t)
 		l.GrantsPerHeartbeat, l.OffSwitchPerHeartbeat = 0, 0
-		w := newWorld(newFixture(t, rapid.SampledFrom(locking.Strategies()).Draw(t, "strategy"), l.Config, locking.Instruments{}), l)
+		w := newWorld(newFixture(t, rapid.SampledFrom(locking.Strategies()).Draw(t, "strategy"), l.Config, kit.Instruments{}), l)
 		w.afterHeartbeat = func(id core.NodeID) { require.Empty(t, w.Overlooked(id)) }
 		for _, seed := range seeds {
 			w.step(w.actor, newGenerator(seed))
@@ -71,7 +72,7 @@ func TestAHeartbeatOverlooksNoAskThatFits(t *testing.T) {
 func TestNoMarkStandsForEver(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		l, seeds := drawCase(t)
-		w := newWorld(newFixture(t, locking.Strategies()[0], l.Config, locking.Instruments{}), l)
+		w := newWorld(newFixture(t, locking.Strategies()[0], l.Config, kit.Instruments{}), l)
 		for _, seed := range seeds {
 			w.step(w.actor, newGenerator(seed))
 		}
@@ -111,11 +112,11 @@ func TestConcurrentRunsMatchTheModel(t *testing.T) {
 		for seed := uint64(1); seed <= layouts; seed++ {
 			t.Run(fmt.Sprintf("%s/seed=%d", strategy.Name, seed), func(t *testing.T) {
 				l := newGenerator(seed).layout()
-				w := newWorld(newFixture(t, strategy, l.Config, locking.Instruments{YieldSeed: seed}), l)
+				w := newWorld(newFixture(t, strategy, l.Config, kit.Instruments{YieldSeed: seed}), l)
 				for phase := range uint64(phases) {
 					var running sync.WaitGroup
 					for g := range uint64(goroutines) {
-						a, d := w.kit.NewActor(locking.RoleScheduler), newGenerator(seed<<16+phase<<8+g)
+						a, d := w.kit.NewActor(kit.RoleScheduler), newGenerator(seed<<16+phase<<8+g)
 						running.Go(func() {
 							for range steps {
 								w.step(a, d)

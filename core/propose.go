@@ -1,16 +1,16 @@
 package core
 
 import (
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // offer is one heartbeat's search for asks. It holds one read lock at a time
 // and only for a moment, so what it proposes may be stale: the commit checks again.
 type offer struct {
 	s      *Scheduler
-	a      *locking.Actor
+	a      *kit.Actor
 	node   *node
 	serial int64 // differs from that of any other heartbeat
 	pinned bool  // some strict ask names the node
@@ -45,7 +45,7 @@ const (
 type limits struct{ grant, hold resource.Amount }
 
 func (o *offer) propose() proposal {
-	o.s.step(o.a, cost.Propose, 0)
+	o.s.addCost(o.a, locking.OpPropose, 0)
 	for {
 		p := o.fromRoot()
 		if o.pinned {
@@ -94,7 +94,7 @@ func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
 		headroom := q.narrow(above, o.total)
 		entering, wasShort := key == first, rankOf(key) < fullRank
 		if child, key = q.children.next(key, o.reach(headroom)); entering && child != nil {
-			o.s.visit(o.a, cost.Propose, q.children.len())
+			o.s.addObjectCost(o.a, locking.OpPropose, q.children.len())
 		}
 		q.lock.Unlock(o.a)
 		if child == nil || o.passedOver && !entering && wasShort && rankOf(key) >= fullRank {
@@ -119,7 +119,7 @@ func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
 		leaf.lock.Read(o.a)
 		room := leaf.limits(above, o.total)
 		if candidate = o.nextApp(leaf, &t, o.reach(room.grant)); candidate != nil {
-			o.s.visit(o.a, cost.Propose, 1)
+			o.s.addObjectCost(o.a, locking.OpPropose, 1)
 		}
 		leaf.lock.Unlock(o.a)
 		if candidate == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // queue is a configured queue, or a child that a reservable one has for a
@@ -15,10 +16,10 @@ import (
 //
 // A preemption round reads a resting reservation as far as short, which is one cache line, and any other queue as far as children.
 type queue struct {
-	lock locking.Lock
+	lock kit.Lock
 
 	// Guarded by lock. Used is packed. What is asked for, at a leaf, can be far more than a cluster, and so does not pack.
-	used, pendingMemory, pendingVCores locking.Word
+	used, pendingMemory, pendingVCores kit.Word
 
 	// booked is a reservation's amount, or their sum on a reservable queue. It is packed, and written under the membership lock.
 	booked atomic.Int64
@@ -28,7 +29,7 @@ type queue struct {
 	scanned scanPlace
 
 	// Guarded by lock, and packed. Only leaves count what is held.
-	claimed, held locking.Word
+	claimed, held kit.Word
 
 	// Written under the scheduler's membership lock.
 	masters atomic.Int64 // packed
@@ -48,13 +49,13 @@ type queue struct {
 	children    ranking[queue]
 	anyone      user          // has all the applications, where users have no limit
 	users       ranking[user] // otherwise
-	activeUsers locking.Word
+	activeUsers kit.Word
 	// largestFloor is the most that any user's smallest ask has been, where users have a limit.
-	largestFloor locking.Word
+	largestFloor kit.Word
 	// Containers, counted at the configured leaf.
-	running, pending, holds locking.Word
+	running, pending, holds kit.Word
 	// Counted at the configured leaf and its ancestors.
-	preemptedMemory, preemptedVCores locking.Word
+	preemptedMemory, preemptedVCores kit.Word
 
 	// Atomic under every strategy, so that a chart can read them without a lock.
 	charted   atomic.Int64 // what a configured leaf uses, packed
@@ -68,7 +69,7 @@ type queue struct {
 	below         []*queue        // its configured children
 	absolutes     resource.Amount // the sum of its children's absolute guarantees
 	step          resource.Amount // the minimum allocation, or zero
-	view, summary *locking.View[Status]
+	view, summary *kit.View[Status]
 
 	// Written under the scheduler's membership lock, and always atomically. A configured leaf lists
 	// its applications here, so that a report need not visit each reservation's queue.
@@ -101,7 +102,7 @@ func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
 	q := s.newQueue(parent, &config)
 	q.home, q.name, q.fraction = q, config.Name, 1
 	q.step = s.counted(s.config.MinAllocation)
-	q.view, q.summary = locking.NewView[Status](s.kit), locking.NewView[Status](s.kit)
+	q.view, q.summary = kit.NewView[Status](s.kit), kit.NewView[Status](s.kit)
 	if parent != nil {
 		q.name = parent.name + "." + config.Name
 		q.slot = parent.children.add(s.counters, q)
@@ -229,13 +230,13 @@ func (q *queue) standing(total resource.Amount) standing {
 	return standing{q.rank(total), best.floor}
 }
 
-func (q *queue) lockPath(a *locking.Actor) {
+func (q *queue) lockPath(a *kit.Actor) {
 	for _, each := range q.path {
 		each.lock.Write(a)
 	}
 }
 
-func (q *queue) unlockPath(a *locking.Actor) {
+func (q *queue) unlockPath(a *kit.Actor) {
 	for ; q != nil; q = q.parent {
 		q.lock.Unlock(a)
 	}

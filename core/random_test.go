@@ -12,7 +12,7 @@ import (
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // generator makes a configuration or an operation of one seed, so that a case is a list of seeds that shrinks.
@@ -113,7 +113,7 @@ func newWorld(r *fixture, l *layout) *world {
 func (w *world) time() time.Duration { return time.Duration(w.clock.Load()) }
 
 // step does one random operation. Refusals, as of a call by an application that has finished, are part of the load.
-func (w *world) step(a *locking.Actor, d generator) {
+func (w *world) step(a *kit.Actor, d generator) {
 	slot := &w.apps[d.IntN(len(w.apps))]
 	app := core.AppID(slot.Load())
 	switch n := d.IntN(100); {
@@ -128,7 +128,7 @@ func (w *world) step(a *locking.Actor, d generator) {
 	case n < 49:
 		_ = w.Release(a, app, d.Int64N(4))
 	case n < 51:
-		_, _ = w.Collect(a, app, nil)
+		_ = w.Collect(a, app, new([]core.Notice))
 	case n < 57:
 		w.changeNode(a, d)
 	case n < 67:
@@ -163,7 +163,7 @@ func (d generator) request() core.Request {
 
 func (d generator) reservation() plan.ID { return oneOf[plan.ID](d, "a", "b", "c") }
 
-func (w *world) replace(a *locking.Actor, d generator, slot *atomic.Int64) {
+func (w *world) replace(a *kit.Actor, d generator, slot *atomic.Int64) {
 	sub := core.Submission{ID: core.AppID(w.lastApp.Add(1)), Queue: oneOf(d, w.leaves...), User: oneOf(d, "ann", "bo"), Reservation: d.reservation()}
 	if d.oneIn(3) {
 		sub.Master = d.amount(1)
@@ -175,7 +175,7 @@ func (w *world) replace(a *locking.Actor, d generator, slot *atomic.Int64) {
 }
 
 // heartbeat may report a container twice, or one that was lost with its node.
-func (w *world) heartbeat(a *locking.Actor, d generator) {
+func (w *world) heartbeat(a *kit.Actor, d generator) {
 	id := d.node()
 	n := &w.nodes[id]
 	n.Lock()
@@ -200,7 +200,7 @@ func (w *world) heartbeat(a *locking.Actor, d generator) {
 	}
 }
 
-func (w *world) changeNode(a *locking.Actor, d generator) {
+func (w *world) changeNode(a *kit.Actor, d generator) {
 	switch id, capacity := d.node(), d.amount(10); d.IntN(6) {
 	case 0:
 		w.Remove(a, id)
@@ -220,7 +220,7 @@ func (w *world) send(orders []core.Order) {
 }
 
 // deliver applies most of the waiting orders, in any order, and keeps some of those to apply again.
-func (w *world) deliver(a *locking.Actor, d generator) {
+func (w *world) deliver(a *kit.Actor, d generator) {
 	w.lane.Lock()
 	orders := w.orders
 	w.orders = nil
@@ -237,7 +237,7 @@ func (w *world) deliver(a *locking.Actor, d generator) {
 	}
 }
 
-func (w *world) reservations(a *locking.Actor, d generator) {
+func (w *world) reservations(a *kit.Actor, d generator) {
 	queue, now := oneOf(d, w.leaves...), w.time()
 	if len(w.reservable) > 0 && !d.oneIn(10) {
 		queue = oneOf(d, w.reservable...)

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // ranking answers "which is the first that might fit here?" for the children
@@ -22,7 +22,7 @@ import (
 // Calls to add and remove must be serial. Everything else is as safe as the Counters in use.
 type ranking[T any] struct {
 	root      atomic.Pointer[block[T]]
-	size      locking.Word
+	size      kit.Word
 	issued    int32
 	tracksUse bool // its blocks have uses; set before the first add
 	free      []slot[T]
@@ -51,7 +51,7 @@ type block[T any] struct {
 	items   [fan]atomic.Pointer[T]
 }
 
-type entry struct{ key, floor locking.Word }
+type entry struct{ key, floor kit.Word }
 
 func (b *block[T]) issued() []entry { return b.entries[:b.width.Load()] }
 
@@ -72,8 +72,8 @@ func (r *ranking[T]) newBlock(height uint8) *block[T] {
 		b.uses = newUses()
 	}
 	for i := range b.entries {
-		locking.Guarded.Store(&b.entries[i].key, absent)
-		locking.Guarded.Store(&b.entries[i].floor, absent)
+		kit.Guarded.Store(&b.entries[i].key, absent)
+		kit.Guarded.Store(&b.entries[i].floor, absent)
 	}
 	if height > 0 {
 		b.below = new([fan]atomic.Pointer[block[T]])
@@ -84,7 +84,7 @@ func (r *ranking[T]) newBlock(height uint8) *block[T] {
 func (r *ranking[T]) len() int { return int(r.size.Load()) }
 
 // add gives item a slot, in which it wants nothing yet.
-func (r *ranking[T]) add(c locking.Counters, item *T) slot[T] {
+func (r *ranking[T]) add(c kit.Counters, item *T) slot[T] {
 	var s slot[T]
 	if last := len(r.free) - 1; last >= 0 {
 		s, r.free = r.free[last], r.free[:last]
@@ -96,7 +96,7 @@ func (r *ranking[T]) add(c locking.Counters, item *T) slot[T] {
 	return s
 }
 
-func (r *ranking[T]) issue(c locking.Counters) slot[T] {
+func (r *ranking[T]) issue(c kit.Counters) slot[T] {
 	number := r.issued
 	r.issued++
 	b := r.root.Load()
@@ -136,7 +136,7 @@ func (r *ranking[T]) reset() {
 	r.issued, r.free = 0, nil
 }
 
-func (r *ranking[T]) remove(c locking.Counters, s slot[T]) {
+func (r *ranking[T]) remove(c kit.Counters, s slot[T]) {
 	s.set(c, wantsNothing)
 	s.block.items[s.number%fan].Store(nil)
 	r.free = append(r.free, s)
@@ -144,7 +144,7 @@ func (r *ranking[T]) remove(c locking.Counters, s slot[T]) {
 }
 
 // set records an item's standing, and reports whether that changed anything.
-func (s slot[T]) set(c locking.Counters, to standing) bool {
+func (s slot[T]) set(c kit.Counters, to standing) bool {
 	if !s.block.write(c, s.number%fan, s.key(to), to.floor) {
 		return false
 	}
@@ -154,8 +154,8 @@ func (s slot[T]) set(c locking.Counters, to standing) bool {
 
 // setKey is set, under a lock, for an item whose ties another number breaks.
 func (s slot[T]) setKey(key, floor int64) {
-	if s.block.write(locking.Guarded, s.number%fan, key, floor) {
-		s.block.promote(locking.Guarded)
+	if s.block.write(kit.Guarded, s.number%fan, key, floor) {
+		s.block.promote(kit.Guarded)
 	}
 }
 
@@ -166,7 +166,7 @@ func (s slot[T]) key(of standing) int64 {
 	return of.rank<<slotBits | int64(s.number)
 }
 
-func (b *block[T]) write(c locking.Counters, i int32, key, floor int64) (changed bool) {
+func (b *block[T]) write(c kit.Counters, i int32, key, floor int64) (changed bool) {
 	e := &b.entries[i]
 	if e.key.Load() != key {
 		c.Store(&e.key, key)
@@ -182,12 +182,12 @@ func (b *block[T]) write(c locking.Counters, i int32, key, floor int64) (changed
 // promote carries a block's best towards the root. Without a lock a writer may
 // store a value that has just gone stale, so it looks again until it has nothing
 // to correct: the last store is then always right.
-func (b *block[T]) promote(c locking.Counters) {
+func (b *block[T]) promote(c kit.Counters) {
 	for parent := b.parent.Load(); parent != nil; b, parent = parent, parent.parent.Load() {
 		if key, floor := b.best(); !parent.write(c, int32(b.index), key, floor) {
 			return
 		}
-		for again := c == locking.Atomic; again; {
+		for again := c == kit.Atomic; again; {
 			key, floor := b.best()
 			again = parent.write(c, int32(b.index), key, floor)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // ranked is an item of a ranking. A slice of them is the ranking's naive twin.
@@ -25,7 +25,7 @@ func randomAmount(random *rand.Rand) resource.Amount {
 	return resource.Amount{Memory: 1 + random.Int64N(8), VCores: random.Int64N(8)}
 }
 
-func (item *ranked) change(c locking.Counters, random *rand.Rand) {
+func (item *ranked) change(c kit.Counters, random *rand.Rand) {
 	item.wants, item.rank, item.floor = random.IntN(4) > 0, []int64{0, 1, random.Int64N(50), maxRank}[random.IntN(4)], randomAmount(random)
 	if item.wants {
 		item.slot.set(c, standing{item.rank, item.floor.Pack()})
@@ -59,7 +59,7 @@ func requireSameAsTwin(t *testing.T, r *ranking[ranked], twin []*ranked, room re
 }
 
 func TestRankingMatchesASortedSlice(t *testing.T) {
-	for _, c := range []locking.Counters{locking.Guarded, locking.Atomic} {
+	for _, c := range []kit.Counters{kit.Guarded, kit.Atomic} {
 		var r ranking[ranked]
 		var twin []*ranked
 		for random, step := rand.New(rand.NewPCG(1, uint64(c))), 0; len(twin) < fan*fan*fan+fan; step++ {
@@ -90,11 +90,11 @@ func TestAnAtomicRankingSettlesAfterWritersRaceItsGrowth(t *testing.T) {
 		var running sync.WaitGroup
 		for i := range uint64(fan*fan + 1) {
 			item := new(ranked)
-			if item.slot, twin = r.add(locking.Atomic, item), append(twin, item); i < writers {
+			if item.slot, twin = r.add(kit.Atomic, item), append(twin, item); i < writers {
 				running.Go(func() {
 					random := rand.New(rand.NewPCG(seed, i))
 					for range 200 {
-						item.change(locking.Atomic, random)
+						item.change(kit.Atomic, random)
 					}
 				})
 			}

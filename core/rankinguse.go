@@ -2,23 +2,23 @@ package core
 
 import (
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // uses is a third word for each entry of a block, in a ranking of users who have a limit: the least that
 // any user below has, of those who want more. The limit moves with every grant, but it is the same for
 // all of a leaf's users, so a search can skip each subtree whose least use is above it.
-type uses [fan]locking.Word
+type uses [fan]kit.Word
 
 func newUses() *uses {
 	u := new(uses)
 	for i := range u {
-		locking.Guarded.Store(&u[i], absent)
+		kit.Guarded.Store(&u[i], absent)
 	}
 	return u
 }
 
-func (u *uses) write(c locking.Counters, i int32, packed int64) (changed bool) {
+func (u *uses) write(c kit.Counters, i int32, packed int64) (changed bool) {
 	if changed = u[i].Load() != packed; changed {
 		c.Store(&u[i], packed)
 	}
@@ -34,7 +34,7 @@ func (u *uses) least() int64 {
 }
 
 // setUse records what an item has, or absent, and reports whether that changed anything.
-func (s slot[T]) setUse(c locking.Counters, packed int64) bool {
+func (s slot[T]) setUse(c kit.Counters, packed int64) bool {
 	if !s.block.uses.write(c, s.number%fan, packed) {
 		return false
 	}
@@ -43,12 +43,12 @@ func (s slot[T]) setUse(c locking.Counters, packed int64) bool {
 }
 
 // promoteUse is [block.promote] for uses.
-func (b *block[T]) promoteUse(c locking.Counters) {
+func (b *block[T]) promoteUse(c kit.Counters) {
 	for parent := b.parent.Load(); parent != nil; b, parent = parent, parent.parent.Load() {
 		if !parent.uses.write(c, int32(b.index), b.uses.least()) {
 			return
 		}
-		for again := c == locking.Atomic; again; {
+		for again := c == kit.Atomic; again; {
 			again = parent.uses.write(c, int32(b.index), b.uses.least())
 		}
 	}

@@ -3,9 +3,9 @@ package core
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Status is one row of a report: a queue, or an application if Queue is empty.
@@ -32,63 +32,78 @@ type Report struct {
 	Rows []Status
 
 	own    []Status
-	shared *locking.Snapshot[Status]
+	shared *kit.Snapshot[Status]
 }
 
 // ClusterReport lists every configured queue, root first.
-func (s *Scheduler) ClusterReport(a *locking.Actor, now time.Duration, r *Report) {
-	s.report(a, now, locking.OpClusterReport, s.overview, r, func() {
-		for _, q := range s.configured {
-			r.own = append(r.own, s.status(a, q))
-		}
-	})
+func (s *Scheduler) ClusterReport(a *kit.Actor, now time.Duration, r *Report) {
+	if !r.share(s.overview, now) {
+		s.listCluster(a, r)
+		s.publish(s.overview, now, r)
+	}
+}
+
+func (s *Scheduler) listCluster(a *kit.Actor, r *Report) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpClusterReport, func() { s.listCluster(a, r) })
+		return
+	}
+	r.own = r.own[:0]
+	s.enter(a, locking.OpClusterReport)
+	s.addCost(a, locking.OpClusterReport, 0)
+	for _, q := range s.configured {
+		r.own = append(r.own, s.status(a, q))
+	}
+	s.leave(a)
 }
 
 // QueueReport lists a configured queue, then its children or else, unless the report
 // is a summary, its applications. It is empty for an unknown path.
-func (s *Scheduler) QueueReport(a *locking.Actor, now time.Duration, path string, r *Report) {
-	q := s.byPath[path]
-	if q == nil {
+func (s *Scheduler) QueueReport(a *kit.Actor, now time.Duration, path string, r *Report) {
+	switch q := s.byPath[path]; {
+	case q == nil:
 		r.Rows = nil
+	case !r.share(r.viewOf(q), now):
+		s.listQueue(a, q, r)
+		s.publish(r.viewOf(q), now, r)
+	}
+}
+
+func (s *Scheduler) listQueue(a *kit.Actor, q *queue, r *Report) {
+	if a.MustDelegate() {
+		a.Delegate(locking.OpQueueReport, func() { s.listQueue(a, q, r) })
 		return
 	}
-	s.report(a, now, locking.OpQueueReport, r.viewOf(q), r, func() {
-		r.own = append(r.own, s.status(a, q))
-		for _, child := range q.below {
-			r.own = append(r.own, s.status(a, child))
+	s.enter(a, locking.OpQueueReport)
+	s.addCost(a, locking.OpQueueReport, 0)
+	r.own = append(r.own[:0], s.status(a, q))
+	for _, child := range q.below {
+		r.own = append(r.own, s.status(a, child))
+	}
+	if r.Summary {
+		r.own[0].Apps = int64(q.allApps.len())
+		for i, child := range q.below {
+			r.own[1+i].Apps = int64(child.allApps.len())
 		}
-		if r.Summary {
-			r.own[0].Apps = int64(q.allApps.len())
-			for i, child := range q.below {
-				r.own[1+i].Apps = int64(child.allApps.len())
-			}
-			return
-		}
+	} else {
 		for app := range q.allApps.all() {
 			app.lock.Read(a)
-			s.visit(a, cost.Point(locking.OpQueueReport), 1)
+			s.addObjectCost(a, locking.OpQueueReport, 1)
 			r.own = append(r.own, Status{App: app.id, Used: app.used, Running: app.running, Pending: app.pending, Holds: app.holds})
 			app.lock.Unlock(a)
 		}
-	})
-}
-
-// SharedReport gives the report of a queue, or for an empty path the cluster's, if that needs no work: a fresh one is published.
-func (s *Scheduler) SharedReport(now time.Duration, path string, r *Report) bool {
-	if q := s.byPath[path]; q != nil {
-		return r.share(r.viewOf(q), now)
 	}
-	return path == "" && r.share(s.overview, now)
+	s.leave(a)
 }
 
-func (r *Report) viewOf(q *queue) *locking.View[Status] {
+func (r *Report) viewOf(q *queue) *kit.View[Status] {
 	if r.Summary {
 		return q.summary
 	}
 	return q.view
 }
 
-func (r *Report) share(view *locking.View[Status], now time.Duration) bool {
+func (r *Report) share(view *kit.View[Status], now time.Duration) bool {
 	r.shared.Release()
 	if r.shared = view.Fresh(now); r.shared != nil {
 		r.Rows = r.shared.Rows
@@ -96,15 +111,7 @@ func (r *Report) share(view *locking.View[Status], now time.Duration) bool {
 	return r.shared != nil
 }
 
-func (s *Scheduler) report(a *locking.Actor, now time.Duration, op locking.Op, view *locking.View[Status], r *Report, build func()) {
-	if r.share(view, now) {
-		return
-	}
-	r.own = r.own[:0]
-	s.enter(a, op)
-	s.work(a, op, 0)
-	build()
-	s.leave(a)
+func (s *Scheduler) publish(view *kit.View[Status], now time.Duration, r *Report) {
 	r.Rows = r.own
 	if view.IsShared() && s.hooks.Now != nil {
 		now = s.hooks.Now() // or a slow report would be too old before anyone could share it
@@ -112,9 +119,9 @@ func (s *Scheduler) report(a *locking.Actor, now time.Duration, op locking.Op, v
 	view.Publish(now, r.own)
 }
 
-func (s *Scheduler) status(a *locking.Actor, q *queue) Status {
+func (s *Scheduler) status(a *kit.Actor, q *queue) Status {
 	q.lock.Read(a)
-	s.visit(a, cost.Point(a.Op()), 1)
+	s.addObjectCost(a, a.Op(), 1)
 	status := q.status(s.cluster())
 	q.lock.Unlock(a)
 	return status

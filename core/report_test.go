@@ -10,6 +10,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 func (r *fixture) queueReport(path string) []core.Status {
@@ -62,7 +63,7 @@ func TestASummaryHasTheTotalsOfTheListAndIsNeverSharedAsOne(t *testing.T) {
 
 func TestAReportIsNoOlderThanTheStrategyAllows(t *testing.T) {
 	for _, strategy := range locking.Strategies() {
-		r := newFixture(t, strategy, twoQueues, locking.Instruments{})
+		r := newFixture(t, strategy, twoQueues, kit.Instruments{})
 		r.join(4)
 		r.now = time.Second
 		require.Len(t, r.queueReport("root.a"), 1)
@@ -95,7 +96,7 @@ func TestAReportOutlastsOtherReaders(t *testing.T) {
 
 func TestAReusedReportMakesNoGarbage(t *testing.T) {
 	for _, strategy := range locking.Strategies() {
-		r := newFixture(t, strategy, twoQueues, locking.Instruments{})
+		r := newFixture(t, strategy, twoQueues, kit.Instruments{})
 		var report core.Report
 		assert.Zero(t, testing.AllocsPerRun(100, func() {
 			r.now += time.Second

@@ -11,6 +11,7 @@ import (
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // reservations is what makes a queue reservable: its plan, and a child queue for each reservation in use.
@@ -21,7 +22,7 @@ type reservations struct {
 	resting  *queue       // stands for most reservations in a preemption round
 
 	// Guarded by lock.
-	lock    locking.Lock
+	lock    kit.Lock
 	plan    *plan.Plan
 	changes []plan.Change
 
@@ -46,16 +47,16 @@ func (s *Scheduler) makeReservable(q *queue) {
 }
 
 // Reserve books capacity in a reservable queue. An error is the reason for a rejection.
-func (s *Scheduler) Reserve(a *locking.Actor, now time.Duration, queue string, d plan.Definition) error {
+func (s *Scheduler) Reserve(a *kit.Actor, now time.Duration, queue string, d plan.Definition) error {
 	return s.submitBooking(a, now, queue, d, (*plan.Plan).Admit)
 }
 
 // Rebook replaces a reservation. If that is rejected, the old booking stands.
-func (s *Scheduler) Rebook(a *locking.Actor, now time.Duration, queue string, d plan.Definition) error {
+func (s *Scheduler) Rebook(a *kit.Actor, now time.Duration, queue string, d plan.Definition) error {
 	return s.submitBooking(a, now, queue, d, (*plan.Plan).Update)
 }
 
-func (s *Scheduler) submitBooking(a *locking.Actor, now time.Duration, queue string, d plan.Definition,
+func (s *Scheduler) submitBooking(a *kit.Actor, now time.Duration, queue string, d plan.Definition,
 	place func(*plan.Plan, time.Duration, plan.Definition) error,
 ) error {
 	if s.config.MemoryOnly {
@@ -75,7 +76,7 @@ func (s *Scheduler) submitBooking(a *locking.Actor, now time.Duration, queue str
 }
 
 // Unreserve gives a reservation up. Its queue goes at the next plan step.
-func (s *Scheduler) Unreserve(a *locking.Actor, queue string, id plan.ID) error {
+func (s *Scheduler) Unreserve(a *kit.Actor, queue string, id plan.ID) error {
 	return s.editPlan(a, queue, id, func(p *plan.Plan) error {
 		if !p.Delete(id) {
 			return errors.New("the plan has no such reservation to delete")
@@ -84,11 +85,14 @@ func (s *Scheduler) Unreserve(a *locking.Actor, queue string, id plan.ID) error 
 	})
 }
 
-func (s *Scheduler) editPlan(a *locking.Actor, queue string, id plan.ID, edit func(*plan.Plan) error) (err error) {
+func (s *Scheduler) editPlan(a *kit.Actor, queue string, id plan.ID, edit func(*plan.Plan) error) (err error) {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpReserve, func() error { return s.editPlan(a, queue, id, edit) })
+	}
 	if q := s.byPath[queue]; q != nil && q.reservations != nil {
 		s.enter(a, locking.OpReserve)
 		q.reservations.lock.Write(a)
-		s.work(a, locking.OpReserve, int(q.reservations.queueCount.Load()))
+		s.addCost(a, locking.OpReserve, int(q.reservations.queueCount.Load()))
 		q.reservations.plan.SetCapacity(q.guarantee(s.cluster()))
 		err = edit(q.reservations.plan)
 		q.reservations.lock.Unlock(a)
@@ -113,12 +117,15 @@ func (s *Scheduler) PlanStep() (step time.Duration) {
 }
 
 // FollowPlans makes the queues match the plans, and returns how many reservations are active.
-func (s *Scheduler) FollowPlans(a *locking.Actor, now time.Duration) (active int) {
+func (s *Scheduler) FollowPlans(a *kit.Actor, now time.Duration) (active int) {
+	if a.MustDelegate() {
+		return kit.Delegated(a, locking.OpPlanStep, func() int { return s.FollowPlans(a, now) })
+	}
 	s.enterMembership(a, locking.OpPlanStep)
 	for _, q := range s.reservable {
 		b := q.reservations
 		b.lock.Write(a)
-		s.work(a, locking.OpPlanStep, len(b.queues))
+		s.addCost(a, locking.OpPlanStep, len(b.queues))
 		b.plan.SetCapacity(q.guarantee(s.cluster()))
 		b.changes = b.plan.Advance(now, b.changes[:0])
 		s.shrinkFirst(a, b)
@@ -142,7 +149,7 @@ func (s *Scheduler) FollowPlans(a *locking.Actor, now time.Duration) (active int
 
 // shrinkFirst lowers each booking that trades one resource for the other. The plan
 // lists those among the growing, so another might grow into room that they still have.
-func (s *Scheduler) shrinkFirst(a *locking.Actor, b *reservations) {
+func (s *Scheduler) shrinkFirst(a *kit.Actor, b *reservations) {
 	for _, change := range b.changes {
 		if q := b.queues[change.ID]; q != nil {
 			if old := resource.Unpack(q.booked.Load()); !old.Fits(change.Amount) && !change.Amount.Fits(old) {
@@ -152,7 +159,7 @@ func (s *Scheduler) shrinkFirst(a *locking.Actor, b *reservations) {
 	}
 }
 
-func (s *Scheduler) queueFor(a *locking.Actor, reservable *queue, id plan.ID) *queue {
+func (s *Scheduler) queueFor(a *kit.Actor, reservable *queue, id plan.ID) *queue {
 	b := reservable.reservations
 	b.lock.Read(a)
 	gang, booked := b.plan.Has(id)
@@ -168,7 +175,7 @@ func (s *Scheduler) queueFor(a *locking.Actor, reservable *queue, id plan.ID) *q
 	return q
 }
 
-func (s *Scheduler) reservationQueue(a *locking.Actor, reservable *queue, id plan.ID) *queue {
+func (s *Scheduler) reservationQueue(a *kit.Actor, reservable *queue, id plan.ID) *queue {
 	q := reservable.reservations.queues[id]
 	if q == nil {
 		q = s.newQueue(reservable, reservable.reservations.template)
@@ -181,7 +188,7 @@ func (s *Scheduler) reservationQueue(a *locking.Actor, reservable *queue, id pla
 	return q
 }
 
-func (s *Scheduler) rebookQueue(a *locking.Actor, q *queue, to plan.Change) {
+func (s *Scheduler) rebookQueue(a *kit.Actor, q *queue, to plan.Change) {
 	// As in Resize, a limit tightens before the change is observed and loosens after it.
 	old := resource.Unpack(q.booked.Load())
 	q.booked.Store(old.Min(to.Amount).Pack())
@@ -201,7 +208,7 @@ func (s *Scheduler) rebookQueue(a *locking.Actor, q *queue, to plan.Change) {
 }
 
 // retire ends a reservation. Its applications run on in the default queue, without its guarantee.
-func (s *Scheduler) retire(a *locking.Actor, reservable *queue, change plan.Change) {
+func (s *Scheduler) retire(a *kit.Actor, reservable *queue, change plan.Change) {
 	b := reservable.reservations
 	if q := b.queues[change.ID]; q != nil {
 		apps := q.appendApps(a, nil)

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // scan is a preemption round's snapshot, and the objects that its indexes stand for.
@@ -26,8 +26,6 @@ type scan struct {
 	overdue   overdue
 }
 
-const scanning = cost.Point(locking.OpScan)
-
 // scanPlace is an object's index in the snapshot of one round.
 type scanPlace struct{ round, index int32 }
 
@@ -41,12 +39,12 @@ const (
 
 // Preempt runs one round of the preemption policy and appends its orders.
 // It holds locks while it copies and none while it decides. Calls must not overlap.
-func (s *Scheduler) Preempt(a *locking.Actor, now time.Duration, orders []Order) []Order {
+func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []Order {
 	policy, sc := *s.config.Preemption, &s.scan
 	sc.reset(now)
 
 	s.enter(a, locking.OpScan)
-	s.work(a, locking.OpScan, 0)
+	s.addCost(a, locking.OpScan, 0)
 	s.scanQueues(a)
 	s.marksLock.Read(a)
 	sc.marked = slices.AppendSeq(sc.marked, s.marks.Values())
@@ -103,7 +101,7 @@ func (sc *scan) indexOf(place scanPlace) int {
 	return int(place.index)
 }
 
-func (s *Scheduler) scanQueues(a *locking.Actor) {
+func (s *Scheduler) scanQueues(a *kit.Actor) {
 	sc := &s.scan
 	sc.Total = s.cluster()
 	sc.queues = append(sc.queues, s.root)
@@ -116,7 +114,7 @@ func (s *Scheduler) scanQueues(a *locking.Actor) {
 		}
 		q.lock.Read(a)
 		if !q.isRestingLeaf() {
-			s.visit(a, scanning, 1)
+			s.addObjectCost(a, locking.OpScan, 1)
 		}
 		children := len(sc.queues)
 		if q.isLeaf() {
@@ -152,7 +150,7 @@ func (sc *scan) anyStarved() bool {
 	return false
 }
 
-func (s *Scheduler) scanCluster(a *locking.Actor, enough resource.Amount) {
+func (s *Scheduler) scanCluster(a *kit.Actor, enough resource.Amount) {
 	sc := &s.scan
 	for seen := 0; seen < len(s.known) && (seen < minScannedNodes || !enough.Fits(sc.offered)); seen++ {
 		s.scanNode(a, &s.known[sc.cursor])
@@ -161,7 +159,7 @@ func (s *Scheduler) scanCluster(a *locking.Actor, enough resource.Amount) {
 }
 
 // scanNode copies a node once a round, and returns its index, or -1 if it is not in the cluster.
-func (s *Scheduler) scanNode(a *locking.Actor, n *node) int {
+func (s *Scheduler) scanNode(a *kit.Actor, n *node) int {
 	sc := &s.scan
 	if n.scanned.round == sc.round {
 		return int(n.scanned.index)
@@ -169,7 +167,7 @@ func (s *Scheduler) scanNode(a *locking.Actor, n *node) int {
 	n.scanned = scanPlace{sc.round, -1}
 	n.lock.Read(a)
 	if n.live {
-		s.visit(a, scanning, 1+len(n.containers))
+		s.addObjectCost(a, locking.OpScan, 1+len(n.containers))
 		n.scanned.index = int32(len(sc.nodes))
 		copied := preempt.Node{Rack: int(n.rack), Free: n.unclaimed(), HeldFor: -1}
 		if h := n.ordinaryHold(); h != nil {

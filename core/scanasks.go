@@ -7,10 +7,11 @@ import (
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // scanRequests lists the asks of the leaves that have waited long, and if needed of all that are starved.
-func (s *Scheduler) scanRequests(a *locking.Actor, needed bool) {
+func (s *Scheduler) scanRequests(a *kit.Actor, needed bool) {
 	sc := &s.scan
 	var apps []*app
 	for i, leaf := range sc.queues {
@@ -23,7 +24,7 @@ func (s *Scheduler) scanRequests(a *locking.Actor, needed bool) {
 		for _, app := range apps {
 			if len(sc.asks)-from < maxScannedAsks {
 				app.lock.Read(a)
-				s.visit(a, scanning, 1)
+				s.addObjectCost(a, locking.OpScan, 1)
 				s.scanApp(a, app, i, allowed)
 				app.lock.Unlock(a)
 			}
@@ -31,7 +32,7 @@ func (s *Scheduler) scanRequests(a *locking.Actor, needed bool) {
 	}
 }
 
-func (s *Scheduler) scanHosts(a *locking.Actor, needed bool) {
+func (s *Scheduler) scanHosts(a *kit.Actor, needed bool) {
 	sc := &s.scan
 	if !needed && len(sc.Overdue) == 0 && len(sc.marked) == 0 {
 		return
@@ -49,7 +50,7 @@ func (s *Scheduler) scanHosts(a *locking.Actor, needed bool) {
 }
 
 // appendApps lists the applications of a leaf.
-func (q *queue) appendApps(a *locking.Actor, apps []*app) []*app {
+func (q *queue) appendApps(a *kit.Actor, apps []*app) []*app {
 	q.lock.Read(a)
 	for u := range q.allUsers() {
 		for app := range u.apps.all() {
@@ -62,7 +63,7 @@ func (q *queue) appendApps(a *locking.Actor, apps []*app) []*app {
 
 // scanApp lists all of an application's asks, not just the first (YARN-6956),
 // as far as its user may still be allowed: nothing is killed for the rest.
-func (s *Scheduler) scanApp(a *locking.Actor, app *app, queue int, allowed map[*user]resource.Amount) {
+func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user]resource.Amount) {
 	sc, leaf := &s.scan, app.leaf.Load()
 	if leaf != sc.queues[queue] {
 		return

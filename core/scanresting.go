@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // A reservation rests if it asks for nothing and uses no more than it has booked, as nearly all do. It can then neither
@@ -19,7 +20,7 @@ func (q *queue) isRestingLeaf() bool {
 }
 
 // foldResting replaces the resting reservations among the round's queues, from an index on, by their plan's resting leaf.
-func (s *Scheduler) foldResting(a *locking.Actor, b *reservations, from int) {
+func (s *Scheduler) foldResting(a *kit.Actor, b *reservations, from int) {
 	sc := &s.scan
 	var used resource.Amount
 	kept := from
@@ -29,7 +30,7 @@ func (s *Scheduler) foldResting(a *locking.Actor, b *reservations, from int) {
 		own := amountOf(&q.used)
 		rests := q != b.fallback && q.pendingMemory.Load()|q.pendingVCores.Load() == 0 && own.Fits(resource.Unpack(q.booked.Load()))
 		if rests {
-			s.visit(a, scanning, 1)
+			s.addObjectCost(a, locking.OpScan, 1)
 		}
 		q.lock.Unlock(a)
 		if !rests {
@@ -39,7 +40,7 @@ func (s *Scheduler) foldResting(a *locking.Actor, b *reservations, from int) {
 			q.short = shortfall{}
 		}
 	}
-	locking.Guarded.Store(&b.resting.used, used.Pack())
+	kit.Guarded.Store(&b.resting.used, used.Pack())
 	b.resting.booked.Store(used.Pack())
 	sc.queues = append(sc.queues[:kept], b.resting)
 }

@@ -3,7 +3,7 @@
 //
 // It has no goroutines and no clock, and does not know its strategy. Each
 // operation requests a lock for everything that it touches, in the order of
-// [locking.Class], on behalf of the calling goroutine's [locking.Actor].
+// [locking.Class], on behalf of the calling goroutine's [kit.Actor].
 // Placement is a proposal made under read locks, then a commit that checks it again.
 package core
 
@@ -14,6 +14,7 @@ import (
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Hooks connect a scheduler to what surrounds it. Any may be nil.
@@ -34,21 +35,21 @@ type Scheduler struct {
 	// Fixed by New.
 	config     Config
 	hooks      Hooks
-	kit        *locking.Kit
-	counters   locking.Counters
+	kit        *kit.Kit
+	counters   kit.Counters
 	root       *queue
 	configured []*queue // parents before children
 	byPath     map[string]*queue
 	bounded    []*queue // those with a limit that moves with the cluster's size
 	reservable []*queue
 	known      []node // every node that may ever join, by NodeID
-	overview   *locking.View[Status]
+	overview   *kit.View[Status]
 
-	lock       locking.Lock
-	membership locking.Lock
+	entrances  [locking.OpCount]kit.Entrance // to the scheduler's lock
+	membership kit.Lock
 
 	// Written under lock and membership, and read under lock.
-	apps      locking.Table[AppID, app]
+	apps      kit.Table[AppID, app]
 	total     atomic.Int64 // a packed Amount
 	nodeCount atomic.Int64
 	sizes     nodeSizes
@@ -60,58 +61,61 @@ type Scheduler struct {
 	rankedAt   resource.Amount // the total when every queue was last ranked
 
 	// Guarded by marksLock.
-	marksLock locking.Lock
-	marks     locking.Table[ContainerID, Container]
+	marksLock kit.Lock
+	marks     kit.Table[ContainerID, Container]
 
-	granted   locking.Word // guarded by root's lock
+	granted   kit.Word // guarded by root's lock
 	conflicts atomic.Int64
 	searches  atomic.Int64 // counts down
 	scan      scan         // touched only by the caller of Preempt
 }
 
 // New returns a scheduler with no nodes. Racks holds the rack of each node that may join.
-func New(config Config, racks []RackID, kit *locking.Kit, hooks Hooks) *Scheduler {
+func New(config Config, racks []RackID, k *kit.Kit, hooks Hooks) *Scheduler {
 	s := &Scheduler{
-		config: config, hooks: hooks, kit: kit, counters: kit.Counters(),
+		config: config, hooks: hooks, kit: k, counters: k.Counters(),
 		byPath:     map[string]*queue{},
 		known:      make([]node, len(racks)),
-		overview:   locking.NewView[Status](kit),
-		lock:       kit.LockFor(locking.Object{Class: locking.Scheduler}),
-		membership: kit.LockFor(locking.Object{Class: locking.Membership}),
-		apps:       locking.NewTable[AppID, app](kit),
-		marksLock:  kit.LockFor(locking.Object{Class: locking.Marks}),
-		marks:      locking.NewTable[ContainerID, Container](kit),
+		overview:   kit.NewView[Status](k),
+		entrances:  k.Entrances(),
+		membership: k.LockFor(locking.Object{Class: locking.Membership}),
+		apps:       kit.NewTable[AppID, app](k),
+		marksLock:  k.LockFor(locking.Object{Class: locking.Marks}),
+		marks:      kit.NewTable[ContainerID, Container](k),
 	}
 	const usualContainers = 8 // on a node; room for them is made now, in one piece, and not grant by grant
 	lists := make([]*Container, usualContainers*len(racks))
 	for id, rack := range racks {
 		n := &s.known[id]
 		n.containers, lists = lists[:0:usualContainers], lists[usualContainers:]
-		n.id, n.rack, n.lock = NodeID(id), rack, kit.LockFor(locking.Object{Class: locking.Node, ID: uint64(id)})
+		n.id, n.rack, n.lock = NodeID(id), rack, k.LockFor(locking.Object{Class: locking.Node, ID: uint64(id)})
 	}
 	s.scan.OnPause = hooks.Pause
 	s.root = s.configure(nil, QueueConfig{Name: "root", Share: 1, Max: 1, Children: config.Queues})
 	return s
 }
 
-// enter begins an operation that leaves the sets of nodes, applications and queues as they are.
-func (s *Scheduler) enter(a *locking.Actor, op locking.Op) {
+// enter begins an operation, and takes the scheduler's lock as the strategy says that it should.
+func (s *Scheduler) enter(a *kit.Actor, op locking.Op) {
 	a.Begin(op)
-	s.lock.Read(a)
+	if e := s.entrances[op]; e.Exclusive {
+		e.Write(a)
+	} else {
+		e.Read(a)
+	}
 }
 
-func (s *Scheduler) leave(a *locking.Actor) { s.lock.Unlock(a) }
+func (s *Scheduler) leave(a *kit.Actor) { s.entrances[a.Op()].Unlock(a) }
 
-// enterMembership begins an operation that changes those sets.
-func (s *Scheduler) enterMembership(a *locking.Actor, op locking.Op) {
-	a.Begin(op)
-	s.lock.Write(a)
+// enterMembership begins an operation that changes the sets of nodes, applications or queues.
+func (s *Scheduler) enterMembership(a *kit.Actor, op locking.Op) {
+	s.enter(a, op)
 	s.membership.Write(a)
 }
 
-func (s *Scheduler) leaveMembership(a *locking.Actor) {
+func (s *Scheduler) leaveMembership(a *kit.Actor) {
 	s.membership.Unlock(a)
-	s.lock.Unlock(a)
+	s.leave(a)
 }
 
 func (s *Scheduler) cluster() resource.Amount { return resource.Unpack(s.total.Load()) }
@@ -124,4 +128,4 @@ func (s *Scheduler) counted(amount resource.Amount) resource.Amount {
 	return amount
 }
 
-func amountOf(w *locking.Word) resource.Amount { return resource.Unpack(w.Load()) }
+func amountOf(w *kit.Word) resource.Amount { return resource.Unpack(w.Load()) }

@@ -9,6 +9,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 func TestAKillTakesAllOfItsVictimsOrNone(t *testing.T) {
@@ -107,8 +108,8 @@ func TestKeptRoomLeavesTheNodeToOtherQueues(t *testing.T) {
 }
 
 func TestAHeartbeatThatOnlyKeepsRoomAllocatesNothing(t *testing.T) {
-	kit := locking.NewKit(locking.Strategies()[0], locking.Instruments{})
-	r := &fixture{t: t, actor: kit.NewActor(locking.RoleSetup), Scheduler: core.New(underAMaximum, []core.RackID{0}, kit, core.Hooks{})}
+	k := kit.New(locking.Strategies()[0], kit.Instruments{})
+	r := &fixture{t: t, actor: k.NewActor(kit.RoleSetup), Scheduler: core.New(underAMaximum, []core.RackID{0}, k, core.Hooks{})}
 	r.join(8)
 	started := r.fillToMaximum()
 	r.submit(2, "root.p.b", want(1, 2))

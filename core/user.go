@@ -4,14 +4,14 @@ import (
 	"iter"
 
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // user is one user's applications in one leaf. A leaf with no user limit keeps all of its own as one.
 type user struct {
 	// Guarded by the leaf's lock.
 	apps          ranking[app]
-	used, pending locking.Word
+	used, pending kit.Word
 
 	// Fixed when it is made.
 	name string
@@ -93,7 +93,7 @@ func (q *queue) userMayGrow(u *user, size, total resource.Amount) bool {
 }
 
 // chargeUser adds a container to an application's user, unless that user is above the limit. It needs the leaf's lock.
-func (s *Scheduler) chargeUser(a *locking.Actor, app *app, size, total resource.Amount) bool {
+func (s *Scheduler) chargeUser(a *kit.Actor, app *app, size, total resource.Amount) bool {
 	leaf, u := app.leaf.Load(), app.user
 	if !leaf.limitsUsers() {
 		return true
@@ -110,7 +110,7 @@ func (s *Scheduler) chargeUser(a *locking.Actor, app *app, size, total resource.
 }
 
 // attach puts an application in a leaf. The caller has the membership lock and the application's.
-func (s *Scheduler) attach(a *locking.Actor, app *app, leaf *queue) {
+func (s *Scheduler) attach(a *kit.Actor, app *app, leaf *queue) {
 	leaf.lockPath(a)
 	u := s.userFor(leaf, app.owner)
 	app.leaf.Store(leaf)
@@ -121,7 +121,7 @@ func (s *Scheduler) attach(a *locking.Actor, app *app, leaf *queue) {
 }
 
 // detach is the reverse of attach.
-func (s *Scheduler) detach(a *locking.Actor, app *app) {
+func (s *Scheduler) detach(a *kit.Actor, app *app) {
 	leaf, u := app.leaf.Load(), app.user
 	leaf.lockPath(a)
 	s.countApp(app, -1)
@@ -141,7 +141,7 @@ func (s *Scheduler) detach(a *locking.Actor, app *app) {
 
 // admitMasters starts waiting applications while the master limit allows. A leaf
 // with no master always admits one. The caller has the membership lock.
-func (s *Scheduler) admitMasters(a *locking.Actor, leaf *queue) {
+func (s *Scheduler) admitMasters(a *kit.Actor, leaf *queue) {
 	for ; len(leaf.waiting) > 0; leaf.waiting = leaf.waiting[1:] {
 		app := leaf.waiting[0]
 		if app.finished {

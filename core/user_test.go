@@ -9,6 +9,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // One commit runs whole inside another, at each point in turn where that one may yield.
@@ -23,7 +24,7 @@ func TestTwoCommitsCannotBothTakeTheLastRoomUnderALimit(t *testing.T) {
 			for point, reached := 1, true; reached; point++ {
 				var countdown int
 				var inner func() bool
-				r := newFixture(t, lockfree, core.Config{Queues: []core.QueueConfig{queue}}, locking.Instruments{Shuffle: func() {
+				r := newFixture(t, lockfree, core.Config{Queues: []core.QueueConfig{queue}}, kit.Instruments{Shuffle: func() {
 					if countdown--; countdown == 0 {
 						inner()
 					}
@@ -35,7 +36,7 @@ func TestTwoCommitsCannotBothTakeTheLastRoomUnderALimit(t *testing.T) {
 					r.submit(core.AppID(2+host), "root.a", core.Request{Count: 1, Size: slots(1), Hosts: []core.NodeID{host}, Strict: true})
 				}
 				outer := r.Propose(r.actor, 0)
-				inner = r.Propose(r.kit.NewActor(locking.RoleSetup), 1)
+				inner = r.Propose(r.kit.NewActor(kit.RoleSetup), 1)
 				countdown = point
 				outer()
 				reached, countdown = countdown <= 0, 0

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // userLimit is what one user of a leaf may have when asking for size more. The caller has the leaf's lock.
@@ -55,7 +56,7 @@ type QueueLimits struct {
 // Limits returns the limits of each queue by its full path, for containers of one size.
 func (c Config) Limits(total, size resource.Amount) map[string]QueueLimits {
 	noLocks := locking.Strategy{NewLock: func(locking.Class) locking.Locker { return nil }}
-	s := New(c, nil, locking.NewKit(noLocks, locking.Instruments{}), Hooks{})
+	s := New(c, nil, kit.New(noLocks, kit.Instruments{}), Hooks{})
 	total, size = s.counted(total), s.counted(size)
 	byPath := make(map[string]QueueLimits, len(s.configured))
 	for _, q := range s.configured {

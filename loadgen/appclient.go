@@ -6,7 +6,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // appClient is what every client that runs applications has. It belongs to that client's goroutine.
@@ -23,13 +23,13 @@ func (w *World) newAppClient() appClient {
 	return appClient{World: w, lastID: core.AppID(len(w.clients)) << idBits}
 }
 
-func (*appClient) Role() locking.Role { return locking.RoleApplication }
+func (*appClient) Role() kit.Role { return kit.RoleApplication }
 
 // noApp is the id of an application that is not running.
 const noApp core.AppID = 0
 
 // submit returns noApp if the queue refuses the application. Name is called only for a journal.
-func (c *appClient) submit(a *locking.Actor, now time.Duration, sub core.Submission, name func() string) core.AppID {
+func (c *appClient) submit(a *kit.Actor, now time.Duration, sub core.Submission, name func() string) core.AppID {
 	c.lastID++
 	sub.ID = c.lastID
 	if c.journal != nil {
@@ -53,8 +53,9 @@ type pollResult struct {
 }
 
 // collect reads an application's notices, and prepares requests for whatever was killed or lost.
-func (c *appClient) collect(a *locking.Actor, now time.Duration, id core.AppID) (polled pollResult, err error) {
-	c.notices, err = c.scheduler.Collect(a, id, c.notices[:0])
+func (c *appClient) collect(a *kit.Actor, now time.Duration, id core.AppID) (polled pollResult, err error) {
+	c.notices = c.notices[:0]
+	err = c.scheduler.Collect(a, id, &c.notices)
 	for _, notice := range c.notices {
 		request := notice.Container.Request()
 		switch notice.Kind {
@@ -106,7 +107,7 @@ func (c *appClient) requestWithLocality(anywhere core.Request, workload *scenari
 	}
 }
 
-func (c *appClient) ask(a *locking.Actor, id core.AppID) error {
+func (c *appClient) ask(a *kit.Actor, id core.AppID) error {
 	if len(c.requests) == 0 {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // backlog bounds the memory that a workload's arrivals take when the cluster cannot keep up. All the callers share it.
@@ -127,7 +127,7 @@ func (p *arrivalClient) arrive(s *arrivalStream) *arrival {
 	return app
 }
 
-func (p *arrivalClient) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) (err error) {
+func (p *arrivalClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) (err error) {
 	app, isNew := p.current, p.current.id == noApp
 	if isNew && !p.begin(a, now, app) {
 		app.unfinished = 0
@@ -146,7 +146,7 @@ func (p *arrivalClient) Call(a *locking.Actor, now time.Duration, _ func(dispatc
 	return p.scheduler.Finish(a, app.id)
 }
 
-func (p *arrivalClient) begin(a *locking.Actor, now time.Duration, app *arrival) (accepted bool) {
+func (p *arrivalClient) begin(a *kit.Actor, now time.Duration, app *arrival) (accepted bool) {
 	workload := app.workload
 	name := func() string { return fmt.Sprintf("%s-%d", workload.Name, app.number+1) }
 	if !app.backlog.admit(app.tasks) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // burst submits every ask at once, each as a request of its own, and polls until all are granted.
@@ -47,7 +47,7 @@ func (b *burst) Next() time.Duration {
 	return b.due
 }
 
-func (b *burst) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
+func (b *burst) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
 	b.due = max(b.due, now) // the loop is closed: a late poll is not made up for
 	if b.apps == nil {
 		defer b.waiting.Store(false)
@@ -69,7 +69,7 @@ func (b *burst) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEv
 	return nil
 }
 
-func (b *burst) submitAll(a *locking.Actor, now time.Duration) error {
+func (b *burst) submitAll(a *kit.Actor, now time.Duration) error {
 	const perCall = 1000
 	settings := b.sc.Burst
 	b.apps = make([]core.AppID, 0, settings.Apps)

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // callRecorder notes the reports and polls that it is asked for.
@@ -19,20 +19,20 @@ type callRecorder struct {
 	polls   map[core.AppID]int
 }
 
-func (r *callRecorder) QueueReport(_ *locking.Actor, due time.Duration, queue string, report *core.Report) {
+func (r *callRecorder) QueueReport(_ *kit.Actor, due time.Duration, queue string, report *core.Report) {
 	if report.Summary {
 		queue += " summary"
 	}
 	r.reports = append(r.reports, fmt.Sprint(due, " ", queue))
 }
 
-func (r *callRecorder) ClusterReport(_ *locking.Actor, due time.Duration, _ *core.Report) {
+func (r *callRecorder) ClusterReport(_ *kit.Actor, due time.Duration, _ *core.Report) {
 	r.reports = append(r.reports, fmt.Sprint(due, " cluster"))
 }
 
-func (r *callRecorder) Collect(_ *locking.Actor, id core.AppID, _ []core.Notice) ([]core.Notice, error) {
+func (r *callRecorder) Collect(_ *kit.Actor, id core.AppID, _ *[]core.Notice) error {
 	r.polls[id]++
-	return nil, nil
+	return nil
 }
 
 // recordCalls makes the calls of the first ten seconds, one client after another.

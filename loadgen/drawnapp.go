@@ -7,7 +7,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // drawnApp is an application of a workload that is not plain. It belongs to its client's goroutine.
@@ -48,7 +48,7 @@ func (d *drawnApp) drawRun() time.Duration {
 
 // pollDrawn collects, unless the application is new, and then asks. It returns how many tasks have ended for good.
 // An application that arrived does not replace those.
-func (c *appClient) pollDrawn(a *locking.Actor, now time.Duration, id core.AppID, d *drawnApp, isNew bool) (ended int64, err error) {
+func (c *appClient) pollDrawn(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, isNew bool) (ended int64, err error) {
 	var polled pollResult
 	if !isNew {
 		if polled, err = c.collect(a, now, id); err != nil {

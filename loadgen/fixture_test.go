@@ -17,6 +17,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -42,17 +43,17 @@ func parsed(t *testing.T, yaml string) *scenario.Scenario {
 }
 
 func newFixture(sc *scenario.Scenario, journal *Journal, observe func(core.Event)) *fixture {
-	kit := locking.NewKit(locking.Strategy{NewLock: func(class locking.Class) locking.Locker {
+	k := kit.New(locking.Strategy{NewLock: func(class locking.Class) locking.Locker {
 		if class == locking.Scheduler {
 			return new(sync.Mutex)
 		}
 		return nil
-	}}, locking.Instruments{})
-	config := dispatch.Config{Kit: kit, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}
+	}}, kit.Instruments{})
+	config := dispatch.Config{Kit: k, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}
 	if policy := sc.Scheduler.Preemption; policy != nil {
 		config.PreemptFrom, config.PreemptEvery = sc.Warmup, policy.Interval
 	}
-	r := &fixture{core: core.New(sc.Scheduler, Racks(sc), kit, core.Hooks{Observe: observe})}
+	r := &fixture{core: core.New(sc.Scheduler, Racks(sc), k, core.Hooks{Observe: observe})}
 	r.World = NewWorld(sc, r.core, journal)
 	r.driver = dispatch.New(config, r.World, r.core)
 	return r

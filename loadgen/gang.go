@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // gang is an application's progress towards running all its tasks at once. The scheduler knows nothing of it: as in
@@ -34,7 +34,7 @@ const (
 )
 
 // pollGang acts on what a poll found. When the gang has run or given up, it returns the number of its tasks.
-func (c *appClient) pollGang(a *locking.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
+func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
 	g, settings := &d.gang, d.workload.Gang
 	if g.state == resting {
 		c.forgetTasks() // the notices are of containers that were given back
@@ -65,7 +65,7 @@ func (c *appClient) pollGang(a *locking.Actor, now time.Duration, id core.AppID,
 	return 0, nil
 }
 
-func (c *appClient) timeOut(a *locking.Actor, now time.Duration, id core.AppID, d *drawnApp) (ended int64, err error) {
+func (c *appClient) timeOut(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp) (ended int64, err error) {
 	g, settings := &d.gang, d.workload.Gang
 	// A stream apart, since how often a gang times out depends on the strategy, and its later draws must not.
 	chance := rand.New(rand.NewPCG(uint64(id), uint64(g.run)+uint64(g.failures))).Float64()
@@ -84,7 +84,7 @@ func (c *appClient) timeOut(a *locking.Actor, now time.Duration, id core.AppID, 
 }
 
 // giveBack withdraws first, so that nothing is granted after the release.
-func (c *appClient) giveBack(a *locking.Actor, id core.AppID, d *drawnApp) error {
+func (c *appClient) giveBack(a *kit.Actor, id core.AppID, d *drawnApp) error {
 	c.forgetTasks()
 	if err := c.scheduler.Withdraw(a, id); err != nil {
 		return err

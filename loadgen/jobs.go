@@ -8,7 +8,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // jobs plays a trace. Like a real master, a job acts only when it polls.
@@ -60,7 +60,7 @@ func (t *jobs) Next() time.Duration {
 	return t.due
 }
 
-func (t *jobs) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
+func (t *jobs) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
 	j := t.current
 	if j.id == noApp {
 		t.begin(a, now, j)
@@ -79,7 +79,7 @@ func (t *jobs) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEve
 	return nil
 }
 
-func (t *jobs) begin(a *locking.Actor, now time.Duration, j *job) {
+func (t *jobs) begin(a *kit.Actor, now time.Duration, j *job) {
 	t.stallDetector.expect(now)
 	sub := core.Submission{Queue: j.Queue, User: j.User, Master: j.Master}
 	if j.Reservation != nil {
@@ -91,7 +91,7 @@ func (t *jobs) begin(a *locking.Actor, now time.Duration, j *job) {
 	j.id, j.working = t.submit(a, now, sub, func() string { return j.Name }), j.Master.IsZero()
 }
 
-func (t *jobs) poll(a *locking.Actor, now time.Duration, j *job) error {
+func (t *jobs) poll(a *kit.Actor, now time.Duration, j *job) error {
 	polled, err := t.collect(a, now, j.id)
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (t *jobs) restartTasks(now time.Duration, j *job) {
 	}
 }
 
-func (t *jobs) finish(a *locking.Actor, now time.Duration, j *job) error {
+func (t *jobs) finish(a *kit.Actor, now time.Duration, j *job) error {
 	t.requests = t.requests[:0]
 	t.stallDetector.expect(now)
 	t.end(j)

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // merged makes the calls of two clients on one goroutine, in order of time.
@@ -15,7 +15,7 @@ type merged struct {
 
 func merge(a, b dispatch.Client) *merged { return &merged{a, b, b.Next()} }
 
-func (m *merged) Role() locking.Role { return m.current.Role() }
+func (m *merged) Role() kit.Role { return m.current.Role() }
 
 func (m *merged) Next() time.Duration {
 	due := m.current.Next()
@@ -25,6 +25,6 @@ func (m *merged) Next() time.Duration {
 	return due
 }
 
-func (m *merged) Call(a *locking.Actor, now time.Duration, send func(dispatch.NodeEvent)) error {
+func (m *merged) Call(a *kit.Actor, now time.Duration, send func(dispatch.NodeEvent)) error {
 	return m.current.Call(a, now, send)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // node is a simulated machine. The dispatcher finds what has finished on it, and a worker passes that on.
@@ -86,7 +87,7 @@ func (n *node) reap(now time.Duration) {
 }
 
 // Deliver passes a node's event to the scheduler, and the answer to the node.
-func (w *World) Deliver(a *locking.Actor, now time.Duration, e dispatch.NodeEvent, reply *core.Reply) {
+func (w *World) Deliver(a *kit.Actor, now time.Duration, e dispatch.NodeEvent, reply *core.Reply) {
 	n := &w.nodes[w.turnOf(e)]
 	switch e.Op {
 	case locking.OpHeartbeat:

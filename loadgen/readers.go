@@ -6,7 +6,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // reader asks for a report of each of its queues in turn or, if it has none, of the cluster.
@@ -40,7 +40,7 @@ func (w *World) addReadersOf(kind reader, rate float64) {
 	}
 }
 
-func (*reader) Role() locking.Role { return locking.RoleReader }
+func (*reader) Role() kit.Role { return kit.RoleReader }
 
 func (r *reader) Next() time.Duration {
 	r.due = r.times.take()
@@ -50,7 +50,7 @@ func (r *reader) Next() time.Duration {
 }
 
 // Call goes by the due time: a shared report that was fresh when it was asked for will do, however late the reader is.
-func (r *reader) Call(a *locking.Actor, _ time.Duration, _ func(dispatch.NodeEvent)) error {
+func (r *reader) Call(a *kit.Actor, _ time.Duration, _ func(dispatch.NodeEvent)) error {
 	if r.queues == nil {
 		r.scheduler.ClusterReport(a, r.due, &r.report)
 	} else {

@@ -8,7 +8,7 @@ import (
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // reservationClient books the generated reservations. Reservations are numbered, and number
@@ -97,7 +97,7 @@ func (b *reservationClient) appendSlots(slots []appSlot) []appSlot {
 	return slots
 }
 
-func (*reservationClient) Role() locking.Role { return locking.RoleReservation }
+func (*reservationClient) Role() kit.Role { return kit.RoleReservation }
 
 // Next books each reservation a quarter of its length ahead.
 func (b *reservationClient) Next() time.Duration {
@@ -105,12 +105,12 @@ func (b *reservationClient) Next() time.Duration {
 	return max(b.nominalEnd(b.number-b.settings.Active)-b.duration/4, 0)
 }
 
-func (b *reservationClient) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
+func (b *reservationClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
 	b.book(a, now, b.number)
 	return nil
 }
 
-func (b *reservationClient) book(a *locking.Actor, now time.Duration, n int) {
+func (b *reservationClient) book(a *kit.Actor, now time.Duration, n int) {
 	queue, user := b.owner(n)
 	start, end := b.span(n)
 	stage := plan.Stage{Count: b.plans[queue].containers, Gang: 1, Size: b.settings.Size, Duration: end - start}

@@ -10,6 +10,7 @@ import (
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/locking"
 )
 
 // resolveCosts applies --cost-model and then --cost to a scenario's own costs.
@@ -46,12 +47,12 @@ func readCostModel(typed string) (cost.Model, error) {
 	return scenario.ParseCostModel(typed, data)
 }
 
-func parseCost(declared string) (cost.Point, time.Duration, error) {
+func parseCost(declared string) (locking.Op, time.Duration, error) {
 	name, amount, _ := strings.Cut(declared, "=")
 	cpu, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(amount)))
 	if err != nil || cpu < 0 || cpu > scenario.MaxCost {
 		return 0, 0, fmt.Errorf("expected OPERATION=DURATION, such as kill=50us, with a duration from 0s to %v", scenario.MaxCost)
 	}
-	point, err := cost.Parse(name)
+	point, err := locking.OpNamed(name)
 	return point, cpu, err
 }

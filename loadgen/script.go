@@ -8,6 +8,7 @@ import (
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // script plays a scenario's events, and polls for the applications that they submit.
@@ -42,7 +43,7 @@ func (s *script) Next() time.Duration {
 	return s.due
 }
 
-func (s *script) Call(a *locking.Actor, now time.Duration, send func(dispatch.NodeEvent)) error {
+func (s *script) Call(a *kit.Actor, now time.Duration, send func(dispatch.NodeEvent)) error {
 	e := s.event
 	if e == nil {
 		if _, err := s.collect(a, now, s.apps[s.polled]); err != nil {
@@ -76,7 +77,7 @@ func (s *script) Call(a *locking.Actor, now time.Duration, send func(dispatch.No
 }
 
 // act makes an application's own call, unless its queue refused it.
-func (s *script) act(a *locking.Actor, now time.Duration, e *scenario.Event) error {
+func (s *script) act(a *kit.Actor, now time.Duration, e *scenario.Event) error {
 	id := s.apps[e.App]
 	switch {
 	case id == noApp:

@@ -9,7 +9,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // workloadClient polls its share of the generated applications in turn.
@@ -122,7 +122,7 @@ func (p *workloadClient) Next() time.Duration {
 }
 
 // Call goes by the due time, so that a slow strategy gets the same applications as a fast one.
-func (p *workloadClient) Call(a *locking.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
+func (p *workloadClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
 	s := p.current
 	if s.ends <= p.due && s.app != noApp {
 		if err := p.scheduler.Finish(a, s.app); err != nil {
@@ -152,7 +152,7 @@ func (p *workloadClient) Call(a *locking.Actor, now time.Duration, _ func(dispat
 	return p.ask(a, s.app)
 }
 
-func (p *workloadClient) callDrawn(a *locking.Actor, now time.Duration, s *appSlot) error {
+func (p *workloadClient) callDrawn(a *kit.Actor, now time.Duration, s *appSlot) error {
 	isNew := s.app == noApp
 	if isNew {
 		if s.starts > p.due || !p.begin(a, now, s) {
@@ -186,7 +186,7 @@ func (p *workloadClient) catchUp(s *appSlot) {
 	}
 }
 
-func (p *workloadClient) begin(a *locking.Actor, now time.Duration, s *appSlot) (accepted bool) {
+func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) (accepted bool) {
 	p.catchUp(s)
 	sub := core.Submission{Queue: s.queue, User: s.user, Master: s.workload.Master}
 	if s.booking != unbooked {

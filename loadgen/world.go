@@ -14,7 +14,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // World is one scenario being acted out. It is a [dispatch.Load]. Its time includes the warm-up.
@@ -128,7 +128,7 @@ func Racks(sc *scenario.Scenario) []core.RackID {
 }
 
 // Build joins the next node or, after those, books the next reservation that is in force from the beginning.
-func (w *World) Build(a *locking.Actor) bool {
+func (w *World) Build(a *kit.Actor) bool {
 	switch i, nodes := w.built, w.sc.Nodes; {
 	case i < len(nodes):
 		if !nodes[i].Absent {

@@ -1,125 +1,65 @@
 package locking
 
-// Lock is the core's handle on one object's lock. Its methods inline, so a
-// request that the strategy turned into nothing costs one comparison.
-// An actor unlocks in the reverse order of locking.
-type Lock struct{ real *lock }
+import "sync"
 
-// Read requests the lock in order to read.
-func (l Lock) Read(a *Actor) {
-	if l.real != nil {
-		l.real.acquire(a, true)
+// Class is the kind of thing that a lock guards. The core requests locks in
+// the order of these constants, and queues from root to leaf.
+type Class uint8
+
+// The lock classes.
+const (
+	Scheduler   Class = iota // read by every operation; written when nodes, applications or queues come and go
+	Membership               // written with Scheduler, so that a strategy without that lock still orders such changes
+	Plan                     // one reservable queue's bookings
+	Application              // one application's asks, containers and notices
+	Node                     // one node's capacity, containers and holds
+	Queue                    // one queue's counters and the order of its children
+	Marks                    // the map of containers marked for preemption
+	ClassCount               // of the above
+)
+
+var classNames = [ClassCount]string{"scheduler", "membership", "plan", "application", "node", "queue", "marks"}
+
+// NoLock is where a cost is paid that lies outside an operation's locks. No lock has this class.
+const NoLock = ClassCount
+
+func (c Class) String() string {
+	if c == NoLock {
+		return "none"
 	}
+	return classNames[c]
 }
 
-// Write requests the lock in order to write.
-func (l Lock) Write(a *Actor) {
-	if l.real != nil {
-		l.real.acquire(a, false)
-	}
+// Locker is an exclusive lock, such as a *sync.Mutex. Requests to read take it too.
+type Locker interface {
+	sync.Locker
+	TryLock() bool
 }
 
-// Unlock ends a Read or a Write.
-func (l Lock) Unlock(a *Actor) {
-	if l.real != nil {
-		l.real.release(a)
-	}
+// RWLocker is a Locker that readers can share, such as a *sync.RWMutex.
+type RWLocker interface {
+	Locker
+	RLock()
+	TryRLock() bool
+	RUnlock()
 }
 
-type lock struct {
-	locker    Locker    // nil only under the checker or with costs, which need such objects too
-	checked   *checked  // nil when the checker is off
-	waitList  *waitList // its own, or that of the first object with the same Locker
-	class     Class
-	shareable bool // by readers, through one of the next two
+// Token is whatever a [TokenLocker] needs to be told in order to end one read.
+type Token any
 
-	ownWaitList waitList
-	shared      RWLocker
-	tokens      TokenLocker
+// TokenLocker is a Locker whose readers each get a token, so that they need share no counter.
+type TokenLocker interface {
+	Locker
+	RLockToken() Token
+	TryRLockToken() (Token, bool)
+	RUnlockToken(Token)
 }
 
-func (l *lock) acquire(a *Actor, read bool) {
-	if l.checked != nil {
-		a.actorChecker.request(a, l, read)
-	}
-	share := read && l.shareable
-	if share && !l.tryShare(a) || !share && l.locker != nil && !l.locker.TryLock() {
-		l.wait(a, share)
-	}
-	since := untimed
-	if a.now != nil && l.locker != nil {
-		use := &a.uses[a.op][l.class]
-		use.acquisitions++
-		if use.acquisitions >= use.nextTimed {
-			since = use.startTiming(a)
-		}
-		if l.waitList.blamesOtherThan(a) {
-			l.waitList.acquiredBy(a)
-		}
-	}
-	a.held = append(a.held, holding{lock: l, since: since, read: read})
-	if l.checked != nil {
-		a.show(a.held, nil)
-		a.actorChecker.enter(a, l, read)
-	}
-}
-
-func (l *lock) tryShare(a *Actor) bool {
-	if l.tokens == nil {
-		return l.shared.TryRLock()
-	}
-	token, ok := l.tokens.TryRLockToken()
-	if ok {
-		a.keepToken(l, token)
-	}
-	return ok
-}
-
-func (l *lock) wait(a *Actor, share bool) {
-	began := a.beginWait(l.waitList)
-	a.show(a.held, l)
-	switch {
-	case !share:
-		l.locker.Lock()
-	case l.tokens == nil:
-		l.shared.RLock()
-	default:
-		a.keepToken(l, l.tokens.RLockToken())
-	}
-	a.show(nil, nil)
-	a.endWait(l.waitList, l.class, began)
-	a.uses[a.op][l.class].contended++
-}
-
-func (l *lock) release(a *Actor) {
-	last := len(a.held) - 1
-	if last < 0 || a.held[last].lock != l {
-		panic("locking: the " + l.class.String() + " lock is released out of order, or is not held")
-	}
-	if a.owing != 0 {
-		a.payBefore(l.class)
-	}
-	h := &a.held[last]
-	a.held = a.held[:last]
-	if h.since != untimed {
-		a.uses[a.op][l.class].timed(a.now()-h.since, h.read && l.shareable)
-	}
-	if l.waitList.blamesOtherThan(a) {
-		l.waitList.releasedBy(a)
-	}
-	if l.checked != nil {
-		a.show(a.held, nil)
-		l.checked.leave(h.read)
-	}
-	switch share := h.read && l.shareable; {
-	case share && l.tokens == nil:
-		l.shared.RUnlock()
-	case share:
-		a.returnToken(l)
-	case l.locker != nil:
-		l.locker.Unlock()
-	}
-	if a.owing != 0 && last == 0 && a.delegated.Load() == nil {
-		a.pay(NoLock)
-	}
+// Object is the thing that a lock is for.
+type Object struct {
+	Class Class
+	// ID tells the objects of a class apart for as long as they last. Nodes, queues and plans count from 0.
+	ID uint64
+	// Depth is a queue's distance from root, and otherwise 0.
+	Depth int
 }

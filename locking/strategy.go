@@ -1,57 +1,18 @@
-// Package locking is what a strategy is, and the instruments around one.
+// Package locking is what a strategy is. To add one, pass a [Strategy] to [Register] in an init function.
 //
-// The core is written in its finest-grained form: every operation requests a
-// [Lock] for each thing that it touches. A [Strategy] decides what those
-// requests become. A [Kit] applies one strategy to one run, times its waits,
-// names the holder behind each wait and, on request, checks the lock order.
+// The scheduler is written once, in its finest-grained form: each operation (an [Op]) requests a lock for
+// every [Object] that it touches, in the order of [Class]. A strategy decides what each request becomes: a
+// mutex, a read-write lock or nothing. It never schedules.
 //
-// To add a strategy, call [Register] from an init function. Nothing else in
-// this package is needed for that.
+// Package kit applies a strategy to a run, and has the lock meter and the lock checker. Package metered has
+// locks for measuring a program of your own.
 package locking
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 )
-
-// Locker is an exclusive lock, such as a *sync.Mutex. Requests to read take it too.
-type Locker interface {
-	sync.Locker
-	TryLock() bool
-}
-
-// RWLocker is a Locker that readers can share, such as a *sync.RWMutex.
-type RWLocker interface {
-	Locker
-	RLock()
-	TryRLock() bool
-	RUnlock()
-}
-
-// Token is whatever a [TokenLocker] needs to be told in order to end one read.
-type Token any
-
-// TokenLocker is a Locker whose readers each get a token, so that they need share no counter.
-type TokenLocker interface {
-	Locker
-	RLockToken() Token
-	TryRLockToken() (Token, bool)
-	RUnlockToken(Token)
-}
-
-// Object is the thing that a lock is for.
-type Object struct {
-	Class Class
-	// ID tells the objects of a class apart for as long as they last. Nodes, queues and plans count from 0.
-	ID uint64
-	// Depth is a queue's distance from root, and otherwise 0.
-	Depth int
-}
 
 // Strategy is one way of making the scheduler safe. It never schedules.
 type Strategy struct {
@@ -69,6 +30,9 @@ type Strategy struct {
 	NewLocks func() func(Object) Locker
 	// NewCombiner, if it is set, makes one run's [Combiner], which decides on which goroutine each operation runs.
 	NewCombiner func() Combiner
+	// SchedulerAccess says how some operations take the scheduler's lock. The rest take it as [Op.Access] says.
+	// A strategy that weakens any needs a NewMap and locks for Membership.
+	SchedulerAccess map[Op]Access
 	// Counters says how the queues' counters and rankings are written.
 	Counters Counters
 	// NewMap makes a map that is safe without a lock, for applications
@@ -76,76 +40,71 @@ type Strategy struct {
 	NewMap func() Map
 	// SnapshotAge is how long readers may share a published report. At zero each builds its own.
 	SnapshotAge time.Duration
-	// OnRequest leaves it out of the compare and capacity commands unless it is named. It also
-	// gives up its name to a strategy without this, so that a new built-in one never breaks a user's program.
+	// OnRequest leaves it out of the compare and capacity commands unless it is named.
 	OnRequest bool
 }
 
-// Any strategy's name may have this suffix, which lets readers share reports of up to this age.
+// Counters is how the queues' counters and rankings are written.
+type Counters uint8
+
+// The ways of writing them.
 const (
-	snapshotsSuffix = "+snapshots"
-	snapshotsAge    = 10 * time.Millisecond
+	Guarded Counters = iota // plainly: a lock must cover the queue
+	Atomic                  // by atomic instructions: the queue needs no lock
 )
 
-var registry struct {
-	sync.Mutex // guards strategies
-	strategies []Strategy
+// Entry is a value of a [Map]. The core's types are hidden from strategies.
+type Entry any
+
+// Map is safe for concurrent use. An *xsync.MapOf[uint64, Entry] is one.
+type Map interface {
+	Load(key uint64) (Entry, bool)
+	Store(key uint64, value Entry)
+	Delete(key uint64)
+	Range(visit func(key uint64, value Entry) bool)
 }
 
-// A name may not end in a hyphen and digits, which benchstat would read as GOMAXPROCS.
-var validName = regexp.MustCompile(`^([a-z0-9]+-)*[0-9]*[a-z][a-z0-9]*$`)
-
-// harnessAlone is not a strategy, and would hide one of the same name.
-const harnessAlone = "no-scheduler"
-
-// Register adds a strategy to every command and benchmark of this program.
-// It panics if the strategy is incomplete or its name is taken.
-func Register(s Strategy) {
-	registry.Lock()
-	defer registry.Unlock()
-	switch {
-	case !validName.MatchString(s.Name):
-		panic(fmt.Sprintf("locking: strategy name %q: want lower-case words joined by hyphens, the last not a number", s.Name))
-	case s.Name == harnessAlone:
-		panic(fmt.Sprintf("locking: strategy name %q is kept for runs without a scheduler", s.Name))
-	case s.PreemptOn > OnGoroutine:
-		panic(fmt.Sprintf("locking: strategy %q has an unknown PreemptOn, %d", s.Name, uint8(s.PreemptOn)))
-	case s.Counters > Atomic:
-		panic(fmt.Sprintf("locking: strategy %q has unknown Counters, %d", s.Name, s.Counters))
-	case s.NewLock == nil && s.NewLocks == nil:
-		panic(fmt.Sprintf("locking: strategy %q has no NewLock", s.Name))
-	}
-	switch i := slices.IndexFunc(registry.strategies, func(other Strategy) bool { return other.Name == s.Name }); {
-	case i < 0:
-		registry.strategies = append(registry.strategies, s)
-	case registry.strategies[i].OnRequest == s.OnRequest:
-		panic(fmt.Sprintf("locking: strategy %q is registered twice", s.Name))
-	case !s.OnRequest:
-		registry.strategies = append(slices.Delete(registry.strategies, i, i+1), s)
-	}
+// Combiner decides on which goroutine each of the scheduler's operations runs. The operations
+// still request their locks, and a preemption round, which mostly needs none, is not submitted.
+type Combiner interface {
+	// Submit must see to it that the operation is Run once, now or later, by this goroutine or another.
+	// It need not wait for that: its caller does. To work in a forecast it must block in nothing but Run.
+	Submit(*Operation)
 }
 
-// Strategies returns the registered strategies, in order of registration.
-func Strategies() []Strategy {
-	registry.Lock()
-	defer registry.Unlock()
-	return slices.Clone(registry.strategies)
+// Operation is one call of the scheduler, which its caller is waiting for.
+type Operation struct{ Runner }
+
+// Runner is what a [Combiner] may do with an [Operation].
+type Runner interface {
+	// Run carries the operation out on the calling goroutine.
+	Run()
+	// Go starts a goroutine. A Combiner uses it in place of the go statement, which a forecast cannot follow.
+	Go(func())
 }
 
-// Lookup returns the registered strategy with this name. NAME+snapshots adds shared reports to it.
-func Lookup(name string) (Strategy, error) {
-	base, shares := strings.CutSuffix(strings.ToLower(strings.TrimSpace(name)), snapshotsSuffix)
-	all := Strategies()
-	names := make([]string, len(all))
-	for i, s := range all {
-		if names[i] = s.Name; s.Name != base {
-			continue
+// Lane is the goroutine that applies preemption events.
+type Lane uint8
+
+// The lanes.
+const (
+	OnDispatcher Lane = iota // the central dispatcher
+	OnScheduler              // a scheduler worker, through its queue
+	OnGoroutine              // a goroutine of their own
+)
+
+var laneNames = []string{"dispatcher", "scheduler", "goroutine"}
+
+func (l Lane) String() string { return laneNames[l] }
+
+// ParseLane returns the lane with this name.
+func ParseLane(name string) (Lane, error) { return parse[Lane]("lane", name, laneNames) }
+
+func parse[T ~uint8](kind, name string, known []string) (T, error) {
+	for i, candidate := range known {
+		if strings.EqualFold(candidate, strings.TrimSpace(name)) {
+			return T(i), nil
 		}
-		if shares {
-			s.Name, s.Summary = s.Name+snapshotsSuffix, s.Summary+"; snapshots for readers"
-			s.SnapshotAge = cmp.Or(s.SnapshotAge, snapshotsAge)
-		}
-		return s, nil
 	}
-	return Strategy{}, fmt.Errorf("unknown strategy %q; the known ones are %s, each with or without %s", name, strings.Join(names, ", "), snapshotsSuffix)
+	return 0, fmt.Errorf("unknown %s %q; the known ones are %s", kind, name, strings.Join(known, ", "))
 }

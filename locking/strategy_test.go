@@ -1,16 +1,21 @@
 package locking
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
+func noLock(Class) Locker { return nil }
+
+func forgetStrategies() { registry.builtIn, registry.own = nil, nil }
+
 func register(t *testing.T, names ...string) {
-	t.Cleanup(func() { registry.strategies = nil })
+	t.Cleanup(forgetStrategies)
 	for _, name := range names {
-		Register(Strategy{Name: name, NewLock: mutexes.NewLock})
+		Register(Strategy{Name: name, NewLock: noLock})
 	}
 }
 
@@ -33,14 +38,15 @@ func TestRegisterRefuses(t *testing.T) {
 		return ""
 	}
 	for _, name := range []string{"", "Upper", "two words", "a,b", "a/b", "a=b", "striped-16", "-a", "a-", "a--b", "a\n"} {
-		assert.Contains(t, refusal(Strategy{Name: name, NewLock: mutexes.NewLock}), "want lower-case words", "%q", name)
+		assert.Contains(t, refusal(Strategy{Name: name, NewLock: noLock}), "want lower-case words", "%q", name)
 	}
 	for want, s := range map[string]Strategy{
-		"registered twice":    {Name: "taken", NewLock: mutexes.NewLock},
+		"registered twice":    {Name: "taken", NewLock: noLock},
 		"has no NewLock":      {Name: "empty"},
-		"without a scheduler": {Name: "no-scheduler", NewLock: mutexes.NewLock},
-		"unknown PreemptOn":   {Name: "lane", NewLock: mutexes.NewLock, PreemptOn: OnGoroutine + 1},
-		"unknown Counters":    {Name: "counters", NewLock: mutexes.NewLock, Counters: Atomic + 1},
+		"without a scheduler": {Name: "no-scheduler", NewLock: noLock},
+		"unknown PreemptOn":   {Name: "lane", NewLock: noLock, PreemptOn: OnGoroutine + 1},
+		"needs a NewMap":      {Name: "weak", NewLock: noLock, SchedulerAccess: map[Op]Access{OpSubmit: Shared}},
+		"unknown Counters":    {Name: "counters", NewLock: noLock, Counters: Atomic + 1},
 	} {
 		assert.Contains(t, refusal(s), want)
 	}
@@ -48,16 +54,14 @@ func TestRegisterRefuses(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	for _, names := range [][]string{classNames[:], opNames[:], roleNames[:], laneNames} {
-		assert.NotContains(t, names, "")
-	}
-	for op := range OpAudit {
-		parsed, err := ParseOp(op.String())
+	for op := range OpCount {
+		info := op.Info()
+		assert.NotContains(t, []string{info.Name, info.Doing, info.Holder, info.Each}, "", "operation %d", op)
+		assert.Contains(t, info.Locks, Scheduler, info.Name)
+		named, err := OpNamed(" " + strings.ToUpper(info.Name))
 		require.NoError(t, err)
-		assert.Equal(t, op, parsed)
+		assert.Equal(t, op, named)
 	}
-	_, err := ParseOp("audit")
-	require.ErrorContains(t, err, `unknown operation "audit"`)
 
 	lane, err := ParseLane(" Goroutine ")
 	require.NoError(t, err)
@@ -76,13 +80,18 @@ func TestAnyStrategyMayShareReports(t *testing.T) {
 }
 
 func TestAUsersStrategyKeepsItsNameWhicheverIsRegisteredFirst(t *testing.T) {
-	builtIn := Strategy{Name: "fair", NewLock: mutexes.NewLock, OnRequest: true}
-	own := Strategy{Name: "fair", NewLock: mutexes.NewLock, Summary: "the user's"}
-	for _, order := range [][]Strategy{{builtIn, own}, {own, builtIn}} {
-		Register(order[0])
-		Register(order[1])
-		require.Len(t, Strategies(), 1)
-		assert.Equal(t, own.Summary, Strategies()[0].Summary)
-		registry.strategies = nil
+	for _, ownOnRequest := range []bool{false, true} {
+		for _, builtInOnRequest := range []bool{false, true} {
+			builtIn := func() { RegisterBuiltIn(Strategy{Name: "fair", NewLock: noLock, OnRequest: builtInOnRequest}) }
+			own := func() { Register(Strategy{Name: "fair", NewLock: noLock, OnRequest: ownOnRequest, Summary: "own"}) }
+			for _, order := range [][]func(){{builtIn, own}, {own, builtIn}} {
+				order[0]()
+				order[1]()
+				require.Len(t, Strategies(), 1)
+				assert.Equal(t, "own", Strategies()[0].Summary)
+				assert.False(t, IsBuiltIn("fair"))
+				forgetStrategies()
+			}
+		}
 	}
 }

@@ -54,11 +54,11 @@ func isPacing(function string) bool {
 }
 
 func isLockFrame(function string) bool {
-	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking.")
+	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking/kit.")
 }
 
 // isLockRequest finds the core's call of a lock. All below it is the strategy's Locker, whatever that is made of.
-func isLockRequest(function string) bool { return hasPrefix(function, module+"locking.Lock.") }
+func isLockRequest(function string) bool { return hasPrefix(function, module+"locking/kit.Lock.") }
 
 func isOutsideWindow(function string) bool {
 	return hasPrefix(function, module+"profiles.", "runtime/pprof.profileWriter",

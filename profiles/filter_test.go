@@ -13,7 +13,7 @@ func TestTidy(t *testing.T) {
 	const (
 		loop      = module + "core/dispatch.(*Engine).run "
 		heartbeat = module + "core.(*Scheduler).Heartbeat "
-		wrapper   = module + "locking.Lock.Unlock "
+		wrapper   = module + "locking/kit.Lock.Unlock "
 	)
 	// Stacks are root first, and each stands for a second.
 	for name, test := range map[string]struct {

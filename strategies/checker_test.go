@@ -11,6 +11,7 @@ import (
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // BenchmarkChecker reports how many times longer the same load takes with the lock
@@ -36,12 +37,12 @@ func play(b *testing.B, scenario string, strategy locking.Strategy, check bool) 
 	require.NoError(b, err)
 	sc := run.Scenario
 	began := time.Now()
-	kit := locking.NewKit(strategy, locking.Instruments{Check: check, Now: func() time.Duration { return time.Since(began) }})
-	config := dispatch.Config{Kit: kit, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}
+	k := kit.New(strategy, kit.Instruments{Check: check, Now: func() time.Duration { return time.Since(began) }})
+	config := dispatch.Config{Kit: k, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}
 	if policy := sc.Scheduler.Preemption; policy != nil {
 		config.PreemptEvery = policy.Interval
 	}
-	scheduler := core.New(sc.Scheduler, loadgen.Racks(sc), kit, core.Hooks{})
+	scheduler := core.New(sc.Scheduler, loadgen.Racks(sc), k, core.Hooks{})
 	world := loadgen.NewWorld(sc, scheduler, nil)
 	driver := dispatch.New(config, world, scheduler)
 	require.NoError(b, driver.Play(b.Context(), sc.Warmup))

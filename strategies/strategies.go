@@ -9,6 +9,6 @@ func init() {
 	for _, s := range []locking.Strategy{
 		global, globalQueued, preemptGoroutine, rwlock, lockfree, snapshots, rwlockNarrow, striped, readerBiased, fair, combining,
 	} {
-		locking.Register(s)
+		locking.RegisterBuiltIn(s)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // shape is a cluster whose every heartbeat ends one container and starts another, past what is blocked.
@@ -48,7 +49,7 @@ func BenchmarkHeartbeat(b *testing.B) {
 
 type cluster struct {
 	*core.Scheduler
-	actor   *locking.Actor
+	actor   *kit.Actor
 	apps    int
 	reply   core.Reply
 	running []*core.Container // each node's latest
@@ -61,15 +62,15 @@ func newCluster(b *testing.B, name string, of shape) *cluster {
 	strategy, err := locking.Lookup(name)
 	require.NoError(b, err)
 	began := time.Now()
-	kit := locking.NewKit(strategy, locking.Instruments{Now: func() time.Duration { return time.Since(began) }})
+	k := kit.New(strategy, kit.Instruments{Now: func() time.Duration { return time.Since(began) }})
 	slot := resource.Amount{Memory: 1024, VCores: 1}
 	// The two queues that are blocked use less of their guarantees than the one that is served, so each search meets them first.
-	c := &cluster{actor: kit.NewActor(locking.RoleScheduler), apps: of.apps, running: make([]*core.Container, of.nodes)}
+	c := &cluster{actor: k.NewActor(kit.RoleScheduler), apps: of.apps, running: make([]*core.Container, of.nodes)}
 	c.Scheduler = core.New(core.Config{GrantsPerHeartbeat: 1, Queues: []core.QueueConfig{
 		{Name: "served", Share: 1e-6, Max: 1, Fair: true},
 		{Name: "limited", Share: 0.5, Max: 1, UserFactor: 1e-9},
 		{Name: "full", Share: 0.4, AbsoluteMax: slot},
-	}}, make([]core.RackID, of.nodes), kit, core.Hooks{})
+	}}, make([]core.RackID, of.nodes), k, core.Hooks{})
 	for id := range core.NodeID(of.nodes) {
 		c.Join(c.actor, id, slot.Times(64))
 	}
@@ -113,9 +114,8 @@ func (c *cluster) timeHeartbeat(b *testing.B) float64 {
 	}
 	took := time.Since(began)
 	for id := range core.AppID(c.apps) {
-		var err error
-		c.notices, err = c.Collect(c.actor, id, c.notices[:0])
-		require.NoError(b, err)
+		c.notices = c.notices[:0]
+		require.NoError(b, c.Collect(c.actor, id, &c.notices))
 	}
 	return float64(took) / heartbeats
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Async is what a run needs to place containers without waiting for heartbeats.
@@ -21,9 +22,9 @@ type Async struct {
 
 // Placer is what searchers and the committer need of the core.
 type Placer interface {
-	HasPending(a *locking.Actor) bool
-	Search(a *locking.Actor, node core.NodeID) *core.Placement
-	Commit(a *locking.Actor, p *core.Placement, reply *core.Reply)
+	HasPending(a *kit.Actor) bool
+	Search(a *kit.Actor, node core.NodeID) *core.Placement
+	Commit(a *kit.Actor, p *core.Placement, reply *core.Reply)
 }
 
 // As in Hadoop, a searcher begins no pass while the committer has this many placements waiting.
@@ -47,7 +48,7 @@ func newSearcher(async *Async, index int) *searcher {
 }
 
 // pass hands each node to visit, with its placement or nil, until visit returns false.
-func (s *searcher) pass(a *locking.Actor, visit func(core.NodeID, *core.Placement) bool) {
+func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, *core.Placement) bool) {
 	if s.Nodes == 0 || !s.HasPending(a) {
 		return
 	}
@@ -59,7 +60,7 @@ func (s *searcher) pass(a *locking.Actor, visit func(core.NodeID, *core.Placemen
 	}
 }
 
-func (c *Async) commit(a *locking.Actor, now time.Duration, node core.NodeID, p *core.Placement, reply *core.Reply) {
+func (c *Async) commit(a *kit.Actor, now time.Duration, node core.NodeID, p *core.Placement, reply *core.Reply) {
 	if c.Commit(a, p, reply); len(reply.Start) > 0 {
 		c.Start(now, node, reply)
 	}
@@ -72,9 +73,9 @@ type committer struct {
 }
 
 func (r *run) addAsync() {
-	r.committer = &committer{worker: r.addWorker(locking.RoleCommitter)}
+	r.committer = &committer{worker: r.addWorker(kit.RoleCommitter)}
 	for i := range r.config.Async.Threads {
-		t, s := r.newTimedLoop(locking.RoleSearcher), newSearcher(r.config.Async, i)
+		t, s := r.newTimedLoop(kit.RoleSearcher), newSearcher(r.config.Async, i)
 		t.work = func() error { return r.serveSearcher(t, s) }
 	}
 }
@@ -84,7 +85,7 @@ func (r *run) serveSearcher(t timedLoop, s *searcher) error {
 	propose := func(node core.NodeID, p *core.Placement) bool {
 		now, open := t.idle(0)
 		if p != nil && open {
-			found[0] = event{NodeEvent: NodeEvent{Due: now, Op: locking.OpCommit, Node: node}, placement: p}
+			found[0] = event{NodeEvent: NodeEvent{Due: now, Op: locking.OpGrant, Node: node}, placement: p}
 			r.committer.uncommitted.Add(1)
 			r.post(r.committer.eventLoop, now, found)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // blame splits the summed lag of one queue by cause.
@@ -39,7 +40,7 @@ type interval struct {
 type account int32
 
 const (
-	notRunning = account(locking.OpCommit) + 1 + iota
+	notRunning = account(locking.OpCount) + iota
 	upstream
 	routing
 	firstWait
@@ -48,7 +49,7 @@ const (
 type wait struct {
 	op     locking.Op
 	class  locking.Class
-	holder locking.Holder
+	holder kit.Holder
 	known  bool
 }
 
@@ -65,7 +66,7 @@ func (l *blame) spend(on account, until time.Duration) {
 	l.stretches = append(withRoom(l.stretches, 1), interval{until, l.begun, on})
 }
 
-func (l *blame) spendWaiting(op locking.Op, class locking.Class, began time.Duration, stretches []locking.Stretch) {
+func (l *blame) spendWaiting(op locking.Op, class locking.Class, began time.Duration, stretches []kit.Stretch) {
 	l.spend(account(op), began)
 	for _, s := range stretches {
 		w := wait{op, class, s.Holder, s.Known}

@@ -12,6 +12,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 func sumOfParts(b sample.Blame) (sum float64) {
@@ -49,11 +50,11 @@ func TestPartsAddUpToTheLagThatTheLoadSaw(t *testing.T) {
 				stallAt(300*ms, 50*ms)(e)
 			}
 			var spared time.Duration
-			s.deliver = func(a *locking.Actor, _ NodeEvent, _ *core.Reply) {
+			s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) {
 				spared += window - s.Clock.Now()
 				s.hold(a, locking.OpHeartbeat, 2*cost)
 			}
-			s.addClient(locking.RoleReader, 0, 70*ms, func(a *locking.Actor) { s.hold(a, locking.OpClusterReport, 9*ms) })
+			s.addClient(kit.RoleReader, 0, 70*ms, func(a *kit.Actor) { s.hold(a, locking.OpClusterReport, 9*ms) })
 			got := s.measure(t, window)
 
 			assert.Equal(t, name, string(got.Verdict))
@@ -70,7 +71,7 @@ func TestASlowOrderIsBlamedAheadOfTheHeartbeats(t *testing.T) {
 	s := newStage(ms)
 	s.receive = costing(ms / 100)
 	s.PreemptFrom, s.PreemptEvery, s.scan = 100*ms, time.Hour, ordering(locking.OpKill, locking.OpMark)
-	s.apply = func(_ *locking.Actor, order core.Order) {
+	s.apply = func(_ *kit.Actor, order core.Order) {
 		if order.Op == locking.OpMark {
 			time.Sleep(200 * ms)
 		}
@@ -98,16 +99,16 @@ func TestPassingAnOrderOnIsNotApplyingIt(t *testing.T) {
 func TestAKillBehindTheScanIsBlamedOnTheScan(t *testing.T) {
 	s := newStage(ms)
 	s.PreemptFrom, s.PreemptEvery = 100*ms, time.Hour
-	s.scan = func(a *locking.Actor, _ time.Duration) []core.Order {
+	s.scan = func(a *kit.Actor, _ time.Duration) []core.Order {
 		s.hold(a, locking.OpScan, 201*ms)
 		return nil
 	}
-	s.deliver = func(_ *locking.Actor, e NodeEvent, reply *core.Reply) {
+	s.deliver = func(_ *kit.Actor, e NodeEvent, reply *core.Reply) {
 		if e.Due == 101*ms {
 			reply.Orders = append(reply.Orders, core.Order{Op: locking.OpKill})
 		}
 	}
-	s.apply = func(a *locking.Actor, order core.Order) { s.hold(a, order.Op, ms) }
+	s.apply = func(a *kit.Actor, order core.Order) { s.hold(a, order.Op, ms) }
 	got := s.measure(t, time.Second)
 
 	assertStallBlamedOn(t, got.DispatcherLag, "applying a kill, waiting for the scheduler lock, held by the preemption scan")
@@ -118,7 +119,7 @@ func TestAKillBehindTheScanIsBlamedOnTheScan(t *testing.T) {
 }
 
 func TestWhoeverQueuesBehindALongReaderBlamesTheReader(t *testing.T) {
-	read := func(s *stage, a *locking.Actor, op locking.Op, d time.Duration) {
+	read := func(s *stage, a *kit.Actor, op locking.Op, d time.Duration) {
 		a.Begin(op)
 		s.lock.Read(a)
 		time.Sleep(d)
@@ -126,16 +127,16 @@ func TestWhoeverQueuesBehindALongReaderBlamesTheReader(t *testing.T) {
 	}
 	for name, queue := range map[string]func(*stage){
 		"a writer": func(s *stage) {
-			s.deliver = func(a *locking.Actor, _ NodeEvent, _ *core.Reply) { s.hold(a, locking.OpHeartbeat, 0) }
+			s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) { s.hold(a, locking.OpHeartbeat, 0) }
 		},
 		"a reader behind a writer": func(s *stage) {
-			s.deliver = func(a *locking.Actor, _ NodeEvent, _ *core.Reply) { read(s, a, locking.OpHeartbeat, 0) }
-			s.addClient(locking.RoleApplication, 100*ms+ms/2, time.Hour, func(a *locking.Actor) { s.hold(a, locking.OpSubmit, 5*ms) })
+			s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) { read(s, a, locking.OpHeartbeat, 0) }
+			s.addClient(kit.RoleApplication, 100*ms+ms/2, time.Hour, func(a *kit.Actor) { s.hold(a, locking.OpSubmit, 5*ms) })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStage(ms)
-			s.addClient(locking.RoleReader, 100*ms+ms/4, time.Hour, func(a *locking.Actor) { read(s, a, locking.OpClusterReport, 200*ms) })
+			s.addClient(kit.RoleReader, 100*ms+ms/4, time.Hour, func(a *kit.Actor) { read(s, a, locking.OpClusterReport, 200*ms) })
 			queue(s)
 			blame := s.measure(t, time.Second).SchedulerLag
 			assertStallBlamedOn(t, blame, "handling a heartbeat, waiting for the scheduler lock, held by a cluster report")
@@ -221,10 +222,10 @@ func TestALedgerThatKeepsUpStaysSmallAndAllocatesNothing(t *testing.T) {
 
 func TestACallsLagIsBlamedUntilItReturns(t *testing.T) {
 	s := newStage(0)
-	s.addClient(locking.RoleReader, 100*ms+ms/2, time.Hour, func(a *locking.Actor) { s.hold(a, locking.OpQueueReport, 200*ms) })
+	s.addClient(kit.RoleReader, 100*ms+ms/2, time.Hour, func(a *kit.Actor) { s.hold(a, locking.OpQueueReport, 200*ms) })
 	var seen time.Duration
 	calls := 0
-	s.addClient(locking.RoleApplication, 0, ms, func(a *locking.Actor) {
+	s.addClient(kit.RoleApplication, 0, ms, func(a *kit.Actor) {
 		s.hold(a, locking.OpCollect, ms/100)
 		s.hold(a, locking.OpAsk, ms/50)
 		seen += s.Clock.Now() - time.Duration(calls)*ms

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // client measures a caller's latency from due time to return, so a slow call also counts against those behind it.
@@ -17,8 +18,8 @@ type client struct {
 }
 
 // usualOps stand for a client's work until it has begun an operation.
-var usualOps = map[locking.Role]locking.Op{
-	locking.RoleApplication: locking.OpCollect, locking.RoleReader: locking.OpQueueReport, locking.RoleReservation: locking.OpReserve,
+var usualOps = map[kit.Role]locking.Op{
+	kit.RoleApplication: locking.OpCollect, kit.RoleReader: locking.OpQueueReport, kit.RoleReservation: locking.OpReserve,
 }
 
 func (r *run) newClient(of *caller) *client {
@@ -27,10 +28,11 @@ func (r *run) newClient(of *caller) *client {
 	if a := c.actor; r.config.Blame {
 		c.blame = newBlame(r.start)
 		a.Begin(usualOps[c.role])
-		a.OnWait = func(class locking.Class, began time.Duration, stretches []locking.Stretch) {
+		a.OnWait = func(class locking.Class, began time.Duration, stretches []kit.Stretch) {
 			c.blame.spendWaiting(a.Op(), class, began, stretches)
 		}
 		a.OnBegin = func() { c.blame.spend(account(a.Op()), r.config.Clock.Now()) }
+		a.OnStep = a.OnBegin
 	}
 	return c
 }

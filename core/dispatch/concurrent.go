@@ -9,6 +9,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // run is the concurrent part of a driver's work.
@@ -25,9 +26,9 @@ type run struct {
 	clients      []*client
 
 	_         cpu.CacheLinePad
-	delivered atomic.Int64                 // by the workers, in a closed loop
-	doneAt    atomic.Int64                 // when the load said that it was done, or 0
-	overflow  atomic.Pointer[locking.Role] // whose backlog passed the limit
+	delivered atomic.Int64             // by the workers, in a closed loop
+	doneAt    atomic.Int64             // when the load said that it was done, or 0
+	overflow  atomic.Pointer[kit.Role] // whose backlog passed the limit
 
 	rounds []float64     // the monitor's while it runs
 	end    time.Duration // set when all have stopped
@@ -41,12 +42,12 @@ func newRun(d *Driver, until time.Duration) *run {
 	r := &run{Driver: d, group: newGroup(d.config, on), start: d.now, until: until}
 	d.monitor.done, d.follower.done = 0, 0
 	r.dispatcher = &dispatcher{
-		eventLoop: r.newEventLoop(locking.RoleDispatcher, notRunning), load: d.load,
+		eventLoop: r.newEventLoop(kit.RoleDispatcher, notRunning), load: d.load,
 		outboxes: make([][]event, d.config.Workers+1), usage: newUsageLog(d.config.Leaves, r.start),
 	}
 	r.dispatcher.work = r.dispatcher.serve
 	for range d.config.Workers {
-		r.addWorker(locking.RoleScheduler)
+		r.addWorker(kit.RoleScheduler)
 	}
 	switch d.config.PreemptOn {
 	case locking.OnDispatcher:
@@ -54,7 +55,7 @@ func newRun(d *Driver, until time.Duration) *run {
 	case locking.OnScheduler:
 		r.lane = r.workers[0].eventLoop // always the same one, so that orders stay in order
 	case locking.OnGoroutine:
-		r.lane, r.laneIndex = r.addWorker(locking.RolePreemption).eventLoop, d.config.Workers
+		r.lane, r.laneIndex = r.addWorker(kit.RolePreemption).eventLoop, d.config.Workers
 	}
 	if d.config.Async != nil {
 		r.addAsync()
@@ -63,19 +64,19 @@ func newRun(d *Driver, until time.Duration) *run {
 	for _, c := range d.callers {
 		r.clients = append(r.clients, r.newClient(c))
 	}
-	monitor, follower := r.newTimedLoop(locking.RoleMonitor), r.newTimedLoop(locking.RoleFollower)
+	monitor, follower := r.newTimedLoop(kit.RoleMonitor), r.newTimedLoop(kit.RoleFollower)
 	monitor.work = func() error { return r.serveMonitor(monitor) }
 	follower.work = func() error { return r.serveFollower(follower) }
 	return r
 }
 
-func (r *run) addWorker(role locking.Role) *worker {
+func (r *run) addWorker(role kit.Role) *worker {
 	w := &worker{eventLoop: r.newEventLoop(role, upstream), grantTime: newHistogram()}
 	w.work, r.workers = w.serve, append(r.workers, w)
 	return w
 }
 
-func (r *run) newTimedLoop(role locking.Role) timedLoop {
+func (r *run) newTimedLoop(role kit.Role) timedLoop {
 	return timedLoop{goroutine: r.group.add(role), run: r}
 }
 
@@ -90,7 +91,7 @@ func (r *run) post(to *eventLoop, now time.Duration, events []event) {
 	r.limit(to.role, to.mailbox.post(now, events))
 }
 
-func (r *run) limit(role locking.Role, backlog int) {
+func (r *run) limit(role kit.Role, backlog int) {
 	if backlog > r.limits.backlog {
 		r.overflow.CompareAndSwap(nil, new(role))
 		r.group.stop()

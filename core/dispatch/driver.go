@@ -14,6 +14,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Clock is the time since the start of the load, warm-up included.
@@ -40,7 +41,7 @@ func (c *Clock) set(m machine.Machine, now time.Duration) {
 // Config is the shape of a run.
 type Config struct {
 	// Kit's meter, if it has one, must read Clock.
-	Kit   *locking.Kit
+	Kit   *kit.Kit
 	Clock *Clock
 	// Machine is what Run runs on. When it is nil that is this one.
 	Machine machine.Machine

@@ -17,11 +17,12 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // ordering is a scan that gives the same orders in every round.
-func ordering(ops ...locking.Op) func(*locking.Actor, time.Duration) []core.Order {
-	return func(*locking.Actor, time.Duration) (orders []core.Order) {
+func ordering(ops ...locking.Op) func(*kit.Actor, time.Duration) []core.Order {
+	return func(*kit.Actor, time.Duration) (orders []core.Order) {
 		for _, op := range ops {
 			orders = append(orders, core.Order{Op: op})
 		}
@@ -40,7 +41,7 @@ func TestOnlyTheLaneAndWhatIsBehindItPayForOrders(t *testing.T) {
 			var applied []locking.Op
 			s := newStage(ms)
 			s.Workers, s.PreemptOn, s.PreemptFrom, s.PreemptEvery, s.scan = 2, lane, 100*ms+ms/2, 500*ms, ordering(ops...)
-			s.apply = func(_ *locking.Actor, order core.Order) {
+			s.apply = func(_ *kit.Actor, order core.Order) {
 				applied = append(applied, order.Op)
 				time.Sleep(30 * ms)
 			}
@@ -58,13 +59,13 @@ func TestOnlyTheLaneAndWhatIsBehindItPayForOrders(t *testing.T) {
 func TestANodeKeepsToOneWorker(t *testing.T) {
 	s := newStage(ms)
 	s.Workers, s.nodes = 3, 7
-	actors, dues := make([]*locking.Actor, s.nodes), make([][]time.Duration, s.nodes)
-	s.deliver = func(a *locking.Actor, e NodeEvent, _ *core.Reply) {
+	actors, dues := make([]*kit.Actor, s.nodes), make([][]time.Duration, s.nodes)
+	s.deliver = func(a *kit.Actor, e NodeEvent, _ *core.Reply) {
 		assert.True(t, actors[e.Node] == nil || actors[e.Node] == a)
 		actors[e.Node], dues[e.Node] = a, append(dues[e.Node], e.Due)
 	}
 	s.measure(t, 70*ms)
-	distinct := map[*locking.Actor]bool{}
+	distinct := map[*kit.Actor]bool{}
 	for node, a := range actors {
 		distinct[a] = true
 		assert.Len(t, dues[node], 10)
@@ -78,7 +79,7 @@ func TestAClientsNodeEventGoesThroughTheDispatcher(t *testing.T) {
 	var received, delivered []NodeEvent
 	s.receive = func(e NodeEvent) { received = append(received, e) }
 	s.deliver = onWorker(func(e NodeEvent) { delivered = append(delivered, e) })
-	s.clients = []Client{&fakeClient{first: 5 * ms, gap: time.Hour, call: func(_ *locking.Actor, _ time.Duration, send func(NodeEvent)) error {
+	s.clients = []Client{&fakeClient{first: 5 * ms, gap: time.Hour, call: func(_ *kit.Actor, _ time.Duration, send func(NodeEvent)) error {
 		send(sent)
 		return nil
 	}}}
@@ -91,7 +92,7 @@ func TestALateMonitorSkipsRounds(t *testing.T) {
 	s := newStage(0)
 	var rounds []time.Duration
 	s.PreemptEvery = 100 * ms
-	s.scan = func(_ *locking.Actor, now time.Duration) []core.Order {
+	s.scan = func(_ *kit.Actor, now time.Duration) []core.Order {
 		if rounds = append(rounds, now); now == 0 {
 			time.Sleep(350 * ms)
 		}
@@ -116,11 +117,11 @@ func TestPlayKeepsItsOrderAndRunGoesOnFromIt(t *testing.T) {
 	note := func(what string) { log = append(log, fmt.Sprint(what, " ", d.Now())) }
 	s := newStage(10 * ms)
 	s.pieces, s.build = 1, func() { note("build") }
-	s.addClient(locking.RoleApplication, 0, time.Hour, func(*locking.Actor) { note("call") })
+	s.addClient(kit.RoleApplication, 0, time.Hour, func(*kit.Actor) { note("call") })
 	s.planStep, s.follow = time.Hour, func(time.Duration) int { note("plan"); return 0 }
 	s.deliver = onWorker(func(e NodeEvent) { log = append(log, fmt.Sprint("node ", e.Due)) })
 	s.PreemptEvery, s.scan = time.Hour, ordering(locking.OpKill)
-	s.apply = func(*locking.Actor, core.Order) { note("kill") }
+	s.apply = func(*kit.Actor, core.Order) { note("kill") }
 	d = s.driver()
 	require.NoError(t, d.Play(t.Context(), 10*ms))
 	require.NoError(t, d.Play(t.Context(), 20*ms))
@@ -132,7 +133,7 @@ func TestPlayKeepsItsOrderAndRunGoesOnFromIt(t *testing.T) {
 }
 
 func endingWith(err error, at time.Duration) []Client {
-	return []Client{&fakeClient{first: at, gap: time.Hour, call: func(*locking.Actor, time.Duration, func(NodeEvent)) error { return err }}}
+	return []Client{&fakeClient{first: at, gap: time.Hour, call: func(*kit.Actor, time.Duration, func(NodeEvent)) error { return err }}}
 }
 
 func TestALoadThatIsDoneEndsTheWindow(t *testing.T) {
@@ -172,8 +173,8 @@ func TestCancellation(t *testing.T) {
 func TestAWorkersPanicFailsTheRunAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, events := newStage(ms), 0
-		s.addClient(locking.RoleApplication, ms/4, ms, func(a *locking.Actor) { s.hold(a, locking.OpAsk, 0) })
-		s.deliver = func(a *locking.Actor, _ NodeEvent, _ *core.Reply) {
+		s.addClient(kit.RoleApplication, ms/4, ms, func(a *kit.Actor) { s.hold(a, locking.OpAsk, 0) })
+		s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) {
 			s.lock.Write(a)
 			time.Sleep(ms / 2) // so that the client is waiting for the lock
 			if events++; events == 100 {
@@ -190,17 +191,17 @@ func TestAWorkersPanicFailsTheRunAtOnce(t *testing.T) {
 
 func TestTheWatchdogSaysWhoHoldsAndWhoWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, released := newStageWith(100*ms, locking.Instruments{Check: true}), make(chan struct{})
+		s, released := newStageWith(100*ms, kit.Instruments{Check: true}), make(chan struct{})
 		defer close(released)
 		s.Patience, s.PreemptFrom, s.PreemptEvery = time.Second, 50*ms, time.Hour
-		s.scan = func(a *locking.Actor, _ time.Duration) []core.Order {
+		s.scan = func(a *kit.Actor, _ time.Duration) []core.Order {
 			a.Begin(locking.OpScan)
 			s.lock.Read(a)
 			<-released
 			s.lock.Unlock(a)
 			return nil
 		}
-		s.deliver = func(a *locking.Actor, _ NodeEvent, _ *core.Reply) { s.hold(a, locking.OpHeartbeat, 0) }
+		s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) { s.hold(a, locking.OpHeartbeat, 0) }
 		err := s.driver().Run(t.Context(), 500*ms)
 		require.ErrorContains(t, err, "has made no progress for 1s")
 		assert.Regexp(t, `monitor, in scan: holds the scheduler lock \w+ for reading`, err.Error())
@@ -260,7 +261,7 @@ func TestAClosedLoopIgnoresTheScheduleAndKeepsItsWindowFull(t *testing.T) {
 			close(enough)
 		}
 	})
-	s.clients = []Client{&fakeClient{gap: ms, call: func(*locking.Actor, time.Duration, func(NodeEvent)) error {
+	s.clients = []Client{&fakeClient{gap: ms, call: func(*kit.Actor, time.Duration, func(NodeEvent)) error {
 		<-enough
 		return ErrDone
 	}}}

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // eventLoop is a goroutine with a queue: the dispatcher, a worker, or the preemption lane.
@@ -45,14 +46,15 @@ func (r *run) turnFor(lag time.Duration) time.Duration {
 	return min(lag/lagPerTurn, longestTurn)
 }
 
-func (r *run) newEventLoop(role locking.Role, before account) *eventLoop {
+func (r *run) newEventLoop(role kit.Role, before account) *eventLoop {
 	s := &eventLoop{goroutine: r.group.add(role), run: r, now: r.start, before: before}
 	s.mailbox, s.lags = &mailbox{reader: s.sleeper}, newLags(r.start)
 	if r.config.Blame {
 		s.blame = newBlame(r.start)
-		s.actor.OnWait = func(class locking.Class, began time.Duration, stretches []locking.Stretch) {
+		s.actor.OnWait = func(class locking.Class, began time.Duration, stretches []kit.Stretch) {
 			s.blame.spendWaiting(s.op, class, began, stretches)
 		}
+		s.actor.OnStep = func() { s.blame.spend(account(s.actor.Op()), r.config.Clock.Now()) }
 	}
 	return s
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -22,7 +23,7 @@ const ms = time.Millisecond
 // stage is a fake load and scheduler. In a synctest bubble, work is time.Sleep. Every hook may be nil.
 type stage struct {
 	Config
-	lock locking.Lock
+	lock kit.Lock
 
 	gap      time.Duration // between heartbeats; zero for none
 	nodes    int
@@ -35,22 +36,22 @@ type stage struct {
 	build   func()
 	pulled  func()
 	receive func(NodeEvent)
-	deliver func(*locking.Actor, NodeEvent, *core.Reply)
-	scan    func(*locking.Actor, time.Duration) []core.Order
-	apply   func(*locking.Actor, core.Order)
+	deliver func(*kit.Actor, NodeEvent, *core.Reply)
+	scan    func(*kit.Actor, time.Duration) []core.Order
+	apply   func(*kit.Actor, core.Order)
 	follow  func(time.Duration) int
 
 	sent   int
 	queued []atomic.Bool
 }
 
-func newStage(gap time.Duration) *stage { return newStageWith(gap, locking.Instruments{}) }
+func newStage(gap time.Duration) *stage { return newStageWith(gap, kit.Instruments{}) }
 
-func newStageWith(gap time.Duration, with locking.Instruments) *stage {
+func newStageWith(gap time.Duration, with kit.Instruments) *stage {
 	s := &stage{gap: gap, nodes: 100, Config: Config{Clock: &Clock{}, Workers: 1, Blame: true, Patience: time.Hour}}
 	strategy := locking.Strategy{NewLock: func(locking.Class) locking.Locker { return newBubbleLock() }}
 	with.Now = s.Clock.Now
-	s.Kit = locking.NewKit(strategy, with)
+	s.Kit = kit.New(strategy, with)
 	s.lock = s.Kit.LockFor(locking.Object{Class: locking.Scheduler})
 	return s
 }
@@ -76,14 +77,14 @@ func measure(t *testing.T, d *Driver, until time.Duration) (measured sample.Samp
 }
 
 // hold keeps the stage's lock for writing.
-func (s *stage) hold(a *locking.Actor, op locking.Op, d time.Duration) {
+func (s *stage) hold(a *kit.Actor, op locking.Op, d time.Duration) {
 	a.Begin(op)
 	s.lock.Write(a)
 	time.Sleep(d)
 	s.lock.Unlock(a)
 }
 
-func (s *stage) Build(*locking.Actor) bool {
+func (s *stage) Build(*kit.Actor) bool {
 	if s.pieces == 0 {
 		return false
 	}
@@ -117,26 +118,26 @@ func (s *stage) Receive(e NodeEvent) bool {
 	return !s.coalesce || !s.queued[e.Node].Swap(true)
 }
 
-func (s *stage) Deliver(a *locking.Actor, _ time.Duration, e NodeEvent, reply *core.Reply) {
+func (s *stage) Deliver(a *kit.Actor, _ time.Duration, e NodeEvent, reply *core.Reply) {
 	if s.queued[e.Node].Store(false); s.deliver != nil {
 		s.deliver(a, e, reply)
 	}
 }
 
-func (s *stage) Preempt(a *locking.Actor, now time.Duration, orders []core.Order) []core.Order {
+func (s *stage) Preempt(a *kit.Actor, now time.Duration, orders []core.Order) []core.Order {
 	if s.scan == nil {
 		return orders
 	}
 	return append(orders, s.scan(a, now)...)
 }
 
-func (s *stage) Apply(a *locking.Actor, _ time.Duration, order core.Order) {
+func (s *stage) Apply(a *kit.Actor, _ time.Duration, order core.Order) {
 	if s.apply != nil {
 		s.apply(a, order)
 	}
 }
 
-func (s *stage) FollowPlans(_ *locking.Actor, now time.Duration) int { return s.follow(now) }
+func (s *stage) FollowPlans(_ *kit.Actor, now time.Duration) int { return s.follow(now) }
 
 // stallAt is a hook that takes a while over one heartbeat.
 func stallAt(due, stall time.Duration) func(NodeEvent) {
@@ -147,35 +148,35 @@ func stallAt(due, stall time.Duration) func(NodeEvent) {
 	}
 }
 
-func onWorker(hook func(NodeEvent)) func(*locking.Actor, NodeEvent, *core.Reply) {
-	return func(_ *locking.Actor, e NodeEvent, _ *core.Reply) { hook(e) }
+func onWorker(hook func(NodeEvent)) func(*kit.Actor, NodeEvent, *core.Reply) {
+	return func(_ *kit.Actor, e NodeEvent, _ *core.Reply) { hook(e) }
 }
 
 func costing(d time.Duration) func(NodeEvent) { return func(NodeEvent) { time.Sleep(d) } }
 
 // fakeClient calls at first, and then every gap.
 type fakeClient struct {
-	role       locking.Role
+	role       kit.Role
 	first, gap time.Duration
-	call       func(a *locking.Actor, now time.Duration, send func(NodeEvent)) error
+	call       func(a *kit.Actor, now time.Duration, send func(NodeEvent)) error
 	calls      time.Duration
 }
 
-func (c *fakeClient) Role() locking.Role { return c.role }
+func (c *fakeClient) Role() kit.Role { return c.role }
 
 func (c *fakeClient) Next() time.Duration {
 	c.calls++
 	return c.first + (c.calls-1)*c.gap
 }
 
-func (c *fakeClient) Call(a *locking.Actor, now time.Duration, send func(NodeEvent)) error {
+func (c *fakeClient) Call(a *kit.Actor, now time.Duration, send func(NodeEvent)) error {
 	return c.call(a, now, send)
 }
 
 // addClient adds one whose calls do not fail.
-func (s *stage) addClient(role locking.Role, first, gap time.Duration, call func(*locking.Actor)) {
+func (s *stage) addClient(role kit.Role, first, gap time.Duration, call func(*kit.Actor)) {
 	s.clients = append(s.clients, &fakeClient{role: role, first: first, gap: gap,
-		call: func(a *locking.Actor, _ time.Duration, _ func(NodeEvent)) error {
+		call: func(a *kit.Actor, _ time.Duration, _ func(NodeEvent)) error {
 			call(a)
 			return nil
 		}})

@@ -12,14 +12,14 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/rmbench/rmbench/core/dispatch/machine"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // group is goroutines that stop together, under a watchdog.
 type group struct {
 	// Fixed before run.
 	machine    machine.Machine
-	kit        *locking.Kit
+	kit        *kit.Kit
 	timeout    time.Duration
 	goroutines []*goroutine
 	watchdog   machine.Sleeper
@@ -32,8 +32,8 @@ type group struct {
 // goroutine is one of a group.
 type goroutine struct {
 	group      *group
-	role       locking.Role
-	actor      *locking.Actor
+	role       kit.Role
+	actor      *kit.Actor
 	sleeper    machine.Sleeper // stopping the group wakes it
 	parker     machine.Sleeper // for an operation that another goroutine runs
 	pay        func(cpu, block time.Duration)
@@ -78,7 +78,7 @@ func newGroup(config Config, on machine.Machine) *group {
 }
 
 // add returns a goroutine whose work is still to be set.
-func (g *group) add(role locking.Role) *goroutine {
+func (g *group) add(role kit.Role) *goroutine {
 	m := &goroutine{group: g, role: role, actor: g.kit.NewActor(role), sleeper: g.machine.NewSleeper()}
 	m.pay, m.parker, m.actor.Host = g.machine.NewPayer(), g.machine.NewSleeper(), m
 	g.goroutines = append(g.goroutines, m)
@@ -122,7 +122,7 @@ func (m *goroutine) run() {
 
 // failOn takes what recover returned.
 func (m *goroutine) failOn(cause any) {
-	if fault, ok := cause.(*locking.Fault); ok {
+	if fault, ok := cause.(*kit.Fault); ok {
 		m.group.fail(fault)
 	} else if cause != nil {
 		m.group.fail(fmt.Errorf("panic in the %s goroutine: %v\n%s", m.role, cause, debug.Stack()))

@@ -8,6 +8,7 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Never is the due time of something that will not happen.
@@ -34,7 +35,7 @@ type NodeSize struct {
 type Load interface {
 	// Build adds one more piece of the cluster, or reports false if it is whole. No event comes before that.
 	// It goes by pieces so that a large cluster does not look hung, and can be interrupted.
-	Build(a *locking.Actor) bool
+	Build(a *kit.Actor) bool
 	// Clients are the callers that bypass the dispatcher. Each gets a goroutine.
 	Clients() []Client
 
@@ -46,16 +47,16 @@ type Load interface {
 	Receive(e NodeEvent) bool
 
 	// Deliver passes an event to the scheduler. One node's events all come from one worker.
-	Deliver(a *locking.Actor, now time.Duration, e NodeEvent, reply *core.Reply)
+	Deliver(a *kit.Actor, now time.Duration, e NodeEvent, reply *core.Reply)
 }
 
 // Client makes calls at times of its own.
 type Client interface {
-	Role() locking.Role
+	Role() kit.Role
 	// Next moves to the next call, whether or not the last was made, and returns its due time.
 	Next() time.Duration
 	// Call makes it. Node events that it passes to send go through the dispatcher.
-	Call(a *locking.Actor, now time.Duration, send func(NodeEvent)) error
+	Call(a *kit.Actor, now time.Duration, send func(NodeEvent)) error
 }
 
 // ErrDone is returned by a client to end the run early and well.
@@ -63,8 +64,8 @@ var ErrDone = errors.New("the load is done")
 
 // Scheduler is what the monitor, the follower and the preemption lane need of the core.
 type Scheduler interface {
-	Preempt(a *locking.Actor, now time.Duration, orders []core.Order) []core.Order
-	Apply(a *locking.Actor, now time.Duration, order core.Order)
-	FollowPlans(a *locking.Actor, now time.Duration) (active int)
+	Preempt(a *kit.Actor, now time.Duration, orders []core.Order) []core.Order
+	Apply(a *kit.Actor, now time.Duration, order core.Order)
+	FollowPlans(a *kit.Actor, now time.Duration) (active int)
 	PlanStep() time.Duration
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // ticker skips the ticks that it has missed, since one late round does the work of them all.
@@ -42,7 +42,7 @@ type monitor struct {
 }
 
 // round returns orders that are valid until the next round.
-func (m *monitor) round(a *locking.Actor, now time.Duration) []core.Order {
+func (m *monitor) round(a *kit.Actor, now time.Duration) []core.Order {
 	m.pass(now)
 	m.orders = m.scheduler.Preempt(a, now, m.orders[:0])
 	return m.orders
@@ -57,7 +57,7 @@ type follower struct {
 	integral  float64 // reservation-seconds
 }
 
-func (f *follower) step(a *locking.Actor, now time.Duration) {
+func (f *follower) step(a *kit.Actor, now time.Duration) {
 	f.pass(now)
 	f.countTo(now)
 	f.active = f.scheduler.FollowPlans(a, now)

@@ -4,20 +4,20 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
-var queues = map[locking.Role]struct {
+var queues = map[kit.Role]struct {
 	queue sample.Queue
 	name  string
 }{
-	locking.RoleDispatcher:  {sample.Dispatcher, "the dispatcher"},
-	locking.RoleScheduler:   {sample.Scheduler, "a scheduler worker"},
-	locking.RoleCommitter:   {sample.Scheduler, "the committer"},
-	locking.RolePreemption:  {sample.Preemption, "the preemption goroutine"},
-	locking.RoleApplication: {sample.Calls, "the applications' calls"},
-	locking.RoleReader:      {sample.Reports, "the readers"},
-	locking.RoleReservation: {sample.Calls, "the reservation client"},
+	kit.RoleDispatcher:  {sample.Dispatcher, "the dispatcher"},
+	kit.RoleScheduler:   {sample.Scheduler, "a scheduler worker"},
+	kit.RoleCommitter:   {sample.Scheduler, "the committer"},
+	kit.RolePreemption:  {sample.Preemption, "the preemption goroutine"},
+	kit.RoleApplication: {sample.Calls, "the applications' calls"},
+	kit.RoleReader:      {sample.Reports, "the readers"},
+	kit.RoleReservation: {sample.Calls, "the reservation client"},
 }
 
 var curvePercentiles = []float64{10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 100}
@@ -124,12 +124,12 @@ func (r *run) addCounts(s *sample.Sample) {
 }
 
 func (r *run) addLocks(s *sample.Sample) {
-	var actors []*locking.Actor
+	var actors []*kit.Actor
 	for _, m := range r.group.goroutines {
 		actors = append(actors, m.actor)
 	}
 	var waited time.Duration
-	for _, u := range locking.Meter(actors) {
+	for _, u := range kit.Meter(actors) {
 		waited += u.Wait
 		s.Locks = append(s.Locks, sample.LockStat{
 			Class: u.Class.String(), Op: u.Op.String(), Acquisitions: u.Acquisitions, Contended: u.Contended,

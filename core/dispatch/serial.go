@@ -6,7 +6,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/machine"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // Play does everything that is due before until, on one goroutine in virtual
@@ -18,7 +18,7 @@ func (d *Driver) Play(ctx context.Context, until time.Duration) error {
 		on = virtual
 	}
 	g := newGroup(d.config, on)
-	p := serialRun{Driver: d, goroutine: g.add(locking.RoleSetup)}
+	p := serialRun{Driver: d, goroutine: g.add(kit.RoleSetup)}
 	p.work = func() error { return p.play(until) }
 	return g.run(ctx)
 }

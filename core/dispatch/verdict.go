@@ -7,6 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // judge gives a sample its verdict.
@@ -30,7 +31,7 @@ func (r *run) overload() (behind sample.Queue, reason string) {
 		return "", ""
 	}
 	var worst time.Duration
-	consider := func(role locking.Role, g *lateness) {
+	consider := func(role kit.Role, g *lateness) {
 		if g.isBehind(r.start, r.end) && (reason == "" || g.longestQueued > worst) {
 			worst, behind = g.longestQueued, queues[role].queue
 			reason = fmt.Sprintf("%s ended %s behind, with %d waiting", queues[role].name, sample.Seconds(g.oldestLeft.Seconds()), g.left)

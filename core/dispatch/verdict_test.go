@@ -12,13 +12,14 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // YARN-11878.
 func TestWhatIsLeftWaitingCounts(t *testing.T) {
 	s := newStage(ms / 2)
 	s.receive = costing(ms)
-	s.deliver = func(a *locking.Actor, _ NodeEvent, _ *core.Reply) { s.hold(a, locking.OpHeartbeat, 0) }
+	s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) { s.hold(a, locking.OpHeartbeat, 0) }
 	got := s.measure(t, 10*time.Second)
 
 	assert.Equal(t, sample.Overloaded, got.Verdict)
@@ -56,27 +57,27 @@ func TestOneStallDelaysEverythingBehindIt(t *testing.T) {
 func TestRatesAreOverTheWholeWindow(t *testing.T) {
 	s := newStage(0)
 	for range 10 {
-		s.addClient(locking.RoleApplication, 0, time.Hour, func(*locking.Actor) {})
+		s.addClient(kit.RoleApplication, 0, time.Hour, func(*kit.Actor) {})
 	}
-	s.addClient(locking.RoleApplication, 4*time.Second, 50*ms, func(*locking.Actor) {})
+	s.addClient(kit.RoleApplication, 4*time.Second, 50*ms, func(*kit.Actor) {})
 	assert.InDelta(t, 6, s.measure(t, 5*time.Second).Metrics[sample.EventRate], 0)
 }
 
 func TestEveryQueueCountsInTheVerdict(t *testing.T) {
-	slowClient := func(role locking.Role) func(*stage) {
-		return func(s *stage) { s.addClient(role, 0, ms, func(*locking.Actor) { time.Sleep(2 * ms) }) }
+	slowClient := func(role kit.Role) func(*stage) {
+		return func(s *stage) { s.addClient(role, 0, ms, func(*kit.Actor) { time.Sleep(2 * ms) }) }
 	}
 	for queue, c := range map[string]struct {
 		slow func(*stage)
 		unit sample.Unit
 	}{
 		"a scheduler worker":      {func(s *stage) { s.deliver = onWorker(costing(2 * ms)) }, sample.P99SchedLag},
-		"the applications' calls": {slowClient(locking.RoleApplication), sample.P99Call},
-		"the reservation client":  {slowClient(locking.RoleReservation), sample.P99Call},
-		"the readers":             {slowClient(locking.RoleReader), sample.P99Report},
+		"the applications' calls": {slowClient(kit.RoleApplication), sample.P99Call},
+		"the reservation client":  {slowClient(kit.RoleReservation), sample.P99Call},
+		"the readers":             {slowClient(kit.RoleReader), sample.P99Report},
 		"the preemption goroutine": {func(s *stage) {
 			s.PreemptOn, s.PreemptEvery, s.scan = locking.OnGoroutine, ms, ordering(locking.OpKill)
-			s.apply = func(*locking.Actor, core.Order) { time.Sleep(2 * ms) }
+			s.apply = func(*kit.Actor, core.Order) { time.Sleep(2 * ms) }
 		}, sample.P99PreemptLag},
 	} {
 		t.Run(queue, func(t *testing.T) {
@@ -100,10 +101,10 @@ func TestAPassingStallIsNotOverload(t *testing.T) {
 			s.receive = stallAt(900*ms, 50*ms)
 			s.PreemptOn, s.PreemptFrom, s.PreemptEvery = locking.OnGoroutine, 910*ms, time.Hour
 			s.scan = ordering(locking.OpKill, locking.OpKill)
-			s.apply = func(*locking.Actor, core.Order) { time.Sleep(100 * ms) }
+			s.apply = func(*kit.Actor, core.Order) { time.Sleep(100 * ms) }
 		},
 		"of a client with few calls": func(s *stage) {
-			s.addClient(locking.RoleReader, 700*ms, 200*ms, func(*locking.Actor) { time.Sleep(400 * ms) })
+			s.addClient(kit.RoleReader, 700*ms, 200*ms, func(*kit.Actor) { time.Sleep(400 * ms) })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -158,7 +159,7 @@ func TestAHopelessScheduleIsNotCountedToItsEnd(t *testing.T) {
 	for _, slow := range []func(*stage){
 		func(s *stage) { s.gap, s.receive = 1, costing(time.Minute) },
 		func(s *stage) {
-			s.addClient(locking.RoleReader, 0, 1, func(*locking.Actor) { time.Sleep(time.Minute) })
+			s.addClient(kit.RoleReader, 0, 1, func(*kit.Actor) { time.Sleep(time.Minute) })
 		},
 	} {
 		s := newStage(0)
@@ -206,7 +207,7 @@ func TestSkippingOverAQuarterOfTheRoundsIsOverload(t *testing.T) {
 	for takes, reason := range map[time.Duration]string{120 * ms: "", 900 * ms: "17 of 20 preemption rounds were skipped"} {
 		s := newStage(0)
 		s.PreemptEvery = 100 * ms
-		s.scan = func(*locking.Actor, time.Duration) []core.Order { time.Sleep(takes); return nil }
+		s.scan = func(*kit.Actor, time.Duration) []core.Order { time.Sleep(takes); return nil }
 		got := s.measure(t, 2*time.Second)
 		assert.Equal(t, reason, got.Reason)
 		assert.Equal(t, reason != "", got.Verdict == sample.Overloaded)
@@ -229,7 +230,7 @@ func TestASustainedRunThatIsLateIsMarked(t *testing.T) {
 
 func TestAnOverloadedRunNamesItsQueue(t *testing.T) {
 	s := newStage(ms)
-	s.addClient(locking.RoleReader, 0, ms, func(*locking.Actor) { time.Sleep(2 * ms) })
+	s.addClient(kit.RoleReader, 0, ms, func(*kit.Actor) { time.Sleep(2 * ms) })
 	assert.Equal(t, sample.Reports, s.measure(t, time.Second).Behind)
 }
 

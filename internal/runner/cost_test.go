@@ -102,7 +102,7 @@ func TestEveryCostCanBePaidUnderEachOfItsLocks(t *testing.T) {
 		"release":                     {Scenario: "../../bench/testdata/golden/unmark-release.yaml", Speed: 100},
 		"queue-report cluster-report": {Scenario: "read-heavy", Nodes: 32, Speed: 4},
 	}
-	for point := range cost.Points {
+	for point := range locking.OpCount {
 		options := input.Options{Scenario: "preemption-storm", Nodes: 32, Speed: 4}
 		for names, other := range loads {
 			if slices.Contains(strings.Fields(names), point.String()) {
@@ -110,7 +110,7 @@ func TestEveryCostCanBePaidUnderEachOfItsLocks(t *testing.T) {
 			}
 		}
 		options.Strategy = "rwlock"
-		for _, under := range point.Classes() {
+		for _, under := range cost.Places(point) {
 			if under == locking.NoLock || under == locking.Membership { // which rwlock does not have
 				continue
 			}

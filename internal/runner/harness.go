@@ -13,7 +13,7 @@ import (
 	"github.com/rmbench/rmbench/internal/runner/forecast"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 	_ "github.com/rmbench/rmbench/strategies" // registers the built-in ones
 )
 
@@ -54,7 +54,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 	sc := run.Scenario
 	hasCosts := !sc.CostModel.Table.IsZero()
 	h := &harness{Run: run, machine: &machine.Real{Precise: hasCosts, Asleep: sc.CostModel.Asleep}}
-	forKit := locking.Instruments{Check: with.check, YieldSeed: with.yieldSeed, Costs: hasCosts}
+	forKit := kit.Instruments{Check: with.check, YieldSeed: with.yieldSeed, Costs: hasCosts}
 	if v := with.virtual; v != nil {
 		h.machine, forKit.Virtualize = v, v.Virtualize
 		if with.check {
@@ -65,7 +65,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 		forKit.Now = h.clock.Now
 	}
 	config := dispatch.Config{
-		Kit: locking.NewKit(run.Strategy, forKit), Clock: &h.clock, Machine: h.machine, Workers: run.Workers, PreemptOn: run.Strategy.PreemptOn,
+		Kit: kit.New(run.Strategy, forKit), Clock: &h.clock, Machine: h.machine, Workers: run.Workers, PreemptOn: run.Strategy.PreemptOn,
 		Blame: with.metered, Spin: !hasCosts && with.virtual == nil, Patience: patience,
 	}
 	if policy := sc.Scheduler.Preemption; policy != nil {
@@ -81,9 +81,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 			hooks.Costs = &h.costs
 		}
 		h.scheduler = core.New(sc.Scheduler, loadgen.Racks(sc), config.Kit, hooks)
-		if scheduler = h.scheduler; config.Kit.Delegates() {
-			scheduler = delegating{h.scheduler, config.Kit}
-		}
+		scheduler = h.scheduler
 		if !run.ClosedLoop() {
 			config.Leaves = h.scheduler.PeekLeaves(chartedLeaves)
 		}

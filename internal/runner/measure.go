@@ -13,7 +13,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/input"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 	"github.com/rmbench/rmbench/profiles"
 )
 
@@ -73,7 +73,7 @@ func (m *measurement) wantsAnotherBurst() bool {
 func (m *measurement) addWindow(ctx context.Context) (err error) {
 	var h *harness
 	began := time.Now()
-	pprof.Do(ctx, pprof.Labels("role", locking.RoleSetup.String()), func(ctx context.Context) {
+	pprof.Do(ctx, pprof.Labels("role", kit.RoleSetup.String()), func(ctx context.Context) {
 		h = newHarness(m.run, instruments{metered: !m.run.Options.Unmetered})
 		err = h.warmUp(ctx)
 	})
@@ -93,7 +93,7 @@ func (m *measurement) addWindow(ctx context.Context) (err error) {
 	}
 	after, peak := h.read(), PeakMemory()
 	var s sample.Sample
-	pprof.Do(ctx, pprof.Labels("role", locking.RoleSetup.String()), func(context.Context) {
+	pprof.Do(ctx, pprof.Labels("role", kit.RoleSetup.String()), func(context.Context) {
 		if err = h.audit(); err == nil {
 			s = h.result(before, after)
 		}

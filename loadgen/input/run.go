@@ -63,11 +63,11 @@ func (r *Run) CostModel() *sample.CostModel {
 		Name: model.Name, Description: model.Description, Source: string(model.Source),
 		Asleep: model.Asleep && r.Options.ForecastCores == 0,
 	}
-	for p := range cost.Points {
+	for p := range locking.OpCount {
 		if c := model.Table[p]; !c.IsZero() {
 			stored.Costs = append(stored.Costs, sample.Cost{
 				Op: p.String(), CPU: c.CPU.Seconds(), Block: c.Block.Seconds(), Each: c.Each.Seconds(),
-				Under: c.Under.String(), Moved: c.Under != p.Classes()[0],
+				Under: c.Under.String(), Moved: c.Under != cost.Places(p)[0],
 			})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen/text"
+	"github.com/rmbench/rmbench/locking"
 )
 
 // The built-in cost models.
@@ -86,7 +87,7 @@ func readCostModel(s section, name string) cost.Model {
 	}
 	readCosts(s.get("costs"), &model.Table)
 	scale := s.get("scale").number(1, maxScale)
-	for p := range cost.Points {
+	for p := range locking.OpCount {
 		c := &model.Table[p]
 		for _, part := range []*time.Duration{&c.CPU, &c.Block, &c.Each} {
 			if *part = time.Duration(math.Round(float64(*part) * scale)); *part > MaxCost {
@@ -99,8 +100,8 @@ func readCostModel(s section, name string) cost.Model {
 
 // readCosts replaces the entries that v has, and reports whether that changed any.
 func readCosts(v value, table *cost.Table) (changed bool) {
-	s := v.section(cost.Names()...)
-	for p := range cost.Points {
+	s := v.section(locking.OpNames()...)
+	for p := range locking.OpCount {
 		if entry := s.get(p.String()); entry.present() {
 			c := readCost(entry, p)
 			if c.IsZero() {
@@ -112,8 +113,8 @@ func readCosts(v value, table *cost.Table) (changed bool) {
 	return changed
 }
 
-func readCost(v value, p cost.Point) cost.Cost {
-	classes := p.Classes()
+func readCost(v value, p locking.Op) cost.Cost {
+	classes := cost.Places(p)
 	if v.node.Kind != yaml.MappingNode {
 		return cost.Cost{CPU: readCostTime(v), Under: classes[0]}
 	}

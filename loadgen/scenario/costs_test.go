@@ -26,7 +26,7 @@ costs:
 	require.NoError(t, err)
 	assert.Equal(t, cost.Model{Name: "ours.yaml", Description: "Our scheduler", Source: cost.Measured, WakeUp: new(time.Duration(0)), Table: cost.Table{
 		locking.OpHeartbeat:   {CPU: 40 * us, Under: locking.Node},
-		cost.Grant:            {CPU: 60 * us, Under: locking.Queue},
+		locking.OpGrant:       {CPU: 60 * us, Under: locking.Queue},
 		locking.OpSubmit:      {CPU: 200 * us, Block: 2000 * us, Under: locking.Queue},
 		locking.OpQueueReport: {Each: us, Under: locking.NoLock},
 	}}, model)
@@ -55,12 +55,12 @@ func TestBadCostModels(t *testing.T) {
 func TestAScenarioMayScaleTheMeasuredModel(t *testing.T) {
 	yarn, _ := BuiltinCostModel(" YARN")
 	require.Equal(t, cost.Measured, yarn.Source)
-	require.Positive(t, yarn.Table[cost.Grant].CPU)
+	require.Positive(t, yarn.Table[locking.OpGrant].CPU)
 	assert.Equal(t, yarn, parsed(t, Overrides{}, smallest+"cost-model: yarn").CostModel)
 
 	scaled := parsed(t, Overrides{}, smallest+"cost-model: {base: yarn, scale: 3, source: fitted, cpu-asleep: true}").CostModel
-	assert.Equal(t, 3*yarn.Table[cost.Propose].Each, scaled.Table[cost.Propose].Each)
-	assert.Equal(t, yarn.Table[cost.Grant].Under, scaled.Table[cost.Grant].Under)
+	assert.Equal(t, 3*yarn.Table[locking.OpPropose].Each, scaled.Table[locking.OpPropose].Each)
+	assert.Equal(t, yarn.Table[locking.OpGrant].Under, scaled.Table[locking.OpGrant].Under)
 	assert.Equal(t, cost.Fitted, scaled.Source)
 	assert.True(t, scaled.Asleep)
 }

@@ -4,31 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
-// opWords says each operation of package locking as something being done, and as the holder of a lock.
-var opWords = map[string]struct{ doing, holder string }{
-	"heartbeat":      {"handling a heartbeat", "a heartbeat"},
-	"join":           {"adding a node", "a node joining"},
-	"remove":         {"removing a node", "a node's removal"},
-	"resize":         {"resizing a node", "a node's resize"},
-	"submit":         {"submitting an application", "a submission"},
-	"ask":            {"recording an ask", "an ask"},
-	"withdraw":       {"withdrawing an ask", "a withdrawal"},
-	"release":        {"releasing a container", "a release"},
-	"collect":        {"collecting grants", "a collection of grants"},
-	"finish":         {"finishing an application", "an application's finish"},
-	"scan":           {"scanning for victims", "the preemption scan"},
-	"mark":           {"applying a mark", "a mark"},
-	"unmark":         {"withdrawing a mark", "an unmark"},
-	"kill":           {"applying a kill", "a kill"},
-	"reserve":        {"admitting a reservation", "a reservation's admission"},
-	"plan-step":      {"following the plan", "a plan step"},
-	"queue-report":   {"making a queue report", "a queue report"},
-	"cluster-report": {"making a cluster report", "a cluster report"},
-	"search":         {"searching for a placement", "a search for a placement"},
-	"commit":         {"committing a placement", "a placement's commit"},
-	Route:            {doing: "passing preemption events on"},
+// storedOps are the names that older result folders have for the steps of asynchronous scheduling.
+var storedOps = map[string]string{"search": "propose", "commit": "grant"}
+
+// wordsFor words an operation's name, which may come from a stored result.
+func wordsFor(name string) locking.OpInfo {
+	if name == Route {
+		return locking.OpInfo{Doing: "passing preemption events on"}
+	}
+	op, err := locking.OpNamed(cmp.Or(storedOps[name], name))
+	if err != nil {
+		return locking.OpInfo{Doing: "handling " + cmp.Or(name, "an event"), Holder: name}
+	}
+	return op.Info()
 }
 
 // roleWords names the roles that share their operations with others. The rest follow from the operation.
@@ -40,7 +32,7 @@ var roleWords = map[string]string{
 
 // String reads like "applying a kill, waiting for the scheduler lock, held by the preemption scan".
 func (c Cause) String() string {
-	doing := cmp.Or(opWords[c.Op].doing, "handling "+cmp.Or(c.Op, "an event"))
+	doing := wordsFor(c.Op).Doing
 	switch c.Activity {
 	case Handling:
 		return doing
@@ -68,7 +60,10 @@ func (c Cause) holder() string {
 	if c.HolderOp == "" {
 		return ""
 	}
-	words := ", held by " + cmp.Or(opWords[c.HolderOp].holder, c.HolderOp)
+	words := ", held by " + wordsFor(c.HolderOp).Holder
+	if c.HolderRole == "searcher" {
+		return ", held by an asynchronous search for an ask"
+	}
 	if role, ok := roleWords[c.HolderRole]; ok {
 		words += " on " + role
 	}

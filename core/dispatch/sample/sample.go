@@ -1,5 +1,5 @@
 // Package sample is what one run measured, as plain data, and its names for people and for benchmark lines.
-// It imports nothing of rmbench, so every layer may use it.
+// Every layer above the core may use it.
 package sample
 
 // Verdict says whether the scheduler kept up.

@@ -4,9 +4,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
-	"github.com/rmbench/rmbench/locking"
 )
 
 func TestFormat(t *testing.T) {
@@ -29,14 +26,6 @@ func TestBlameInWords(t *testing.T) {
 		"71% of the lag: applying a kill, waiting for the scheduler lock, held by the preemption scan",
 		"29% of the lag: applying a mark, waiting for a node lock, held by a heartbeat on a scheduler worker",
 	}, blame.Top(3))
-}
-
-func TestEveryOperationHasWords(t *testing.T) {
-	for op := range locking.OpCommit + 1 {
-		if op != locking.OpAudit {
-			require.Contains(t, opWords, op.String())
-		}
-	}
 }
 
 func TestMeanBurst(t *testing.T) {

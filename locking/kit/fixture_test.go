@@ -1,4 +1,4 @@
-package locking
+package kit
 
 import (
 	"sync"
@@ -8,14 +8,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var (
-	mutexes   = Strategy{NewLock: func(Class) Locker { return new(sync.Mutex) }}
-	rwMutexes = Strategy{NewLock: func(Class) Locker { return new(sync.RWMutex) }}
-	noLocks   = Strategy{NewLock: func(Class) Locker { return nil }}
+	mutexes   = locking.Strategy{NewLock: func(locking.Class) locking.Locker { return new(sync.Mutex) }}
+	rwMutexes = locking.Strategy{NewLock: func(locking.Class) locking.Locker { return new(sync.RWMutex) }}
+	noLocks   = locking.Strategy{NewLock: func(locking.Class) locking.Locker { return nil }}
 )
 
 type clock struct{ now, reads atomic.Int64 }
@@ -27,7 +29,7 @@ func (c *clock) Now() time.Duration {
 
 func (c *clock) advance(by time.Duration) { c.now.Add(int64(by)) }
 
-func begin(k *Kit, role Role, op Op) *Actor {
+func begin(k *Kit, role Role, op locking.Op) *Actor {
 	a := k.NewActor(role)
 	a.Begin(op)
 	return a
@@ -76,13 +78,13 @@ func newContest() *contest { return newContestWith(Instruments{}) }
 func newContestWith(with Instruments) *contest {
 	c := &contest{gatedLock: gatedLock{waiting: make(chan chan struct{})}}
 	with.Now = c.Now
-	c.kit = NewKit(Strategy{NewLock: func(Class) Locker { return &c.gatedLock }}, with)
-	c.lock = c.kit.lockOf(Scheduler, 0)
+	c.kit = New(locking.Strategy{NewLock: func(locking.Class) locking.Locker { return &c.gatedLock }}, with)
+	c.lock = c.kit.lockOf(locking.Scheduler, 0)
 	return c
 }
 
 // take gets the lock without a wait.
-func (c *contest) take(request func(*Actor), role Role, op Op) *Actor {
+func (c *contest) take(request func(*Actor), role Role, op locking.Op) *Actor {
 	a := begin(c.kit, role, op)
 	c.free.Store(true)
 	request(a)
@@ -101,6 +103,6 @@ func (c *contest) queue(request func(*Actor), a *Actor) (admit func()) {
 	}
 }
 
-func (k *Kit) lockOf(class Class, depth int) Lock {
-	return k.LockFor(Object{Class: class, Depth: depth})
+func (k *Kit) lockOf(class locking.Class, depth int) Lock {
+	return k.LockFor(locking.Object{Class: class, Depth: depth})
 }

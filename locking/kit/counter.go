@@ -1,6 +1,10 @@
-package locking
+package kit
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/rmbench/rmbench/locking"
+)
 
 // Word is a queue's counter, or an entry of its ranking.
 type Word struct {
@@ -12,12 +16,12 @@ type Word struct {
 func (w *Word) Load() int64 { return atomic.LoadInt64(&w.value) }
 
 // Counters is how a [Word] is written.
-type Counters uint8
+type Counters locking.Counters
 
 // The ways of writing a word.
 const (
-	Guarded Counters = iota // plainly: a lock must cover the queue
-	Atomic                  // by atomic instructions: the queue needs no lock
+	Guarded = Counters(locking.Guarded)
+	Atomic  = Counters(locking.Atomic)
 )
 
 // Store sets w.

@@ -1,15 +1,17 @@
-package locking
+package kit
 
 import (
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // Holder is an operation, and the role that ran it.
 type Holder struct {
-	Op   Op
+	Op   locking.Op
 	Role Role
 }
 
@@ -42,6 +44,8 @@ const (
 )
 
 func (a *Actor) code() uint32 { return seenBit | uint32(a.op)<<8 | uint32(a.role) }
+
+func (w *waitList) hasWaiters() bool { return w.blamed.Load() != noWaiters }
 
 func (w *waitList) blamesOtherThan(a *Actor) bool {
 	blamed := w.blamed.Load()
@@ -91,7 +95,7 @@ func stretch(code uint32, until time.Duration) Stretch {
 	if code&seenBit == 0 {
 		return Stretch{Until: until}
 	}
-	return Stretch{Holder{Op(code >> 8), Role(code)}, true, until}
+	return Stretch{Holder{locking.Op(code >> 8), Role(code)}, true, until}
 }
 
 // beginWait and endWait time a wait. Go's profiles stop the clock when a waiter
@@ -106,7 +110,7 @@ func (a *Actor) beginWait(on *waitList) (began time.Duration) {
 	return began
 }
 
-func (a *Actor) endWait(on *waitList, class Class, began time.Duration) {
+func (a *Actor) endWait(on *waitList, class locking.Class, began time.Duration) {
 	if a.now == nil {
 		return
 	}

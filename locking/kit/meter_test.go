@@ -1,4 +1,4 @@
-package locking
+package kit
 
 import (
 	"sync"
@@ -7,13 +7,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 func TestMeterChargesWaitsAndHoldsByClassAndOperation(t *testing.T) {
 	c := newContest()
-	scan := c.take(c.lock.Read, RoleMonitor, OpScan)
+	scan := c.take(c.lock.Read, RoleMonitor, locking.OpScan)
 	c.advance(2 * time.Second)
-	kill := begin(c.kit, RoleDispatcher, OpKill)
+	kill := begin(c.kit, RoleDispatcher, locking.OpKill)
 	admit := c.queue(c.lock.Write, kill)
 	c.advance(5 * time.Second)
 	c.lock.Unlock(scan)
@@ -21,28 +23,28 @@ func TestMeterChargesWaitsAndHoldsByClassAndOperation(t *testing.T) {
 	c.advance(time.Second)
 	c.lock.Unlock(kill)
 
-	other := c.take(c.lock.Write, RolePreemption, OpKill)
+	other := c.take(c.lock.Write, RolePreemption, locking.OpKill)
 	c.advance(time.Second)
 	c.take(func(*Actor) {
-		node := c.kit.lockOf(Node, 0)
+		node := c.kit.lockOf(locking.Node, 0)
 		node.Write(other)
 		c.advance(3 * time.Second)
 		node.Unlock(other)
-	}, RoleReader, OpQueueReport)
+	}, RoleReader, locking.OpQueueReport)
 	c.lock.Unlock(other)
 
 	assert.Equal(t, []Usage{
-		{Class: Scheduler, Op: OpScan, Acquisitions: 1, Hold: 7 * time.Second, SharedHold: 7 * time.Second},
-		{Class: Scheduler, Op: OpKill, Acquisitions: 2, Contended: 1, Wait: 5 * time.Second, Hold: 5 * time.Second},
-		{Class: Node, Op: OpKill, Acquisitions: 1, Hold: 3 * time.Second},
+		{Class: locking.Scheduler, Op: locking.OpScan, Acquisitions: 1, Hold: 7 * time.Second, SharedHold: 7 * time.Second},
+		{Class: locking.Scheduler, Op: locking.OpKill, Acquisitions: 2, Contended: 1, Wait: 5 * time.Second, Hold: 5 * time.Second},
+		{Class: locking.Node, Op: locking.OpKill, Acquisitions: 1, Hold: 3 * time.Second},
 	}, Meter([]*Actor{scan, kill, other}))
 }
 
 // holdEach takes one lock n times, and returns what was metered and how often the clock was read.
 func holdEach(t *testing.T, n int, hold func(i int) time.Duration) (Usage, int64) {
 	var c clock
-	kit := NewKit(mutexes, Instruments{Now: c.Now})
-	l, a := kit.lockOf(Node, 0), begin(kit, RoleScheduler, OpHeartbeat)
+	k := New(mutexes, Instruments{Now: c.Now})
+	l, a := k.lockOf(locking.Node, 0), begin(k, RoleScheduler, locking.OpHeartbeat)
 	for i := range n {
 		l.Write(a)
 		c.advance(hold(i))
@@ -79,8 +81,8 @@ func TestSampleIsSparseAndNotFooledByAPeriodOrASlowStart(t *testing.T) {
 func TestRequestsThatBecomeNothingAreNotMetered(t *testing.T) {
 	for _, check := range []bool{false, true} {
 		var c clock
-		kit := NewKit(noLocks, Instruments{Now: c.Now, Check: check})
-		l, a := kit.lockOf(Node, 0), kit.NewActor(RoleScheduler)
+		k := New(noLocks, Instruments{Now: c.Now, Check: check})
+		l, a := k.lockOf(locking.Node, 0), k.NewActor(RoleScheduler)
 		l.Write(a)
 		l.Unlock(a)
 		assert.Empty(t, Meter([]*Actor{a}))
@@ -91,8 +93,8 @@ func TestRequestsThatBecomeNothingAreNotMetered(t *testing.T) {
 func TestUncontendedLockAllocatesNothing(t *testing.T) {
 	for _, check := range []bool{false, true} {
 		var c clock
-		kit := NewKit(rwMutexes, Instruments{Now: c.Now, Check: check})
-		l, a := kit.lockOf(Node, 0), kit.NewActor(RoleScheduler)
+		k := New(rwMutexes, Instruments{Now: c.Now, Check: check})
+		l, a := k.lockOf(locking.Node, 0), k.NewActor(RoleScheduler)
 		assert.Zero(t, testing.AllocsPerRun(100, func() {
 			l.Read(a)
 			l.Unlock(a)
@@ -115,13 +117,13 @@ func BenchmarkUncontended(b *testing.B) {
 		name string
 		kit  *Kit
 	}{
-		{"nothing", NewKit(noLocks, Instruments{Now: now})},
-		{"unmetered", NewKit(mutexes, Instruments{})},
-		{"metered", NewKit(mutexes, Instruments{Now: now})},
-		{"checked", NewKit(mutexes, Instruments{Now: now, Check: true})},
+		{"nothing", New(noLocks, Instruments{Now: now})},
+		{"unmetered", New(mutexes, Instruments{})},
+		{"metered", New(mutexes, Instruments{Now: now})},
+		{"checked", New(mutexes, Instruments{Now: now, Check: true})},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			l, a := c.kit.lockOf(Node, 0), c.kit.NewActor(RoleScheduler)
+			l, a := c.kit.lockOf(locking.Node, 0), c.kit.NewActor(RoleScheduler)
 			for range b.N {
 				l.Write(a)
 				l.Unlock(a)

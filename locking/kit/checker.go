@@ -1,9 +1,11 @@
-package locking
+package kit
 
 import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // Fault is a misuse of locks. The checker panics with one before the misuse can hang or corrupt anything.
@@ -17,15 +19,15 @@ func fault(format string, args ...any) { panic(&Fault{fmt.Sprintf(format, args..
 // an inversion shows even if the two paths never meet on the same objects.
 type lockLevel int32
 
-func levelOf(class Class, level int) lockLevel {
-	return lockLevel(level)*lockLevel(classCount) + lockLevel(class)
+func levelOf(class locking.Class, level int) lockLevel {
+	return lockLevel(level)*lockLevel(locking.ClassCount) + lockLevel(class)
 }
 
-func (r lockLevel) class() Class { return Class(r % lockLevel(classCount)) }
+func (r lockLevel) class() locking.Class { return locking.Class(r % lockLevel(locking.ClassCount)) }
 
 func (r lockLevel) String() string {
-	if r.class() == Queue {
-		return fmt.Sprintf("the level %d queue lock", r/lockLevel(classCount))
+	if r.class() == locking.Queue {
+		return fmt.Sprintf("the level %d queue lock", r/lockLevel(locking.ClassCount))
 	}
 	return fmt.Sprintf("the %s lock", r.class())
 }
@@ -34,20 +36,20 @@ func (r lockLevel) String() string {
 type edge struct{ held, requested lockLevel }
 
 type checker struct {
-	exclusive [classCount]bool // whether a writer of the class must be alone
+	exclusive [locking.ClassCount]bool // whether a writer of the class must be alone
 
 	mu    sync.Mutex      // guards paths
 	paths map[edge]string // the call path that first made each edge
 }
 
-func newChecker(s Strategy) *checker {
+func newChecker(s locking.Strategy) *checker {
 	c := &checker{paths: map[edge]string{}}
-	for class := range classCount {
+	for class := range locking.ClassCount {
 		c.exclusive[class] = true
 	}
-	c.exclusive[Queue] = s.Counters != Atomic
-	c.exclusive[Marks] = s.NewMap == nil
-	c.exclusive[Scheduler] = s.NewMap == nil
+	c.exclusive[locking.Queue] = s.Counters != locking.Atomic
+	c.exclusive[locking.Marks] = s.NewMap == nil
+	c.exclusive[locking.Scheduler] = s.NewMap == nil
 	return c
 }
 

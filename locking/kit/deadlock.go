@@ -1,17 +1,19 @@
-package locking
+package kit
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // shownState is what the watchdog may read of another goroutine's actor. Keeping it current would slow
 // every lock, so an actor writes it only while it waits or, under the checker, at every change.
 type shownState struct {
 	mu      sync.Mutex // guards the rest
-	op      Op
+	op      locking.Op
 	held    []holding
 	awaited *lock // or nil
 }

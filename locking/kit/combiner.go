@@ -1,25 +1,20 @@
-package locking
+package kit
 
 import (
 	"fmt"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
-// Combiner decides on which goroutine each of the scheduler's operations runs. The operations
-// still request their locks, and a preemption round, which mostly needs none, is not submitted.
-type Combiner interface {
-	// Submit must see to it that the operation is Run once, now or later, by this goroutine or another.
-	// It need not wait for that: its caller does. To work in a forecast it must block in nothing but Run.
-	Submit(*Operation)
-}
-
-// Operation is one call of the scheduler, which its caller is waiting for.
-type Operation struct {
+// delegated is an operation that has been given to the Combiner.
+type delegated struct {
+	locking.Operation
 	actor      *Actor
 	delegation *delegation
-	op         Op
+	op         locking.Op
 	do         func()
 
 	started   atomic.Bool
@@ -33,25 +28,32 @@ type Operation struct {
 
 // delegation is one run's Combiner, and those who wait for it. They count as waiting for the scheduler lock.
 type delegation struct {
-	combiner           Combiner
+	combiner           locking.Combiner
 	waitList           waitList
 	submitted, running atomic.Int32 // operations, now
 }
 
-// Delegates reports whether operations must go through [Kit.Delegate].
-func (k *Kit) Delegates() bool { return k.delegation != nil }
+// MustDelegate reports whether the actor's next operation has to go through [Actor.Delegate].
+func (a *Actor) MustDelegate() bool { return a.delegation != nil && a.delegated.Load() == nil }
+
+// Delegated is [Actor.Delegate] for an operation with a result.
+func Delegated[T any](a *Actor, op locking.Op, do func() T) (result T) {
+	a.Delegate(op, func() { result = do() })
+	return result
+}
 
 // Delegate has the strategy's Combiner call do, which uses the actor, and waits until it has.
-func (k *Kit) Delegate(a *Actor, op Op, do func()) {
-	d := k.delegation
-	o := &Operation{actor: a, delegation: d, op: op, do: do}
+func (a *Actor) Delegate(op locking.Op, do func()) {
+	d := a.delegation
+	o := &delegated{actor: a, delegation: d, op: op, do: do}
+	o.Runner = o
 	a.Begin(op)
 	a.delegated.Store(o)
 	if d.submitted.Add(1) > 1 {
-		a.uses[op][Scheduler].contended++
+		a.uses[op][locking.Scheduler].contended++
 		o.beginWait()
 	}
-	d.combiner.Submit(o)
+	d.combiner.Submit(&o.Operation)
 	if !o.oneIsDone.Swap(true) {
 		a.Host.Park()
 	}
@@ -61,11 +63,11 @@ func (k *Kit) Delegate(a *Actor, op Op, do func()) {
 	if o.failure != nil {
 		panic(o.failure)
 	}
-	a.pay(NoLock)
+	a.pay(locking.NoLock)
 }
 
-// Run carries the operation out on the calling goroutine.
-func (o *Operation) Run() {
+// Run implements [locking.Runner].
+func (o *delegated) Run() {
 	a, d := o.actor, o.delegation
 	if o.started.Swap(true) {
 		fault("repeated operation: the combiner ran one a second time, in\n%s", callPath(1))
@@ -90,11 +92,11 @@ func (o *Operation) Run() {
 	}
 }
 
-// Go starts a goroutine. A Combiner uses it in place of the go statement, which a forecast cannot follow.
-func (o *Operation) Go(f func()) { o.actor.Host.Go(f) }
+// Go implements [locking.Runner].
+func (o *delegated) Go(f func()) { o.actor.Host.Go(f) }
 
 // call keeps a panic for the operation's own goroutine.
-func (o *Operation) call() {
+func (o *delegated) call() {
 	defer func() {
 		if o.failure = recover(); o.failure == nil {
 			return
@@ -107,17 +109,17 @@ func (o *Operation) call() {
 	o.do()
 }
 
-func (o *Operation) beginWait() { o.waiting, o.since = true, o.actor.beginWait(&o.delegation.waitList) }
+func (o *delegated) beginWait() { o.waiting, o.since = true, o.actor.beginWait(&o.delegation.waitList) }
 
-func (o *Operation) endWait() {
+func (o *delegated) endWait() {
 	if o.waiting {
 		o.waiting = false
-		o.actor.endWait(&o.delegation.waitList, Scheduler, o.since)
+		o.actor.endWait(&o.delegation.waitList, locking.Scheduler, o.since)
 	}
 }
 
 // describe is for a run that has stopped moving.
-func (o *Operation) describe() string {
+func (o *delegated) describe() string {
 	switch {
 	case o.started.Load():
 		return "has been run by the combiner, or is being"

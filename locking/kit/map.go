@@ -1,22 +1,15 @@
-package locking
+package kit
 
-import "iter"
+import (
+	"iter"
 
-// Entry is a value of a [Map]. The core's types are hidden from strategies.
-type Entry any
-
-// Map is safe for concurrent use. An *xsync.MapOf[uint64, Entry] is one.
-type Map interface {
-	Load(key uint64) (Entry, bool)
-	Store(key uint64, value Entry)
-	Delete(key uint64)
-	Range(visit func(key uint64, value Entry) bool)
-}
+	"github.com/rmbench/rmbench/locking"
+)
 
 // Table is the core's typed view of whichever map the strategy supplies.
 type Table[K ~int32 | ~int64, V any] struct {
 	plain      map[K]*V
-	concurrent Map // used instead when it is not nil
+	concurrent locking.Map // used instead when it is not nil
 }
 
 // NewTable returns an empty table. One goroutine at a time may write any one key.
@@ -63,7 +56,7 @@ func (t Table[K, V]) Delete(key K) {
 func (t Table[K, V]) Values() iter.Seq[*V] {
 	return func(yield func(*V) bool) {
 		if t.concurrent != nil {
-			t.concurrent.Range(func(_ uint64, entry Entry) bool { return yield(entry.(*V)) })
+			t.concurrent.Range(func(_ uint64, entry locking.Entry) bool { return yield(entry.(*V)) })
 			return
 		}
 		for _, value := range t.plain {
@@ -76,9 +69,9 @@ func (t Table[K, V]) Values() iter.Seq[*V] {
 
 // checkedMap reads each write back. Otherwise a lost one shows much later as
 // something else, or never, if its entry has gone again before the audit.
-type checkedMap struct{ Map }
+type checkedMap struct{ locking.Map }
 
-func (m checkedMap) Store(key uint64, value Entry) {
+func (m checkedMap) Store(key uint64, value locking.Entry) {
 	m.Map.Store(key, value)
 	if stored, found := m.Load(key); !found || stored != value {
 		fault("lost write: the strategy's map dropped the Store of key %d, in\n%s", key, callPath(1))

@@ -1,4 +1,4 @@
-package locking
+package kit
 
 import (
 	"runtime"
@@ -7,17 +7,19 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 func TestReadersShareOnlyAReadWriteLock(t *testing.T) {
 	var exclusive sync.Mutex
 	var shared sync.RWMutex
-	kit := NewKit(Strategy{NewLock: func(class Class) Locker {
-		return map[Class]Locker{Application: &exclusive, Node: &shared}[class]
+	k := New(locking.Strategy{NewLock: func(class locking.Class) locking.Locker {
+		return map[locking.Class]locking.Locker{locking.Application: &exclusive, locking.Node: &shared}[class]
 	}}, Instruments{})
-	a := kit.NewActor(RoleReader)
-	kit.lockOf(Application, 0).Read(a)
-	kit.lockOf(Node, 0).Read(a)
+	a := k.NewActor(RoleReader)
+	k.lockOf(locking.Application, 0).Read(a)
+	k.lockOf(locking.Node, 0).Read(a)
 	assert.False(t, exclusive.TryLock())
 	assert.False(t, shared.TryLock())
 	if assert.True(t, shared.TryRLock()) {
@@ -31,8 +33,8 @@ func TestReadersShareOnlyAReadWriteLock(t *testing.T) {
 
 func TestUnlockOutOfOrderPanics(t *testing.T) {
 	const message = "locking: the application lock is released out of order, or is not held"
-	kit := NewKit(mutexes, Instruments{})
-	a, app, node := kit.NewActor(RoleScheduler), kit.lockOf(Application, 0), kit.lockOf(Node, 0)
+	k := New(mutexes, Instruments{})
+	a, app, node := k.NewActor(RoleScheduler), k.lockOf(locking.Application, 0), k.lockOf(locking.Node, 0)
 	assert.PanicsWithValue(t, message, func() { app.Unlock(a) })
 	app.Write(a)
 	node.Write(a)
@@ -42,13 +44,13 @@ func TestUnlockOutOfOrderPanics(t *testing.T) {
 func TestInstrumentedLockExcludesAndAccountsForEveryWait(t *testing.T) {
 	const goroutines, rounds = 4, 2000
 	var c clock
-	kit := NewKit(rwMutexes, Instruments{Now: c.Now, Check: true, YieldSeed: 1})
-	l, guarded := kit.lockOf(Node, 0), 0
+	k := New(rwMutexes, Instruments{Now: c.Now, Check: true, YieldSeed: 1})
+	l, guarded := k.lockOf(locking.Node, 0), 0
 	actors, told := make([]*Actor, goroutines), make([]time.Duration, goroutines)
 	var running sync.WaitGroup
 	for i := range actors {
-		a := begin(kit, Role(i), OpHeartbeat)
-		a.OnWait = func(_ Class, from time.Duration, stretches []Stretch) {
+		a := begin(k, Role(i), locking.OpHeartbeat)
+		a.OnWait = func(_ locking.Class, from time.Duration, stretches []Stretch) {
 			for _, s := range stretches {
 				assert.GreaterOrEqual(t, s.Until, from)
 				told[i], from = told[i]+s.Until-from, s.Until

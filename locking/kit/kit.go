@@ -1,4 +1,8 @@
-package locking
+// Package kit applies one strategy to one run.
+//
+// A [Kit] makes the scheduler's locks, maps and counters as the strategy says. Each goroutine takes those locks as an
+// [Actor], which times its waits, names the holder behind each, pays declared costs and, on request, checks the lock order.
+package kit
 
 import (
 	"cmp"
@@ -6,6 +10,8 @@ import (
 	"reflect"
 	"sync"
 	"time"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // Instruments chooses what a Kit observes.
@@ -19,26 +25,26 @@ type Instruments struct {
 	// Shuffle, if it is set, is called at those boundaries instead.
 	Shuffle func()
 	// Virtualize, if it is set, replaces each of the strategy's locks, for a run in virtual time.
-	Virtualize func(Locker) Locker
+	Virtualize func(locking.Locker) locking.Locker
 	// Costs says that actors will [Actor.Owe] declared costs. Operations are then so long that every hold is timed.
 	Costs bool
 }
 
 // Kit makes the locks, maps and actors of one scheduler under one strategy.
 type Kit struct {
-	strategy    Strategy
+	strategy    locking.Strategy
 	instruments Instruments
 	checker     *checker    // nil when off
 	delegation  *delegation // nil without a Combiner
 
 	mu      sync.Mutex // guards the rest
-	newLock func(Object) Locker
+	newLock func(locking.Object) locking.Locker
 	recent  recentLocks
 	actors  []*Actor
 }
 
-// NewKit applies a strategy.
-func NewKit(s Strategy, with Instruments) *Kit {
+// New applies a strategy.
+func New(s locking.Strategy, with Instruments) *Kit {
 	k := &Kit{strategy: s, instruments: with}
 	if with.Check {
 		k.checker = newChecker(s)
@@ -53,11 +59,38 @@ func NewKit(s Strategy, with Instruments) *Kit {
 }
 
 // Counters returns the strategy's way of writing a [Word].
-func (k *Kit) Counters() Counters { return k.strategy.Counters }
+func (k *Kit) Counters() Counters { return Counters(k.strategy.Counters) }
 
 // LockFor returns the lock of one object.
-func (k *Kit) LockFor(object Object) Lock {
-	locker := k.newLocker(object)
+func (k *Kit) LockFor(object locking.Object) Lock {
+	return k.wrap(object, k.newLocker(object))
+}
+
+// Entrance is how one operation takes the scheduler's lock.
+type Entrance struct {
+	Lock
+	Exclusive bool
+}
+
+// Entrances makes the scheduler's lock, and returns each operation's way into it.
+func (k *Kit) Entrances() (all [locking.OpCount]Entrance) {
+	scheduler := locking.Object{Class: locking.Scheduler}
+	lock := k.LockFor(scheduler)
+	nothing := k.wrap(scheduler, nil) // so that costs are paid at the same place with and without the lock
+	for op := range locking.OpCount {
+		access, named := k.strategy.SchedulerAccess[op]
+		if !named {
+			access = op.Access()
+		}
+		all[op] = Entrance{lock, access == locking.Exclusive}
+		if access == locking.Unlocked {
+			all[op].Lock = nothing
+		}
+	}
+	return all
+}
+
+func (k *Kit) wrap(object locking.Object, locker locking.Locker) Lock {
 	if locker == nil && k.checker == nil && !k.instruments.Costs {
 		return Lock{}
 	}
@@ -65,8 +98,8 @@ func (k *Kit) LockFor(object Object) Lock {
 		locker = k.instruments.Virtualize(locker)
 	}
 	l := &lock{locker: locker, class: object.Class}
-	l.shared, _ = locker.(RWLocker)
-	l.tokens, _ = locker.(TokenLocker)
+	l.shared, _ = locker.(locking.RWLocker)
+	l.tokens, _ = locker.(locking.TokenLocker)
 	l.shareable = l.shared != nil || l.tokens != nil
 	l.waitList = &l.ownWaitList
 	if k.checker != nil {
@@ -81,7 +114,7 @@ func (k *Kit) LockFor(object Object) Lock {
 	return Lock{l}
 }
 
-func (k *Kit) newLocker(object Object) Locker {
+func (k *Kit) newLocker(object locking.Object) locking.Locker {
 	if k.newLock == nil {
 		return k.strategy.NewLock(object.Class)
 	}
@@ -102,14 +135,14 @@ func (k *Kit) firstWith(l *lock) *lock {
 
 // recentLocks recognises a Locker that is handed out again. To stay bounded it
 // forgets one that has not been handed out during a whole generation of others.
-type recentLocks struct{ young, old map[Locker]*lock }
+type recentLocks struct{ young, old map[locking.Locker]*lock }
 
 const generation = 1 << 13
 
 func (r *recentLocks) firstWith(l *lock) *lock {
 	first := cmp.Or(r.young[l.locker], r.old[l.locker], l)
 	if r.young == nil || len(r.young) == generation {
-		r.young, r.old = map[Locker]*lock{}, r.young
+		r.young, r.old = map[locking.Locker]*lock{}, r.young
 	}
 	r.young[l.locker] = first
 	return first
@@ -119,7 +152,7 @@ func (r *recentLocks) firstWith(l *lock) *lock {
 func (k *Kit) NewActor(role Role) *Actor {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	a := &Actor{role: role, now: k.instruments.Now, held: make([]holding, 0, 16), timesEveryHold: k.instruments.Costs}
+	a := &Actor{role: role, delegation: k.delegation, now: k.instruments.Now, held: make([]holding, 0, 16), timesEveryHold: k.instruments.Costs}
 	if k.checker != nil {
 		a.actorChecker = &actorChecker{checker: k.checker, seen: map[edge]bool{}, shuffle: k.instruments.Shuffle}
 		if seed := k.instruments.YieldSeed; seed != 0 {

@@ -1,12 +1,18 @@
-package locking
+package kit
 
-import "time"
+import (
+	"time"
+
+	"github.com/rmbench/rmbench/locking"
+)
 
 // Usage is the use of one class of lock by one operation.
 type Usage struct {
-	Class                   Class
-	Op                      Op
+	Class                   locking.Class
+	Op                      locking.Op
 	Acquisitions, Contended int64
+	// Steps is how often the cost of Op was paid as a step of another operation that held the lock.
+	Steps int64
 	// Wait is exact. Hold is estimated from a sample of the acquisitions.
 	Wait, Hold time.Duration
 	// SharedHold is the part of Hold in which the lock was open to other readers.
@@ -29,6 +35,17 @@ type use struct {
 	timedHolds     int64
 	first, sampled time.Duration // the sums of the first alwaysTimed of those, and of the rest
 	shared         time.Duration // the part of both that was in shared mode
+
+	steps                int64
+	stepHold, stepShared time.Duration
+}
+
+func (u *use) addStep(hold time.Duration, shared bool) {
+	u.steps++
+	u.stepHold += hold
+	if shared {
+		u.stepShared += hold
+	}
 }
 
 func (u *use) startTiming(a *Actor) time.Duration {
@@ -65,18 +82,19 @@ func (u *use) hold() time.Duration {
 // Meter sums what these actors did. Their goroutines must have stopped.
 func Meter(actors []*Actor) []Usage {
 	var all []Usage
-	for class := range classCount {
-		for op := range opCount {
+	for class := range locking.ClassCount {
+		for op := range locking.OpCount {
 			sum := Usage{Class: class, Op: op}
 			for _, a := range actors {
 				use := &a.uses[op][class]
 				sum.Acquisitions += use.acquisitions
 				sum.Contended += use.contended
 				sum.Wait += use.wait
-				sum.Hold += use.hold()
-				sum.SharedHold += time.Duration(float64(use.hold()) * float64(use.shared) / float64(max(use.first+use.sampled, 1)))
+				sum.Steps += use.steps
+				sum.Hold += use.hold() + use.stepHold
+				sum.SharedHold += use.stepShared + time.Duration(float64(use.hold())*float64(use.shared)/float64(max(use.first+use.sampled, 1)))
 			}
-			if sum.Acquisitions > 0 {
+			if sum.Acquisitions+sum.Steps > 0 {
 				all = append(all, sum)
 			}
 		}

@@ -1,27 +1,29 @@
-package locking
+package kit
 
 import (
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // blame is how long an actor waited for each holder.
 type blame map[Holder]time.Duration
 
 var (
-	scanner = Holder{OpScan, RoleMonitor}
-	joiner  = Holder{OpJoin, RoleScheduler}
-	reader  = Holder{OpQueueReport, RoleReader}
-	killer  = Holder{OpKill, RoleDispatcher}
-	nobody  = Holder{opCount, roleCount}
+	scanner = Holder{locking.OpScan, RoleMonitor}
+	joiner  = Holder{locking.OpJoin, RoleScheduler}
+	reader  = Holder{locking.OpQueueReport, RoleReader}
+	killer  = Holder{locking.OpKill, RoleDispatcher}
+	nobody  = Holder{locking.OpCount, roleCount}
 )
 
 func (c *contest) watcher(t *testing.T, as Holder) (*Actor, blame) {
 	a, blamed := begin(c.kit, as.Role, as.Op), blame{}
-	a.OnWait = func(class Class, from time.Duration, stretches []Stretch) {
-		assert.Equal(t, Scheduler, class)
+	a.OnWait = func(class locking.Class, from time.Duration, stretches []Stretch) {
+		assert.Equal(t, locking.Scheduler, class)
 		for _, s := range stretches {
 			if !s.Known {
 				s.Holder = nobody

@@ -1,9 +1,11 @@
-package locking
+package kit
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // actorChecker is one actor's part of the checker. Remembering the edges that it has
@@ -11,7 +13,7 @@ import (
 type actorChecker struct {
 	checker   *checker
 	seen      map[edge]bool
-	callSites [opCount][classCount]callSites
+	callSites [locking.OpCount][locking.ClassCount]callSites
 	heldAt    []heldAt   // of the actor's held locks, by position
 	random    *rand.Rand // nil without seeded yields
 	shuffle   func()     // takes their place, or is nil
@@ -56,7 +58,7 @@ func (t *actorChecker) enter(a *Actor, l *lock, read bool) {
 		missing := fmt.Sprintf("no lock covers the %s", l.class)
 		if l.locker != nil {
 			missing = fmt.Sprintf("the %s lock admits others beside a writer", l.class)
-		} else if l.class == Queue {
+		} else if l.class == locking.Queue {
 			missing += ", whose counters are not atomic"
 		}
 		fault("missing exclusion: %s: %s entered it for %s beside another goroutine, and one of them writes, in\n%s",

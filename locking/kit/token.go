@@ -1,7 +1,9 @@
-package locking
+package kit
+
+import "github.com/rmbench/rmbench/locking"
 
 // keepToken notes a read that has just begun.
-func (a *Actor) keepToken(l *lock, token Token) {
+func (a *Actor) keepToken(l *lock, token locking.Token) {
 	a.tokens = append(a.tokens, token)
 	// A lock that took one release for two now counts one reader too few.
 	if l.checked != nil && l.locker.TryLock() {

@@ -1,4 +1,4 @@
-package locking
+package kit
 
 import (
 	"sync/atomic"

@@ -1,10 +1,12 @@
-package locking
+package kit
 
 import (
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // Actor is one goroutine's identity and its share of the meter. Only that
@@ -12,25 +14,27 @@ import (
 type Actor struct {
 	// OnWait, when set, is told of each wait as it ends: the lock's class, when
 	// the wait began, and who caused each stretch of it.
-	OnWait func(class Class, began time.Duration, stretches []Stretch)
+	OnWait func(class locking.Class, began time.Duration, stretches []Stretch)
 	// OnBegin, when set, is called as each operation begins, while Op still returns the one before.
 	OnBegin func()
+	// OnStep, when set, is called likewise before and after the cost of a step of an operation is paid.
+	OnStep func()
 	// Host is needed for costs, and for a Combiner.
 	Host host
 
 	role           Role
-	owing          uint8 // a bit for each of debts that is not zero
-	op             Op
+	op             locking.Op
 	now            func() time.Duration // nil when unmetered
 	actorChecker   *actorChecker        // nil when unchecked
 	held           []holding
-	uses           [opCount][classCount]use
-	debts          [NoLock + 1]debt
+	uses           [locking.OpCount][locking.ClassCount]use
+	debts          []debt
+	delegation     *delegation // nil without a Combiner
 	timesEveryHold bool
 
 	stretches []Stretch                 // guarded by the awaited lock's waitList
-	delegated atomic.Pointer[Operation] // while a Combiner has its operation
-	tokens    []Token                   // of its reads under a TokenLocker
+	delegated atomic.Pointer[delegated] // while a Combiner has its operation
+	tokens    []locking.Token           // of its reads under a TokenLocker
 
 	shown shownState
 
@@ -53,8 +57,10 @@ type holding struct {
 	read  bool
 }
 
+func (h *holding) isShared() bool { return h.read && h.lock.shareable }
+
 // Begin says which operation the actor's next locks are for.
-func (a *Actor) Begin(op Op) {
+func (a *Actor) Begin(op locking.Op) {
 	if a.OnBegin != nil {
 		a.OnBegin()
 	}
@@ -62,7 +68,7 @@ func (a *Actor) Begin(op Op) {
 }
 
 // Op is the actor's latest operation.
-func (a *Actor) Op() Op { return a.op }
+func (a *Actor) Op() locking.Op { return a.op }
 
 // MayYield is like a lock boundary: under the checker, others may overtake the actor here.
 // It belongs between a load and the compare-and-swap that depends on it.
@@ -74,7 +80,7 @@ func (a *Actor) MayYield() {
 
 // Abandon releases whatever the actor holds, so that after its panic the others can stop.
 func (a *Actor) Abandon() {
-	a.owing = 0
+	a.debts = nil
 	for len(a.held) > 0 {
 		a.held[len(a.held)-1].lock.release(a)
 	}

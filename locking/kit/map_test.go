@@ -1,4 +1,4 @@
-package locking
+package kit
 
 import (
 	"slices"
@@ -7,18 +7,20 @@ import (
 
 	"github.com/puzpuzpuz/xsync/v3"
 	"github.com/stretchr/testify/assert"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
-func newXsyncMap() Map { return xsync.NewMapOf[uint64, Entry]() }
+func newXsyncMap() locking.Map { return xsync.NewMapOf[uint64, locking.Entry]() }
 
 func TestTable(t *testing.T) {
-	for name, kit := range map[string]*Kit{
-		"plain":      NewKit(Strategy{}, Instruments{}),
-		"concurrent": NewKit(Strategy{NewMap: newXsyncMap}, Instruments{}),
-		"checked":    checking(Strategy{NewMap: newXsyncMap}),
+	for name, k := range map[string]*Kit{
+		"plain":      New(locking.Strategy{}, Instruments{}),
+		"concurrent": New(locking.Strategy{NewMap: newXsyncMap}, Instruments{}),
+		"checked":    checking(locking.Strategy{NewMap: newXsyncMap}),
 	} {
 		t.Run(name, func(t *testing.T) {
-			table := NewTable[int64, string](kit)
+			table := NewTable[int64, string](k)
 			a, b, c := new("a"), new("b"), new("c")
 			table.Store(0, a)
 			table.Store(-1, a)
@@ -41,13 +43,15 @@ func TestTable(t *testing.T) {
 }
 
 // writeOnce ignores all but the first write of a key.
-type writeOnce struct{ *xsync.MapOf[uint64, Entry] }
+type writeOnce struct {
+	*xsync.MapOf[uint64, locking.Entry]
+}
 
-func (m writeOnce) Store(key uint64, value Entry) { m.LoadOrStore(key, value) }
-func (m writeOnce) Delete(uint64)                 {}
+func (m writeOnce) Store(key uint64, value locking.Entry) { m.LoadOrStore(key, value) }
+func (m writeOnce) Delete(uint64)                         {}
 
 func TestCheckerNamesALostWrite(t *testing.T) {
-	table := NewTable[int32, int](checking(Strategy{NewMap: func() Map { return writeOnce{xsync.NewMapOf[uint64, Entry]()} }}))
+	table := NewTable[int32, int](checking(locking.Strategy{NewMap: func() locking.Map { return writeOnce{xsync.NewMapOf[uint64, locking.Entry]()} }}))
 	table.Store(7, new(1))
 	assert.Contains(t, faultOf(t, func() { table.Store(7, new(1)) }), "lost write: the strategy's map dropped the Store of key 7")
 	assert.Contains(t, faultOf(t, func() { table.Delete(7) }), "lost write: the strategy's map dropped the Delete of key 7")

@@ -1,4 +1,4 @@
-package locking
+package kit
 
 import (
 	"sync"
@@ -7,10 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 func viewOfAge(age time.Duration) *View[int] {
-	return NewView[int](NewKit(Strategy{SnapshotAge: age}, Instruments{}))
+	return NewView[int](New(locking.Strategy{SnapshotAge: age}, Instruments{}))
 }
 
 func TestViewSharesACopyUntilItIsOld(t *testing.T) {
