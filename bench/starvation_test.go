@@ -163,7 +163,8 @@ func (c *drawnCase) canMakeRoom(app *drawnApp, node int, candidates []victims) b
 			}
 			v.app.add(v.node, -1)
 			found := keepsGuarantee(v.app.leaf) && try(rest[i:])
-			if v.app.add(v.node, 1); found {
+			v.app.add(v.node, 1)
+			if found {
 				return true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -39,9 +40,9 @@ type app struct {
 	// Guarded by lock. What a report reads comes first.
 	running, pending, holds int64
 	used, wanted            resource.Amount
-	asks                    ranking[ask] // those that any node may serve
-	master                  *ask         // while it is pending
-	newestAsk               *ask         // the end of a list of all that are pending
+	asks                    ranking.Tree[ask] // those that any node may serve
+	master                  *ask              // while it is pending
+	newestAsk               *ask              // the end of a list of all that are pending
 	asked                   int64
 	onHost                  map[NodeID][]*ask // relaxed asks by where they would rather be, oldest first
 	onRack                  map[RackID][]*ask
@@ -50,7 +51,7 @@ type app struct {
 
 	// Written under lock and the scheduler's membership lock, so read under either.
 	user              *user
-	slot              slot[app]
+	slot              ranking.Slot[app]
 	waiting, detached bool
 	leaf              atomic.Pointer[queue] // a scan reads it with neither
 
@@ -60,7 +61,7 @@ type app struct {
 	committing atomic.Int32
 
 	// Fixed by Submit.
-	listed     slot[app] // in its configured leaf's allApps
+	listed     ranking.Slot[app] // in its configured leaf's allApps
 	serial     int64
 	owner      string
 	masterSize resource.Amount
@@ -98,7 +99,7 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	}
 	app.lock.Unlock(a)
 	s.apps.Store(app.id, app)
-	app.listed = leaf.home.allApps.add(kit.Atomic, app)
+	app.listed = leaf.home.allApps.Add(kit.Atomic, app)
 	if app.waiting {
 		leaf.waiting = append(leaf.waiting, app)
 		s.admitMasters(a, leaf)
@@ -120,7 +121,7 @@ func (s *Scheduler) Finish(a *kit.Actor, id AppID) error {
 	}
 	s.apps.Delete(id)
 	s.appCount--
-	app.leaf.Load().home.allApps.remove(kit.Atomic, app.listed)
+	app.leaf.Load().home.allApps.Remove(kit.Atomic, app.listed)
 	app.lock.Write(a)
 	s.addCost(a, locking.OpFinish, int(app.running))
 	for app.newestAsk != nil {
@@ -199,15 +200,15 @@ func (app *app) offers(k *ask) bool {
 	return k.pending > 0 && !app.waiting && (app.master == nil || app.master == k)
 }
 
-func (app *app) standing() standing {
-	best := app.asks.top()
+func (app *app) demand() ranking.Demand {
+	best := app.asks.Top()
 	if app.master != nil {
-		best = standing{floor: app.master.Size.Pack()}
+		best = ranking.Demand{Smallest: app.master.Size.Pack()}
 	}
-	if best.rank == absent || app.waiting || app.detached {
-		return wantsNothing
+	if best.Rank == ranking.Absent || app.waiting || app.detached {
+		return ranking.NoDemand
 	}
-	return standing{app.rank(), best.floor}
+	return ranking.Demand{Rank: app.rank(), Smallest: best.Smallest}
 }
 
 func (app *app) rank() int64 {

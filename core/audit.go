@@ -102,7 +102,8 @@ func (au *audit) node(n *node) (own tally, marked int64) {
 		au.fail("node %d runs %v and is stopping %v, but records %v in all and %v stopping", n.id, own.used, killed, n.used, n.dying)
 	}
 	for _, h := range n.holds {
-		if own.holds++; h.over || !slices.Contains(h.ask.holds, h) {
+		own.holds++
+		if h.over || !slices.Contains(h.ask.holds, h) {
 			au.fail("node %d has a hold that application %d does not", n.id, h.ask.app.id)
 		}
 	}
@@ -112,7 +113,7 @@ func (au *audit) node(n *node) (own tally, marked int64) {
 func (au *audit) queue(q *queue) (all tally) {
 	name := "queue " + q.home.name + " " + string(q.reservation)
 	var booked resource.Amount
-	for child := range q.children.all() {
+	for child := range q.children.All() {
 		all.add(au.queue(child))
 		booked = booked.Add(resource.Unpack(child.booked.Load()))
 	}
@@ -132,7 +133,7 @@ func (au *audit) queue(q *queue) (all tally) {
 		}
 	}
 	// A rank may lag a small change of the cluster's size, but never whether the queue wants anything.
-	if q.parent != nil && !q.slot.shows(q.standing(au.s.cluster()).floor) {
+	if q.parent != nil && !q.slot.Shows(q.demand(au.s.cluster()).Smallest) {
 		au.fail("%s: its parent's ranking is stale", name)
 	}
 	return all
@@ -143,7 +144,7 @@ func (au *audit) leaf(q *queue, name string) (all tally) {
 	for u := range q.allUsers() {
 		var own tally
 		var asking int64
-		for app := range u.apps.all() {
+		for app := range u.apps.All() {
 			own.add(au.app(app))
 			asking += app.ifAdmitted(app.pending)
 		}
@@ -151,7 +152,7 @@ func (au *audit) leaf(q *queue, name string) (all tally) {
 			agree(au, name+": resources of user "+u.name, own.used, amountOf(&u.used))
 			activeUsers += min(asking, 1)
 		}
-		if q.limitsUsers() && (!u.slot.shows(u.apps.top().floor) || !u.slot.showsUse(u.rankedUse())) {
+		if q.limitsUsers() && (!u.slot.Shows(u.apps.Top().Smallest) || !u.slot.ShowsUse(u.rankedUse())) {
 			au.fail("%s: its ranking of users is stale", name)
 		}
 		all.add(own)
@@ -163,7 +164,8 @@ func (au *audit) leaf(q *queue, name string) (all tally) {
 }
 
 func (au *audit) app(app *app) (own tally) {
-	if au.apps++; au.s.apps.Load(app.id) != app {
+	au.apps++
+	if au.s.apps.Load(app.id) != app {
 		au.fail("application %d is in a queue, but not in the map of applications", app.id)
 	}
 	for c := app.newest; c != nil; c = c.older {
@@ -178,10 +180,10 @@ func (au *audit) app(app *app) (own tally) {
 			wanted: k.Size.Times(k.pending), pending: k.pending,
 			held: k.Size.Times(holds), claimed: k.Size.Times(k.pending - k.unclaimed()), holds: holds,
 		})
-		misplaced := func(p pin) bool {
+		misplaced := func(p listing) bool {
 			return (p.group == nil) != (app.master != nil) || p.group != nil && p.group.user != app.user
 		}
-		if k.Strict != (len(k.pins) > 0) || slices.ContainsFunc(k.pins, misplaced) {
+		if k.Strict != (len(k.listings) > 0) || slices.ContainsFunc(k.listings, misplaced) {
 			au.fail("application %d has an ask that its hosts do not list as they should", app.id)
 		}
 		if k.pending <= 0 || holds > k.pending {
@@ -191,23 +193,8 @@ func (au *audit) app(app *app) (own tally) {
 	if recorded := (tally{app.used, app.wanted, app.held, app.claimed, app.running, app.pending, app.holds}); own != recorded {
 		au.fail("application %d: %+v against %+v", app.id, own, recorded)
 	}
-	if !app.slot.shows(app.standing().floor) {
+	if !app.slot.Shows(app.demand().Smallest) {
 		au.fail("application %d: its queue's ranking is stale", app.id)
 	}
 	return own
-}
-
-// shows reports whether a slot records this floor, and every block above it the best of the one below.
-func (s slot[T]) shows(floor int64) bool {
-	b := s.block
-	if e := &b.entries[s.number%fan]; e.floor.Load() != floor || (e.key.Load() == absent) != (floor == absent) {
-		return false
-	}
-	for parent := b.parent.Load(); parent != nil; b, parent = parent, parent.parent.Load() {
-		e := &parent.entries[b.index]
-		if key, least := b.best(); e.key.Load() != key || e.floor.Load() != least {
-			return false
-		}
-	}
-	return true
 }

@@ -13,7 +13,7 @@ import (
 func (s *Scheduler) Propose(a *kit.Actor, id NodeID) (commit func() bool) {
 	s.enter(a, locking.OpHeartbeat)
 	defer s.leave(a)
-	o := s.open(a, 0, &s.known[id], new(Reply))
+	o := s.updateNode(a, 0, &s.known[id], new(Reply))
 	p := o.propose()
 	if p.ask == nil {
 		return nil
@@ -42,7 +42,7 @@ func (s *Scheduler) Overlooked(id NodeID) string {
 			continue
 		}
 		for _, q := range leaf.path {
-			room = q.narrow(room, total)
+			room = q.underMaximum(room, total)
 		}
 		for k := app.newestAsk; k != nil; k = k.older {
 			allowed := !k.Strict
@@ -66,7 +66,7 @@ func (s *Scheduler) borrowsFromDue(k *ask) bool {
 		theirs := app.leaf.Load()
 		for due := app.newestAsk; due != nil; due = due.older {
 			if app.offers(due) && due.Size.Fits(theirs.unusedGuarantee(total)) && slices.ContainsFunc(leaf.path, func(q *queue) bool {
-				return slices.Contains(theirs.path, q) && !due.Size.Add(k.Size).Fits(q.narrow(resource.Unlimited, total))
+				return slices.Contains(theirs.path, q) && !due.Size.Add(k.Size).Fits(q.underMaximum(resource.Unlimited, total))
 			}) {
 				return true
 			}

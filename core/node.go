@@ -19,7 +19,7 @@ type node struct {
 	containers            []*Container
 	toStop                []*Container // until the next heartbeat tells the node
 	holds                 []*hold      // any number of claims, or one ordinary hold
-	pinned                *pins        // nil if there are none
+	strict                *strictAsks  // nil if there are none
 	graceEnds             time.Duration
 	heartbeats            uint32
 	quiet                 uint32 // heartbeats since a container left or a hold began

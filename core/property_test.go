@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -35,7 +36,8 @@ func TestEveryStrategyMatchesTheModelAndTheOthers(t *testing.T) {
 		for i, strategy := range locking.Strategies() {
 			w := newWorld(newFixture(t, strategy, l.Config, kit.Instruments{}), l)
 			for step, seed := range seeds {
-				if w.step(w.actor, newGenerator(seed)); i == 0 || step%32 == 0 {
+				w.step(w.actor, newGenerator(seed))
+				if i == 0 || step%32 == 0 {
 					w.verify()
 				}
 			}
@@ -43,7 +45,7 @@ func TestEveryStrategyMatchesTheModelAndTheOthers(t *testing.T) {
 			require.Zero(t, w.Totals().Conflicts, "a single goroutine has nobody to conflict with")
 			if i == 0 {
 				first = w.events
-			} else if !reflect.DeepEqual(first, w.events) {
+			} else if !reflect.DeepEqual(ranking.First, w.events) {
 				require.Equal(t, first, w.events, strategy.Name)
 			}
 		}
@@ -98,7 +100,8 @@ func TestNoMarkStandsForEver(t *testing.T) {
 		w.verify()
 		marked := map[core.ContainerID]bool{}
 		for _, e := range w.events {
-			if delete(marked, e.Container); e.Kind == core.Marked {
+			delete(marked, e.Container)
+			if e.Kind == core.Marked {
 				marked[e.Container] = true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rmbench/rmbench/core/plan"
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -13,8 +14,6 @@ import (
 
 // queue is a configured queue, or a child that a reservable one has for a
 // reservation or for its other applications. Applications live in the leaves.
-//
-// A preemption round reads a resting reservation as far as short, which is one cache line, and any other queue as far as children.
 type queue struct {
 	lock kit.Lock
 
@@ -46,12 +45,12 @@ type queue struct {
 	reservation  plan.ID
 
 	// Guarded by lock.
-	children    ranking[queue]
-	anyone      user          // has all the applications, where users have no limit
-	users       ranking[user] // otherwise
+	children    ranking.Tree[queue]
+	anyone      user               // has all the applications, where users have no limit
+	users       ranking.Tree[user] // otherwise
 	activeUsers kit.Word
-	// largestFloor is the most that any user's smallest ask has been, where users have a limit.
-	largestFloor kit.Word
+	// largestOfSmallest is the most that any user's smallest ask has been, where users have a limit.
+	largestOfSmallest kit.Word
 	// Containers, counted at the configured leaf.
 	running, pending, holds kit.Word
 	// Counted at the configured leaf and its ancestors.
@@ -64,16 +63,16 @@ type queue struct {
 	// Fixed when it is made.
 	home          *queue   // the nearest configured queue: itself, or its reservable parent
 	path          []*queue // from root to itself
-	slot          slot[queue]
+	slot          ranking.Slot[queue]
 	name          string          // the full path, for a configured queue
 	below         []*queue        // its configured children
 	absolutes     resource.Amount // the sum of its children's absolute guarantees
-	step          resource.Amount // the minimum allocation, or zero
+	minAllocation resource.Amount // or zero
 	view, summary *kit.View[Status]
 
 	// Written under the scheduler's membership lock, and always atomically. A configured leaf lists
 	// its applications here, so that a report need not visit each reservation's queue.
-	allApps ranking[app]
+	allApps ranking.Tree[app]
 
 	// Guarded by the scheduler's membership lock.
 	userNamed map[string]*user
@@ -93,7 +92,7 @@ func (s *Scheduler) newQueue(parent *queue, config *QueueConfig) *queue {
 	}
 	q.lock = s.kit.LockFor(locking.Object{Class: locking.Queue, ID: s.queuesMade, Depth: len(q.path)})
 	s.queuesMade++
-	q.path, q.users.tracksUse = append(q.path, q), q.sharesAmongUsers() || config.UserFactor > 0
+	q.path, q.users.TracksUse = append(q.path, q), q.sharesAmongUsers() || config.UserFactor > 0
 	return q
 }
 
@@ -101,11 +100,11 @@ func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
 	config.Absolute, config.AbsoluteMax = s.counted(config.Absolute), s.counted(config.AbsoluteMax)
 	q := s.newQueue(parent, &config)
 	q.home, q.name, q.fraction = q, config.Name, 1
-	q.step = s.counted(s.config.MinAllocation)
+	q.minAllocation = s.counted(s.config.MinAllocation)
 	q.view, q.summary = kit.NewView[Status](s.kit), kit.NewView[Status](s.kit)
 	if parent != nil {
 		q.name = parent.name + "." + config.Name
-		q.slot = parent.children.add(s.counters, q)
+		q.slot = parent.children.Add(s.counters, q)
 		q.capped = config.Max < 1 || !config.AbsoluteMax.IsZero() || config.VCores != nil && config.VCores.Max < 1
 		q.fraction = parent.fraction * config.Share
 		if config.VCores != nil {
@@ -189,9 +188,9 @@ func (q *queue) maximum(total resource.Amount) resource.Amount {
 // floorOf rounds down, but not for the error in a fraction such as 0.29.
 func floorOf(n int64, fraction float64) int64 { return int64(math.Floor(float64(n)*fraction + 1e-6)) }
 
-// narrow returns what is left of headroom below q's own maximum. Claims count as used, or
+// underMaximum returns what is left of headroom below q's own maximum. Claims count as used, or
 // a victim's queue could take the freed room back on another node. The caller has q's lock.
-func (q *queue) narrow(headroom, total resource.Amount) resource.Amount {
+func (q *queue) underMaximum(headroom, total resource.Amount) resource.Amount {
 	if !q.isCapped() {
 		return headroom
 	}
@@ -205,7 +204,7 @@ const fullRank = 1 << 24
 // guarantee come after all others, by their share of the cluster. Ranks are
 // integers, so the order is total. The caller has q's lock.
 func (q *queue) rank(total resource.Amount) int64 {
-	const precision, lastGuaranteed = fullRank, maxRank / 2
+	const precision, lastGuaranteed = fullRank, ranking.MaxRank / 2
 	used, guarantee := amountOf(&q.used), q.guarantee(total)
 	if guarantee.IsZero() {
 		return lastGuaranteed + 1 + int64(min(used.Share(total)*precision, lastGuaranteed-1))
@@ -213,21 +212,21 @@ func (q *queue) rank(total resource.Amount) int64 {
 	return int64(min(used.Share(guarantee)*precision, lastGuaranteed))
 }
 
-// standing leaves out a queue that is at its maximum, so that searches do not visit it.
-func (q *queue) standing(total resource.Amount) standing {
-	var best standing
+// demand leaves out a queue that is at its maximum, so that searches do not visit it.
+func (q *queue) demand(total resource.Amount) ranking.Demand {
+	var best ranking.Demand
 	switch {
 	case !q.isLeaf():
-		best = q.children.top()
+		best = q.children.Top()
 	case q.limitsUsers():
-		best = q.users.top()
+		best = q.users.Top()
 	default:
-		best = q.anyone.apps.top()
+		best = q.anyone.apps.Top()
 	}
-	if best.rank == absent || q.isCapped() && !amountOf(&q.used).Add(resource.Unpack(best.floor)).Fits(q.maximum(total)) {
-		return wantsNothing
+	if best.Rank == ranking.Absent || q.isCapped() && !amountOf(&q.used).Add(resource.Unpack(best.Smallest)).Fits(q.maximum(total)) {
+		return ranking.NoDemand
 	}
-	return standing{q.rank(total), best.floor}
+	return ranking.Demand{Rank: q.rank(total), Smallest: best.Smallest}
 }
 
 func (q *queue) lockPath(a *kit.Actor) {

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/rmbench/rmbench/core/resource"
@@ -81,12 +83,12 @@ func (s *Scheduler) listQueue(a *kit.Actor, q *queue, r *Report) {
 		r.own = append(r.own, s.status(a, child))
 	}
 	if r.Summary {
-		r.own[0].Apps = int64(q.allApps.len())
+		r.own[0].Apps = int64(q.allApps.Len())
 		for i, child := range q.below {
-			r.own[1+i].Apps = int64(child.allApps.len())
+			r.own[1+i].Apps = int64(child.allApps.Len())
 		}
 	} else {
-		for app := range q.allApps.all() {
+		for app := range q.allApps.All() {
 			app.lock.Read(a)
 			s.addObjectCost(a, locking.OpQueueReport, 1)
 			r.own = append(r.own, Status{App: app.id, Used: app.used, Running: app.running, Pending: app.pending, Holds: app.holds})
@@ -105,7 +107,8 @@ func (r *Report) viewOf(q *queue) *kit.View[Status] {
 
 func (r *Report) share(view *kit.View[Status], now time.Duration) bool {
 	r.shared.Release()
-	if r.shared = view.Fresh(now); r.shared != nil {
+	r.shared = view.Fresh(now)
+	if r.shared != nil {
 		r.Rows = r.shared.Rows
 	}
 	return r.shared != nil
@@ -151,4 +154,24 @@ func (s *Scheduler) Totals() Totals {
 		t.Queues = append(t.Queues, q.status(s.cluster()))
 	}
 	return t
+}
+
+// PeekLeaves returns a function that takes the Guarantee, Used and Preempted of at most so many configured leaves,
+// those with the largest guarantees at its first call. It takes no lock, so that drawing a chart does not disturb what is charted.
+func (s *Scheduler) PeekLeaves(most int) func() (total resource.Amount, leaves []Status) {
+	queues := slices.DeleteFunc(slices.Clone(s.configured), func(q *queue) bool { return len(q.below) > 0 })
+	var leaves []Status
+	return func() (resource.Amount, []Status) {
+		total := s.cluster()
+		if leaves == nil {
+			slices.SortStableFunc(queues, func(a, b *queue) int {
+				return cmp.Compare(b.guarantee(total).Share(total), a.guarantee(total).Share(total))
+			})
+			leaves = make([]Status, min(most, len(queues)))
+		}
+		for i, q := range queues[:len(leaves)] {
+			leaves[i] = Status{Queue: q.name, Guarantee: q.guarantee(total), Used: resource.Unpack(q.charted.Load()), Preempted: q.preempted.Load()}
+		}
+		return total, leaves
+	}
 }

@@ -1,10 +1,3 @@
-// Package core is a capacity scheduler in the manner of YARN's: a tree of
-// queues, nodes in racks, and applications that ask for containers.
-//
-// It has no goroutines and no clock, and does not know its strategy. Each
-// operation requests a lock for everything that it touches, in the order of
-// [locking.Class], on behalf of the calling goroutine's [kit.Actor].
-// Placement is a proposal made under read locks, then a commit that checks it again.
 package core
 
 import (

@@ -107,7 +107,8 @@ func (p *arrivalClient) Next() time.Duration {
 	for p.polls.due() != dispatch.Never && p.polls.first().unfinished == 0 {
 		p.polls.pop()
 	}
-	switch p.due = min(p.polls.due(), p.earliest.due); p.due {
+	p.due = min(p.polls.due(), p.earliest.due)
+	switch p.due {
 	case dispatch.Never:
 		return p.due
 	case p.earliest.due:
@@ -140,7 +141,8 @@ func (p *arrivalClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.No
 		}
 	}
 	app.backlog.tasks.Add(-ended)
-	if app.unfinished -= ended; app.unfinished > 0 {
+	app.unfinished -= ended
+	if app.unfinished > 0 {
 		return nil
 	}
 	return p.scheduler.Finish(a, app.id)

@@ -41,7 +41,8 @@ func TestGangsThatEachHaveAPartDoNotBlockTheCluster(t *testing.T) {
 		}
 		released, whole := map[moment]int{}, map[string]int{}
 		for _, e := range h[core.Released] {
-			if released[moment{e.Queue, e.at}]++; released[moment{e.Queue, e.at}] == 12 {
+			released[moment{e.Queue, e.at}]++
+			if released[moment{e.Queue, e.at}] == 12 {
 				whole[e.Queue]++
 			}
 		}

@@ -47,7 +47,8 @@ func (t *jobs) Next() time.Duration {
 	for t.polls.due() != dispatch.Never && t.polls.first().ended {
 		t.polls.pop()
 	}
-	switch t.due = t.polls.due(); {
+	t.due = t.polls.due()
+	switch {
 	case len(t.unstarted) > 0 && t.sc.Warmup+t.unstarted[0].Start <= t.due:
 		t.current, t.unstarted = &job{Job: &t.unstarted[0], phases: t.unstarted[0].Phases}, t.unstarted[1:]
 		t.due, t.started = t.sc.Warmup+t.current.Start, append(t.started, t.current)
@@ -73,7 +74,8 @@ func (t *jobs) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent))
 	if t.sc.Duration != 0 {
 		return nil
 	}
-	if t.stuck = t.unfinished > 0 && t.stallDetector.givesUp(now); t.stuck || t.unfinished == 0 {
+	t.stuck = t.unfinished > 0 && t.stallDetector.givesUp(now)
+	if t.stuck || t.unfinished == 0 {
 		return dispatch.ErrDone
 	}
 	return nil

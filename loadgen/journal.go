@@ -68,7 +68,8 @@ func (j *Journal) Observe(e core.Event) {
 	case core.Expired:
 		l.Event = "expire"
 	default:
-		if l.Event = placementEvents[e.Kind]; l.Event != "" {
+		l.Event = placementEvents[e.Kind]
+		if l.Event != "" {
 			l.Container, l.App, l.Node = e.Container, j.apps[e.App], j.sc.Nodes[e.Node].Name
 		}
 	}

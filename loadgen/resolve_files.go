@@ -233,7 +233,8 @@ func (l *loader) warnOfSizes(sc *scenario.Scenario) {
 		sizes = append(sizes, w.Size, w.Master)
 	}
 	for _, e := range sc.Events {
-		if sizes = append(sizes, e.Task.Size); e.Kind == scenario.Submit {
+		sizes = append(sizes, e.Task.Size)
+		if e.Kind == scenario.Submit {
 			sizes = append(sizes, e.Amount)
 		}
 	}

@@ -50,7 +50,8 @@ func spread(sc *scenario.Scenario, borrowed float64) error {
 		b.Queues, b.Apps = scenario.Paths(leaves), max(b.Apps, len(leaves))
 	}
 	if sc.Reservations != nil {
-		if sc.Reservations.Queues = scenario.Paths(scenario.Filter(leaves, scenario.Leaf.Reservable)); len(sc.Reservations.Queues) == 0 {
+		sc.Reservations.Queues = scenario.Paths(scenario.Filter(leaves, scenario.Leaf.Reservable))
+		if len(sc.Reservations.Queues) == 0 {
 			return fmt.Errorf("%s needs a reservable leaf that is running and has capacity, and there is none; "+
 				"set yarn.scheduler.capacity.%s.reservable to true in the file for --queues, or choose another scenario", sc.Name, leaves[0].Path)
 		}

@@ -27,7 +27,8 @@ func newRoundRobin(period time.Duration, size int) roundRobin {
 // take returns whose turn it is, and moves on.
 func (r *roundRobin) take() int {
 	taken := r.turn
-	if r.turn++; r.turn == r.size {
+	r.turn++
+	if r.turn == r.size {
 		r.turn, r.round = 0, r.round+r.period
 	}
 	r.due = r.round + time.Duration(float64(r.turn)*r.gap)
@@ -91,7 +92,8 @@ func (f *fifo[T]) first() T { return f.items[f.head].item }
 
 func (f *fifo[T]) pop() T {
 	item := f.first()
-	if f.head++; f.head > len(f.items)/2 {
+	f.head++
+	if f.head > len(f.items)/2 {
 		f.items, f.head = slices.Delete(f.items, 0, f.head), 0
 	}
 	return item

@@ -33,7 +33,8 @@ func (s *script) Next() time.Duration {
 		if s.due == dispatch.Never {
 			return s.due
 		}
-		if s.event, s.polled = nil, s.polls.pop(); s.apps[s.polled] != noApp {
+		s.event, s.polled = nil, s.polls.pop()
+		if s.apps[s.polled] != noApp {
 			s.polls.push(s.due+s.sc.Poll, s.polled)
 			return s.due
 		}

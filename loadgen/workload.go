@@ -115,7 +115,8 @@ func userName(n int) string { return "user" + strconv.Itoa(n) }
 func (p *workloadClient) Next() time.Duration {
 	for {
 		p.due = p.turns.due + p.phase
-		if p.current = &p.slots[p.turns.take()]; p.current.starts <= p.due || p.turns.turn == 0 {
+		p.current = &p.slots[p.turns.take()]
+		if p.current.starts <= p.due || p.turns.turn == 0 {
 			return p.due
 		}
 	}

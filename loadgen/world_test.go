@@ -208,7 +208,8 @@ func TestAFifoKeepsItsOrderAndItsSpace(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(2, func() {
 		for range 1000 {
 			f.push(time.Duration(pushed), pushed)
-			if pushed++; pushed > 3 {
+			pushed++
+			if pushed > 3 {
 				if f.due() != time.Duration(popped) || f.pop() != popped {
 					t.Fatal("out of order at", popped)
 				}

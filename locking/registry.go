@@ -88,7 +88,8 @@ func Lookup(name string) (Strategy, error) {
 	all := Strategies()
 	names := make([]string, len(all))
 	for i, s := range all {
-		if names[i] = s.Name; s.Name != base {
+		names[i] = s.Name
+		if s.Name != base {
 			continue
 		}
 		if shares {

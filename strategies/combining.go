@@ -27,7 +27,8 @@ type combiner struct {
 func (c *combiner) Submit(op *locking.Operation) {
 	c.mu.Lock()
 	busy := c.busy
-	if c.busy = true; busy {
+	c.busy = true
+	if busy {
 		c.queued = append(c.queued, op)
 	}
 	c.mu.Unlock()
@@ -41,7 +42,8 @@ func (c *combiner) combine(op *locking.Operation) {
 	const mostInARow = 8
 	for range mostInARow {
 		op.Run()
-		if op = c.next(); op == nil {
+		op = c.next()
+		if op == nil {
 			return
 		}
 	}
@@ -51,7 +53,8 @@ func (c *combiner) combine(op *locking.Operation) {
 func (c *combiner) next() (op *locking.Operation) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.busy = len(c.queued) > 0; c.busy {
+	c.busy = len(c.queued) > 0
+	if c.busy {
 		op, c.queued = c.queued[0], c.queued[1:]
 	}
 	return op

@@ -197,7 +197,8 @@ func (l rbReleasesTwice) TryRLockToken() (locking.Token, bool) {
 // RUnlockToken spares a reader with no token, whose second release would end the process.
 func (l rbReleasesTwice) RUnlockToken(token locking.Token) {
 	own := token.(*xsync.RToken)
-	if l.RUnlock(own); own != nil {
+	l.RUnlock(own)
+	if own != nil {
 		l.RUnlock(own)
 	}
 }

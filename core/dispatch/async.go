@@ -61,7 +61,8 @@ func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, *core.Placement) b
 }
 
 func (c *Async) commit(a *kit.Actor, now time.Duration, node core.NodeID, p *core.Placement, reply *core.Reply) {
-	if c.Commit(a, p, reply); len(reply.Start) > 0 {
+	c.Commit(a, p, reply)
+	if len(reply.Start) > 0 {
 		c.Start(now, node, reply)
 	}
 }

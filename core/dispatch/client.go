@@ -51,7 +51,8 @@ func (c *client) serve() error {
 		now = clock.Now()
 		c.returned = now
 		c.spend(account(c.actor.Op()), now)
-		if c.count(now); c.blame != nil {
+		c.count(now)
+		if c.blame != nil {
 			c.blame.begun++ // only now, since a call's lag lasts until it returns
 			c.run.limit(c.role, c.blame.unsettled())
 		}

@@ -29,7 +29,8 @@ type dispatcher struct {
 
 func (d *dispatcher) serve() error {
 	defer d.group.stop()
-	for d.resume(); d.isOpen(); {
+	d.resume()
+	for d.isOpen() {
 		due := d.nextDue()
 		switch posted := d.peek(); {
 		case posted != nil && posted.arrived <= min(due, d.now):

@@ -33,7 +33,8 @@ func (c *Clock) Now() time.Duration {
 
 func (c *Clock) set(m machine.Machine, now time.Duration) {
 	c.zero = time.Now().Add(-now)
-	if c.virtual, _ = m.(machine.Virtual); c.virtual != nil {
+	c.virtual, _ = m.(machine.Virtual)
+	if c.virtual != nil {
 		c.virtual.SetNow(now)
 	}
 }

@@ -93,7 +93,8 @@ func TestALateMonitorSkipsRounds(t *testing.T) {
 	var rounds []time.Duration
 	s.PreemptEvery = 100 * ms
 	s.scan = func(_ *kit.Actor, now time.Duration) []core.Order {
-		if rounds = append(rounds, now); now == 0 {
+		rounds = append(rounds, now)
+		if now == 0 {
 			time.Sleep(350 * ms)
 		}
 		return nil
@@ -177,7 +178,8 @@ func TestAWorkersPanicFailsTheRunAtOnce(t *testing.T) {
 		s.deliver = func(a *kit.Actor, _ NodeEvent, _ *core.Reply) {
 			s.lock.Write(a)
 			time.Sleep(ms / 2) // so that the client is waiting for the lock
-			if events++; events == 100 {
+			events++
+			if events == 100 {
 				panic("planted")
 			}
 			s.lock.Unlock(a)
@@ -257,7 +259,8 @@ func TestAClosedLoopIgnoresTheScheduleAndKeepsItsWindowFull(t *testing.T) {
 		}
 	}
 	s.deliver = onWorker(func(NodeEvent) {
-		if <-full; delivered.Add(1) == events {
+		<-full
+		if delivered.Add(1) == events {
 			close(enough)
 		}
 	})

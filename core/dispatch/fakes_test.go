@@ -105,7 +105,8 @@ func (s *stage) Due() time.Duration {
 
 func (s *stage) Next() (NodeEvent, bool) {
 	e := NodeEvent{Due: s.Due(), Op: locking.OpHeartbeat, Node: core.NodeID(s.sent % s.nodes)}
-	if s.sent++; s.pulled != nil {
+	s.sent++
+	if s.pulled != nil {
 		s.pulled()
 	}
 	return e, !s.down
@@ -119,7 +120,8 @@ func (s *stage) Receive(e NodeEvent) bool {
 }
 
 func (s *stage) Deliver(a *kit.Actor, _ time.Duration, e NodeEvent, reply *core.Reply) {
-	if s.queued[e.Node].Store(false); s.deliver != nil {
+	s.queued[e.Node].Store(false)
+	if s.deliver != nil {
 		s.deliver(a, e, reply)
 	}
 }

@@ -108,7 +108,8 @@ func (m *goroutine) run() {
 			m.failOn(cause)
 			m.actor.Abandon()
 		}
-		if m.markIdle(); g.running.Add(-1) == 0 {
+		m.markIdle()
+		if g.running.Add(-1) == 0 {
 			g.watchdog.Wake()
 		}
 	}()

@@ -25,7 +25,8 @@ func newHistogram() *histogram {
 
 // record clamps, because the library would drop the worst samples.
 func (h *histogram) record(latency time.Duration) {
-	if h.batch = append(h.batch, int64(min(max(latency, 0), longestRecorded))); len(h.batch) == cap(h.batch) {
+	h.batch = append(h.batch, int64(min(max(latency, 0), longestRecorded)))
+	if len(h.batch) == cap(h.batch) {
 		h.flushed()
 	}
 }

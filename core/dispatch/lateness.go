@@ -36,7 +36,8 @@ type lateness struct {
 }
 
 func (l *lateness) begin(due, now time.Duration) {
-	if l.handled++; now-due <= onTime {
+	l.handled++
+	if now-due <= onTime {
 		l.caughtUp = now
 	} else if l.began < due {
 		l.caughtUp = max(l.caughtUp, due)
@@ -46,7 +47,8 @@ func (l *lateness) begin(due, now time.Duration) {
 
 // leave counts something still waiting at the end.
 func (l *lateness) leave(due, arrived, end time.Duration) {
-	if l.left++; l.left == 1 && l.began < due {
+	l.left++
+	if l.left == 1 && l.began < due {
 		l.caughtUp = max(l.caughtUp, due)
 	}
 	l.oldestLeft, l.longestQueued = max(l.oldestLeft, end-due), max(l.longestQueued, end-arrived)

@@ -61,7 +61,8 @@ func (r *run) queueTotals() map[sample.Queue]*queueTotal {
 		totals[q] = &queueTotal{lags: newLags(r.start)}
 	}
 	add := func(q sample.Queue, l *lags, b *blame) {
-		if totals[q].merge(l); b != nil {
+		totals[q].merge(l)
+		if b != nil {
 			totals[q].blame = sample.SumBlame(totals[q].blame, b.export())
 		}
 	}

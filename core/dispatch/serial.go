@@ -30,7 +30,8 @@ type serialRun struct {
 }
 
 func (p *serialRun) play(until time.Duration) error {
-	for p.progress(); !p.group.stopped.Load() && p.load.Build(p.actor); {
+	p.progress()
+	for !p.group.stopped.Load() && p.load.Build(p.actor) {
 		p.progress()
 	}
 	for send := p.handle; !p.group.stopped.Load(); p.progress() {
@@ -41,7 +42,8 @@ func (p *serialRun) play(until time.Duration) error {
 			}
 		}
 		nodeDue := p.load.Due()
-		switch p.now = min(until, earliest.due, p.follower.due, nodeDue, p.searcher.due, p.monitor.due); p.now {
+		p.now = min(until, earliest.due, p.follower.due, nodeDue, p.searcher.due, p.monitor.due)
+		switch p.now {
 		case until:
 			return nil
 		case earliest.due:

@@ -17,7 +17,8 @@ type timedLoop struct {
 func (t *timedLoop) idle(due time.Duration) (now time.Duration, open bool) {
 	t.markIdle()
 	clock := t.run.config.Clock
-	if now = clock.Now(); now < due {
+	now = clock.Now()
+	if now < due {
 		t.sleeper.Sleep(gapTo(due, now))
 		now = clock.Now()
 		t.yielded = now

@@ -13,7 +13,8 @@ import (
 // judge gives a sample its verdict.
 func (r *run) judge(s *sample.Sample) {
 	s.Verdict, s.Metrics[sample.Overload] = sample.Sustained, 0
-	if s.Behind, s.Reason = r.overload(); s.Reason != "" {
+	s.Behind, s.Reason = r.overload()
+	if s.Reason != "" {
 		s.Verdict, s.Metrics[sample.Overload] = sample.Overloaded, 1
 		s.HarnessBound = r.dispatcher.isBehind(r.start, r.end) && ownShare(s.DispatcherLag) > 0.5
 	}

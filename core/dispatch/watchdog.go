@@ -18,7 +18,10 @@ func (g *group) supervise() {
 		for i, m := range g.goroutines {
 			if operation := m.operation.Load(); operation == idling || operation != seen[i] {
 				seen[i], unchanged[i] = operation, 0
-			} else if unchanged[i]++; unchanged[i] == checksPerTimeout {
+				continue
+			}
+			unchanged[i]++
+			if unchanged[i] == checksPerTimeout {
 				g.fail(fmt.Errorf("deadlock: the %s goroutine has made no progress for %v\n%s", m.role, g.timeout, g.kit.Holders()))
 				return
 			}

@@ -20,7 +20,8 @@ type worker struct {
 }
 
 func (w *worker) serve() error {
-	for w.resume(); w.isOpen(); {
+	w.resume()
+	for w.isOpen() {
 		switch e := w.peek(); {
 		case e == nil:
 			w.idle()

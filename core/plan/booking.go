@@ -53,7 +53,8 @@ func (b *booking) setPieces(pieces []piece) {
 // seek passes the edges up to step, and reports whether any is left.
 func (b *booking) seek(step int64) bool {
 	for ; len(b.ahead) > 0; b.ahead = b.ahead[1:] {
-		if b.due = b.ahead[0].at; b.due > step {
+		b.due = b.ahead[0].at
+		if b.due > step {
 			return true
 		}
 		b.amount = b.amount.Add(b.ahead[0].delta)

@@ -43,7 +43,8 @@ func sum(bookings []modelBooking, user string) (total series) {
 
 func (s *series) span() (first, end int) {
 	first = slices.IndexFunc(s[:], func(a resource.Amount) bool { return !a.IsZero() })
-	for end = len(s); s[end-1].IsZero(); {
+	end = len(s)
+	for s[end-1].IsZero() {
 		end--
 	}
 	return first, end
@@ -199,7 +200,8 @@ func TestAgainstNaiveArrays(t *testing.T) {
 				changes, ended := p.Advance(time.Duration(m.now)*sec, []Change{}), map[ID]ChangeKind{}
 				require.Equal(t, deleted, changes[:len(deleted)])
 				for _, c := range changes[len(deleted):] {
-					if amounts[c.ID] = c.Amount; c.Kind != Resized {
+					amounts[c.ID] = c.Amount
+					if c.Kind != Resized {
 						ended[c.ID] = c.Kind
 					}
 				}

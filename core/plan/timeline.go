@@ -198,7 +198,8 @@ func (p *point) insert(at int64, delta resource.Amount) *point {
 			r.left, p = p.summarize(), r
 		}
 	default:
-		if p.delta = p.delta.Add(delta); p.delta.IsZero() {
+		p.delta = p.delta.Add(delta)
+		if p.delta.IsZero() {
 			return join(p.left, p.right)
 		}
 	}

@@ -34,7 +34,8 @@ func (p *Plan) retain(u *user) {
 	if u == nil {
 		return
 	}
-	if u.bookings++; u.idleEntry != nil {
+	u.bookings++
+	if u.idleEntry != nil {
 		p.idle.Remove(u.idleEntry)
 		u.idleEntry = nil
 	}
@@ -45,7 +46,8 @@ func (p *Plan) release(u *user) {
 	if u == nil {
 		return
 	}
-	if u.bookings--; u.bookings == 0 {
+	u.bookings--
+	if u.bookings == 0 {
 		u.idleEntry, u.idleSince = p.idle.PushBack(u), p.step
 	}
 }

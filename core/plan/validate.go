@@ -50,7 +50,8 @@ func (p *Plan) validate(now time.Duration, d Definition) (from, to int64, err er
 		if !d.Order.sequential() {
 			needed = 0
 		}
-		if needed += p.stepsUp(s.Duration); needed > to-from {
+		needed += p.stepsUp(s.Duration)
+		if needed > to-from {
 			return 0, 0, fmt.Errorf("the window from arrival to deadline, %v in whole steps of %v, is too short for stage %d",
 				p.timeOf(max(to-from, 0)), p.policy.Step, i+1)
 		}

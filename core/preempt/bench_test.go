@@ -47,7 +47,8 @@ func busyCluster(nodes int) *cluster {
 	}
 	for i := range nodes / 2 {
 		q := c.ask(51+i%50, 0, 2, []int{random.IntN(nodes)}[:i%2]...)
-		if q.Size = (resource.Amount{Memory: 512 + random.Int64N(2048), VCores: 1}); i%9 == 0 {
+		q.Size = (resource.Amount{Memory: 512 + random.Int64N(2048), VCores: 1})
+		if i%9 == 0 {
 			q.Size.VCores = 9
 		}
 	}

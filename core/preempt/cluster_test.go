@@ -52,7 +52,8 @@ func (c *cluster) recount() {
 	}
 	for _, v := range c.Containers {
 		q := &c.Queues[v.Queue]
-		if q.Used = q.Used.Add(v.Size); v.Master {
+		q.Used = q.Used.Add(v.Size)
+		if v.Master {
 			q.Masters = q.Masters.Add(v.Size)
 		}
 	}

@@ -105,14 +105,16 @@ func (cl *clearing) choose(before int) int {
 			return
 		}
 		cleared := cl.clears(node)
-		if steps += cl.steps; !cleared {
+		steps += cl.steps
+		if !cleared {
 			return
 		}
 		var loss int64
 		for _, v := range cl.victims {
 			loss += cl.Containers[v].loss()
 		}
-		if found++; best == none || loss < least {
+		found++
+		if best == none || loss < least {
 			best, least = node, loss
 		}
 	}
@@ -141,7 +143,8 @@ func (cl *clearing) clears(node int) bool {
 		return false
 	}
 	for i, v := range slices.Backward(cl.victims) {
-		if cl.count(v, -1); cl.fits() {
+		cl.count(v, -1)
+		if cl.fits() {
 			cl.victims = slices.Delete(cl.victims, i, i+1)
 		} else {
 			cl.count(v, +1)
@@ -179,7 +182,8 @@ func (cl *clearing) extend(here, elsewhere []int) bool {
 			continue
 		}
 		cl.count(v, +1)
-		if cl.victims = append(cl.victims, v); cl.extend(here, elsewhere) {
+		cl.victims = append(cl.victims, v)
+		if cl.extend(here, elsewhere) {
 			return true
 		}
 		cl.count(v, -1)

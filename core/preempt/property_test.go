@@ -85,7 +85,8 @@ func checkClaims(t *rapid.T, c *cluster, before []Container, d Decision) {
 			require.True(t, v.Marked && c.Now-v.MarkedAt >= c.policy.KillAfter, "not due")
 			require.False(t, killed[i] || slices.Contains(d.Unmark, i))
 			require.Equal(t, claim.Node, v.Node)
-			if killed[i], *free = true, free.Add(v.Size); v.Queue < 4 {
+			killed[i], *free = true, free.Add(v.Size)
+			if v.Queue < 4 {
 				underParent = underParent.Sub(v.Size)
 			}
 		}

@@ -20,7 +20,8 @@ func (t *roomTree) reset(n int, room func(position int) resource.Amount) {
 	width := 1 << bits.Len(uint(max(n, 1)-1))
 	tree := slices.Grow((*t)[:0], 2*width)[:2*width]
 	for i := range width {
-		if tree[width+i] = noRoom; i < n {
+		tree[width+i] = noRoom
+		if i < n {
 			tree[width+i] = room(i)
 		}
 	}
@@ -47,7 +48,8 @@ func (t roomTree) next(from int, size resource.Amount) int {
 		switch {
 		case !size.Fits(t[i]):
 			// Move to the largest subtree that starts just after this one.
-			if i = (i + 1) >> bits.TrailingZeros(uint(i+1)); i == 1 {
+			i = (i + 1) >> bits.TrailingZeros(uint(i+1))
+			if i == 1 {
 				return none
 			}
 		case i >= width:

@@ -206,7 +206,8 @@ func (r *round) walk(s *search) {
 		default:
 			c.resume[d] = c.at + 1
 		}
-		if c.at = c.rooms.next(c.at+1, d.size); c.at == none {
+		c.at = c.rooms.next(c.at+1, d.size)
+		if c.at == none {
 			s.cursors = slices.Delete(s.cursors, best, best+1)
 		}
 	}

@@ -123,7 +123,8 @@ func (r *round) run() {
 	r.enlist(true)
 	marked := len(r.order)
 	r.try(search{from: 0, to: marked, standing: true})
-	if r.smallest, r.largest = r.survey(); !r.anySeeking(&search{}) {
+	r.smallest, r.largest = r.survey()
+	if !r.anySeeking(&search{}) {
 		r.useContestedRoom()
 		return // as most rounds do while marks stand, and without sorting the other containers
 	}
@@ -194,7 +195,8 @@ func (r *round) contested(n Node) bool { return n.HeldFor != none && r.accounts[
 // commit selects the gathered victims, and places one container of the request in their room.
 func (r *round) commit(node int) {
 	const commitsPerPause = 64
-	if r.commits++; r.commits%commitsPerPause == 0 {
+	r.commits++
+	if r.commits%commitsPerPause == 0 {
 		r.Pause()
 	}
 	markable := r.roundCap

@@ -226,7 +226,8 @@ func TestMastersGoLast(t *testing.T) {
 			var marks, masters [4]int
 			for _, i := range c.round().Mark {
 				v := c.Containers[i]
-				if marks[v.App]++; v.Master {
+				marks[v.App]++
+				if v.Master {
 					masters[v.App]++
 				}
 			}

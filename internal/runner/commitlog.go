@@ -22,7 +22,8 @@ func (l *commitLog) add(e core.Event) {
 	const batchSize = 4096
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.batch = append(l.batch, e); len(l.batch) == batchSize {
+	l.batch = append(l.batch, e)
+	if len(l.batch) == batchSize {
 		l.replay()
 	}
 }

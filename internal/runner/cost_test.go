@@ -88,7 +88,7 @@ func TestACostIsPaidInItsLockAndThoseAroundIt(t *testing.T) {
 			if class == locking.Queue {
 				want *= 2 // root's and the leaf's
 			}
-			assert.InDelta(t, want, held(s, class, "heartbeat"), 0.06, "the %s lock, with the cost under %s", class, under)
+			assert.InDelta(t, want, held(s, class, "grant"), 0.06, "the %s lock, with the cost under %s", class, under)
 		}
 	}
 }

@@ -61,7 +61,8 @@ func shareOfWait(t *testing.T, blame sample.Blame, class locking.Class, holder s
 	var all, blamed float64
 	for _, part := range blame.Parts {
 		if part.Activity == sample.Waiting && part.Class == class.String() {
-			if all += part.Lag; part.HolderOp == holder {
+			all += part.Lag
+			if part.HolderOp == holder {
 				blamed += part.Lag
 			}
 		}

@@ -66,7 +66,8 @@ func describe(s *sample.Sample, run *input.Run) {
 	sc := run.Scenario
 	s.Scenario, s.Nodes, s.Reservations, s.Seed, s.ClosedLoop = sc.Name, run.Nodes(), run.Reservations(), sc.Seed, run.ClosedLoop()
 	s.Strategy, s.PreemptOn, s.Workers, s.Procs = run.Strategy.Name, run.Strategy.PreemptOn.String(), run.Workers, runtime.GOMAXPROCS(0)
-	if s.CostModel = run.CostModel(); s.CostModel != nil {
+	s.CostModel = run.CostModel()
+	if s.CostModel != nil {
 		s.Costs = map[string]float64{}
 		for _, c := range s.CostModel.Costs {
 			s.Costs[c.Op] = c.CPU

@@ -28,7 +28,8 @@ func simulate(ctx context.Context, run *input.Run, w io.Writer) error {
 	var h *harness
 	journal := loadgen.NewJournal(run.Scenario, w, func() time.Duration { return h.driver.Now() })
 	h = newHarness(run, instruments{journal: journal, observe: func(e core.Event) {
-		if journal.Observe(e); journal.Err() != nil {
+		journal.Observe(e)
+		if journal.Err() != nil {
 			giveUp()
 		}
 	}})

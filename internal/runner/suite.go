@@ -93,7 +93,8 @@ func (c check) resolve(round uint64) (*input.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if run.Scenario.Seed += round; c.PreemptOn == "" {
+	run.Scenario.Seed += round
+	if c.PreemptOn == "" {
 		run.Strategy.PreemptOn = locking.Lane((uint64(run.Strategy.PreemptOn) + round%lanes) % lanes)
 	}
 	if c.adapt != nil {

@@ -22,7 +22,8 @@ func (o Overrides) readNodes(v value) ([]Node, growth) {
 		s := item.section("count", "racks", "memory", "vcores")
 		group := nodeGroup{count: s.get("count").integer(1, 1, MaxNodes), size: readSize(s)}
 		group.racks = s.get("racks").integer(1, 1, group.count)
-		if count += group.count; count > MaxNodes {
+		count += group.count
+		if count > MaxNodes {
 			s.get("count").fail("the cluster passes the limit of %d nodes", MaxNodes)
 		}
 		capacity = capacity.Add(group.size.Times(int64(group.count)))
@@ -30,7 +31,8 @@ func (o Overrides) readNodes(v value) ([]Node, growth) {
 	}
 	given := o.Nodes
 	if len(given) == 0 && count == 0 {
-		if given = o.DefaultNodes; len(given) == 0 {
+		given = o.DefaultNodes
+		if len(given) == 0 {
 			v.fail("expected at least one group of nodes, such as [{count: 4, memory: 8GiB, vcores: 8}]")
 		}
 	}

@@ -37,7 +37,7 @@ func TestBadCostModels(t *testing.T) {
 		"":                                  "the file is empty; expected a cost model",
 		"version: 1":                        "costs: missing",
 		"version: 2\ncosts: {}":             "line 1: version: expected one of 1",
-		"costs:\n  hartbeat: 1ms":           `line 2: costs: unknown key "hartbeat"; the known ones are heartbeat, join,`,
+		"costs:\n  hartbeat: 1ms":           `line 2: costs: unknown key "hartbeat"; the known ones are heartbeat, propose,`,
 		"costs:\n  grant: {cup: 1ms}":       `line 2: costs.grant: unknown key "cup"; the known ones are cpu, block, each, under`,
 		"costs:\n  grant: {cpu: 40}":        "line 2: costs.grant.cpu: expected a time with a unit",
 		"costs:\n  grant: {block: -1ms}":    "line 2: costs.grant.block: expected a time",

@@ -49,7 +49,8 @@ func document(name string, data []byte, want text.Kind) (value, error) {
 // expandsWithin charges node to a budget of bytes, following aliases, which may form a cycle.
 func expandsWithin(node *yaml.Node, depth int, budget *int) bool {
 	const punctuation = 2
-	if *budget -= len(node.Value) + punctuation; *budget < 0 || depth > maxNesting {
+	*budget -= len(node.Value) + punctuation
+	if *budget < 0 || depth > maxNesting {
 		return false
 	}
 	if node.Kind == yaml.AliasNode {

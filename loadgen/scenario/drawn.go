@@ -76,7 +76,8 @@ func (q quantity) readFormula(v value) *Distribution {
 			d.Min = q.read(s.get("min"))
 		}
 	}
-	switch d.Max = q.read(s.need("max")); {
+	d.Max = q.read(s.need("max"))
+	switch {
 	case v.failed():
 	case d.Max < d.Min:
 		s.get("max").expected("at least min")

@@ -123,7 +123,8 @@ func (t queueTree) leaves(v value, reservable bool) []string {
 		case reservable && !leaves[0].Reservable():
 			item.fail("%s is not reservable", leaves[0].Path)
 		}
-		if chosen = append(chosen, leaves...); len(chosen) > MaxQueues {
+		chosen = append(chosen, leaves...)
+		if len(chosen) > MaxQueues {
 			v.fail("the list passes the limit of %d queues", MaxQueues)
 			break
 		}

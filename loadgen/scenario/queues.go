@@ -44,7 +44,8 @@ func (r *queueReader) siblings(v value, above ancestry) []core.QueueConfig {
 	if len(items) == 0 {
 		return nil
 	}
-	if r.count += len(items); r.count > MaxQueues || above.depth == MaxQueueDepth {
+	r.count += len(items)
+	if r.count > MaxQueues || above.depth == MaxQueueDepth {
 		v.fail("the tree passes the limit of %d queues or of %d levels", MaxQueues, MaxQueueDepth)
 		return nil
 	}
@@ -84,7 +85,8 @@ func readShares(list value, siblings []section, parentIsEmpty bool) []float64 {
 			n, ok := parseUpTo(strings.TrimSuffix(s, "%"), 100)
 			return capacity{n, false}, ok
 		})
-		if shares[i] = c.amount; c.weight {
+		shares[i] = c.amount
+		if c.weight {
 			weights += c.amount
 		} else {
 			percents += c.amount

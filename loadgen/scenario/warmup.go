@@ -15,7 +15,8 @@ func (sc *Scenario) checkWarmup() error {
 	var total, most float64
 	var mostOf string
 	count := func(what string, events float64) {
-		if total += events; events > most {
+		total += events
+		if events > most {
 			most, mostOf = events, what
 		}
 	}

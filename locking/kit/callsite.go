@@ -34,7 +34,8 @@ const untraced = -1
 
 // trace counts a request by its caller, whose innermost skip frames are of no interest.
 func (s *callSites) trace(skip int) heldAt {
-	if s.requests++; s.requests > alwaysTraced && s.requests%tracedEvery != 0 {
+	s.requests++
+	if s.requests > alwaysTraced && s.requests%tracedEvery != 0 {
 		return heldAt{s, untraced}
 	}
 	var here callSite

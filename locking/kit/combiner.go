@@ -34,7 +34,10 @@ type delegation struct {
 }
 
 // MustDelegate reports whether the actor's next operation has to go through [Actor.Delegate].
-func (a *Actor) MustDelegate() bool { return a.delegation != nil && a.delegated.Load() == nil }
+// One without a Host could not wait for another goroutine, and runs its own.
+func (a *Actor) MustDelegate() bool {
+	return a.delegation != nil && a.Host != nil && a.delegated.Load() == nil
+}
 
 // Delegated is [Actor.Delegate] for an operation with a result.
 func Delegated[T any](a *Actor, op locking.Op, do func() T) (result T) {
@@ -98,7 +101,8 @@ func (o *delegated) Go(f func()) { o.actor.Host.Go(f) }
 // call keeps a panic for the operation's own goroutine.
 func (o *delegated) call() {
 	defer func() {
-		if o.failure = recover(); o.failure == nil {
+		o.failure = recover()
+		if o.failure == nil {
 			return
 		}
 		if _, isFault := o.failure.(*Fault); !isFault {

@@ -67,7 +67,8 @@ func (w *waitList) leave(a *Actor) (now time.Duration) {
 	now = a.now()
 	a.stretches = append(a.stretches, stretch(w.blamed.Load(), now))
 	i := slices.Index(w.waiters, a)
-	if w.waiters = slices.Delete(w.waiters, i, i+1); len(w.waiters) == 0 {
+	w.waiters = slices.Delete(w.waiters, i, i+1)
+	if len(w.waiters) == 0 {
 		w.blamed.Store(noWaiters)
 	}
 	return now
@@ -104,7 +105,8 @@ func (a *Actor) beginWait(on *waitList) (began time.Duration) {
 	if a.now == nil {
 		return 0
 	}
-	if began = a.now(); a.OnWait != nil {
+	began = a.now()
+	if a.OnWait != nil {
 		on.join(a)
 	}
 	return began

@@ -107,7 +107,8 @@ func (k *Kit) wrap(object locking.Object, locker locking.Locker) Lock {
 		l.checked = &checked{own: level, lockLevel: level, identity: l}
 	}
 	if first := k.firstWith(l); first != l {
-		if l.waitList = first.waitList; k.checker != nil {
+		l.waitList = first.waitList
+		if k.checker != nil {
 			l.checked.lockLevel, l.checked.identity = first.checked.own, first
 		}
 	}

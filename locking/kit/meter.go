@@ -59,7 +59,8 @@ func (u *use) timed(hold time.Duration, shared bool) {
 	if shared {
 		u.shared += hold
 	}
-	if u.timedHolds++; u.timedHolds <= alwaysTimed {
+	u.timedHolds++
+	if u.timedHolds <= alwaysTimed {
 		u.first += hold
 	} else {
 		u.sampled += hold

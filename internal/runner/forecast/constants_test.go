@@ -62,7 +62,8 @@ func BenchmarkLockTransfer(b *testing.B) {
 		}
 	}()
 	for b.Loop() {
-		for turn.Store(theirs); turn.Load() != ours; {
+		turn.Store(theirs)
+		for turn.Load() != ours {
 			continue
 		}
 	}

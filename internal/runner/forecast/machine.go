@@ -87,7 +87,8 @@ func (m *Machine) Run(ctx context.Context, interrupt, main func()) {
 			interrupt()
 		}
 		e := m.events.pop()
-		switch m.now = e.at; {
+		m.now = e.at
+		switch {
 		case e.hasCore:
 			m.current = e.task
 			e.task.resume()
@@ -117,7 +118,8 @@ func (m *Machine) Go(f func()) {
 		}()
 		t.suspend = suspend
 		f()
-		if delete(m.tasks, t); m.current == t {
+		delete(m.tasks, t)
+		if m.current == t {
 			m.releaseCore()
 		}
 	})
@@ -185,7 +187,8 @@ func (m *Machine) handOver(next *task) {
 // successor takes the task that is to have the current one's core, if any wants it.
 func (m *Machine) successor() (next *task) {
 	self := m.current
-	if next, self.woke = self.woke, nil; next != nil && next.wait == self.wokeWait {
+	next, self.woke = self.woke, nil
+	if next != nil && next.wait == self.wokeWait {
 		next.wait++
 		return next
 	}
@@ -209,7 +212,8 @@ func (m *Machine) readyAfter(t *task, d time.Duration) {
 }
 
 func (m *Machine) makeReady(t *task) {
-	if t.wait++; m.idle == 0 {
+	t.wait++
+	if m.idle == 0 {
 		m.ready = append(m.ready, t)
 		return
 	}

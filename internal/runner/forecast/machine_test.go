@@ -26,7 +26,8 @@ func all(t *testing.T, m *Machine, tasks ...func()) {
 		for _, task := range tasks {
 			m.Go(func() {
 				task()
-				if left--; left == 0 {
+				left--
+				if left == 0 {
 					ended.Wake()
 				}
 			})
@@ -58,7 +59,8 @@ func meanWait(t *testing.T, newLock func() locking.Locker, customers int, gap, s
 				waited += m.now - arrived
 				m.advance(service())
 				lock.Unlock()
-				if left--; left == 0 {
+				left--
+				if left == 0 {
 					served.Wake()
 				}
 			})

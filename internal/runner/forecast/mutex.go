@@ -25,7 +25,8 @@ type mutex struct {
 }
 
 func (l *mutex) TryLock() bool {
-	if l.touch(); l.locked {
+	l.touch()
+	if l.locked {
 		return false
 	}
 	l.locked = true
@@ -47,7 +48,8 @@ func (l *mutex) Lock() {
 			return
 		}
 		won := l.spin()
-		if l.waking = false; won {
+		l.waking = false
+		if won {
 			return
 		}
 		l.fair, l.waiters = starved, slices.Insert(l.waiters, 0, m.current)
@@ -69,7 +71,8 @@ func (l *mutex) spin() bool {
 func (l *mutex) Unlock() {
 	m := l.machine
 	l.touch()
-	if l.locked = l.fair; len(l.waiters) == 0 || l.waking || m.current == nil {
+	l.locked = l.fair
+	if len(l.waiters) == 0 || l.waking || m.current == nil {
 		return
 	}
 	first := l.waiters[0]
@@ -91,7 +94,8 @@ type rwMutex struct {
 }
 
 func (l *rwMutex) TryRLock() bool {
-	if l.writers.touch(); l.closed {
+	l.writers.touch()
+	if l.closed {
 		return false
 	}
 	l.readers++
@@ -107,14 +111,16 @@ func (l *rwMutex) RLock() {
 
 func (l *rwMutex) RUnlock() {
 	l.writers.touch()
-	if l.readers--; l.readers == 0 && l.writer != nil {
+	l.readers--
+	if l.readers == 0 && l.writer != nil {
 		l.writers.machine.wake(l.writer)
 		l.writer = nil
 	}
 }
 
 func (l *rwMutex) TryLock() bool {
-	if l.writers.touch(); l.readers > 0 || l.writers.locked {
+	l.writers.touch()
+	if l.readers > 0 || l.writers.locked {
 		return false
 	}
 	l.writers.locked, l.closed = true, true
@@ -123,7 +129,8 @@ func (l *rwMutex) TryLock() bool {
 
 func (l *rwMutex) Lock() {
 	l.writers.Lock()
-	if l.closed = true; l.readers > 0 {
+	l.closed = true
+	if l.readers > 0 {
 		m := l.writers.machine
 		l.writer = m.current
 		m.park(machine.Forever)

@@ -60,7 +60,8 @@ func New(config core.Config) *Model {
 		byPath: map[string]*queue{}, nodes: map[core.NodeID]*node{}, apps: map[core.AppID]*app{},
 		containers: map[core.ContainerID]container{}, early: map[core.ContainerID]bool{},
 	}
-	if m.minAllocation = amountOf(config.MinAllocation); config.MemoryOnly {
+	m.minAllocation = amountOf(config.MinAllocation)
+	if config.MemoryOnly {
 		m.minAllocation.vcores = 0
 	}
 	m.addQueue(nil, core.QueueConfig{Name: "root", Share: 1, Max: 1, Children: config.Queues}, config.MemoryOnly)

@@ -29,7 +29,8 @@ func (m *Model) changePlan(e *core.Event) error {
 	delete(q.reservations, e.Reservation)
 	// A deletion is heard of only at the next plan step, by when its name may have been admitted again.
 	deleted := e.Kind == core.Expired && e.Reason != ""
-	if q.admissions[e.Reservation]--; !deleted || q.admissions[e.Reservation] == 0 {
+	q.admissions[e.Reservation]--
+	if !deleted || q.admissions[e.Reservation] == 0 {
 		delete(q.admissions, e.Reservation)
 	}
 	return nil

@@ -22,7 +22,8 @@ func (q *queue) addApp(name string) *user {
 }
 
 func (q *queue) removeApp(u *user) {
-	if u.apps--; u.apps == 0 {
+	u.apps--
+	if u.apps == 0 {
 		delete(q.users, u.name)
 	}
 }

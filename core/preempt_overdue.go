@@ -76,7 +76,8 @@ func (sc *scan) findOverdue(patience time.Duration) {
 			w.since = sc.Now
 		}
 		w.count = r.Count
-		if waits[k] = w; sc.Now-w.since >= patience {
+		waits[k] = w
+		if sc.Now-w.since >= patience {
 			late = append(late, i)
 		}
 	}

@@ -3,6 +3,7 @@ package core
 import (
 	"iter"
 
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -10,18 +11,18 @@ import (
 // user is one user's applications in one leaf. A leaf with no user limit keeps all of its own as one.
 type user struct {
 	// Guarded by the leaf's lock.
-	apps          ranking[app]
+	apps          ranking.Tree[app]
 	used, pending kit.Word
 
 	// Fixed when it is made.
 	name string
-	slot slot[user]
+	slot ranking.Slot[user]
 }
 
 // rankedUse is absent for a user who wants nothing, and so never leads a search to users who are at their limit.
 func (u *user) rankedUse() int64 {
-	if u.apps.top().rank == absent {
-		return absent
+	if u.apps.Top().Rank == ranking.Absent {
+		return ranking.Absent
 	}
 	return u.used.Load()
 }
@@ -30,13 +31,13 @@ func (q *queue) sharesAmongUsers() bool {
 	return q.config.MinUserShare > 0 && q.config.MinUserShare < 1
 }
 
-func (q *queue) limitsUsers() bool { return q.users.tracksUse }
+func (q *queue) limitsUsers() bool { return q.users.TracksUse }
 
 // allUsers needs the leaf's lock.
 func (q *queue) allUsers() iter.Seq[*user] {
 	return func(yield func(*user) bool) {
 		if q.limitsUsers() {
-			q.users.root.Load().visit(yield)
+			q.users.All()(yield)
 		} else {
 			yield(&q.anyone)
 		}
@@ -51,7 +52,7 @@ func (s *Scheduler) userFor(leaf *queue, name string) *user {
 	u := leaf.userNamed[name]
 	if u == nil {
 		u = &user{name: name}
-		u.slot = leaf.users.add(s.counters, u)
+		u.slot = leaf.users.Add(s.counters, u)
 		if leaf.userNamed == nil {
 			leaf.userNamed = map[string]*user{}
 		}
@@ -103,7 +104,8 @@ func (s *Scheduler) chargeUser(a *kit.Actor, app *app, size, total resource.Amou
 		if !resource.Unpack(used).Fits(leaf.userLimit(size, total)) {
 			return false
 		}
-		if a.MayYield(); s.counters.Replace(&u.used, used, used+size.Pack()) {
+		a.MayYield()
+		if s.counters.Replace(&u.used, used, used+size.Pack()) {
 			return true
 		}
 	}
@@ -114,7 +116,7 @@ func (s *Scheduler) attach(a *kit.Actor, app *app, leaf *queue) {
 	leaf.lockPath(a)
 	u := s.userFor(leaf, app.owner)
 	app.leaf.Store(leaf)
-	app.user, app.slot = u, u.apps.add(s.counters, app)
+	app.user, app.slot = u, u.apps.Add(s.counters, app)
 	s.countApp(app, 1)
 	s.rerank(app)
 	leaf.unlockPath(a)
@@ -128,12 +130,13 @@ func (s *Scheduler) detach(a *kit.Actor, app *app) {
 	app.detached = true
 	s.rerank(app)
 	app.detached = false
-	switch u.apps.remove(s.counters, app.slot); {
-	case u.apps.len() > 0:
+	u.apps.Remove(s.counters, app.slot)
+	switch {
+	case u.apps.Len() > 0:
 	case u == &leaf.anyone:
-		u.apps.reset()
+		u.apps.Reset()
 	default:
-		leaf.users.remove(s.counters, u.slot)
+		leaf.users.Remove(s.counters, u.slot)
 		delete(leaf.userNamed, u.name)
 	}
 	leaf.unlockPath(a)

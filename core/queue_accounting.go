@@ -1,6 +1,7 @@
 package core
 
 import (
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -37,7 +38,8 @@ func (s *Scheduler) chargeQueue(a *kit.Actor, q *queue, size, total resource.Amo
 		if !resource.Unpack(used).Add(size).Fits(maximum) {
 			return false
 		}
-		if a.MayYield(); s.counters.Replace(&q.used, used, used+size.Pack()) {
+		a.MayYield()
+		if s.counters.Replace(&q.used, used, used+size.Pack()) {
 			return true
 		}
 	}
@@ -91,12 +93,12 @@ func (s *Scheduler) countApp(app *app, sign int64) {
 }
 
 // rerank brings the rankings above an application up to date. Each loop repeats
-// for the reason given at [block.promote].
+// for the reason given at ranking's promote.
 func (s *Scheduler) rerank(app *app) {
-	leaf, changed := app.leaf.Load(), app.slot.set(s.counters, app.standing())
+	leaf, changed := app.leaf.Load(), app.slot.Set(s.counters, app.demand())
 	if u := app.user; leaf.limitsUsers() {
 		for again := changed; again; {
-			again = u.slot.set(s.counters, u.apps.top()) && s.counters == kit.Atomic
+			again = u.slot.Set(s.counters, u.apps.Top()) && s.counters == kit.Atomic
 		}
 		s.rerankUse(leaf, u)
 	}
@@ -104,21 +106,21 @@ func (s *Scheduler) rerank(app *app) {
 }
 
 func (s *Scheduler) rerankUse(leaf *queue, u *user) {
-	for floor := u.apps.top().floor; floor != absent; {
-		old := leaf.largestFloor.Load()
-		if larger := resource.Unpack(old).Max(resource.Unpack(floor)).Pack(); larger == old || s.counters.Replace(&leaf.largestFloor, old, larger) {
+	for smallest := u.apps.Top().Smallest; smallest != ranking.Absent; {
+		old := leaf.largestOfSmallest.Load()
+		if larger := resource.Unpack(old).Max(resource.Unpack(smallest)).Pack(); larger == old || s.counters.Replace(&leaf.largestOfSmallest, old, larger) {
 			break
 		}
 	}
 	for again := true; again; {
-		again = u.slot.setUse(s.counters, u.rankedUse()) && s.counters == kit.Atomic
+		again = u.slot.SetUse(s.counters, u.rankedUse()) && s.counters == kit.Atomic
 	}
 }
 
 func (s *Scheduler) rerankPath(q *queue) {
 	for ; q.parent != nil; q = q.parent {
 		for again := true; again; {
-			again = q.slot.set(s.counters, q.standing(s.cluster())) && s.counters == kit.Atomic
+			again = q.slot.Set(s.counters, q.demand(s.cluster())) && s.counters == kit.Atomic
 		}
 	}
 }

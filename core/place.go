@@ -40,7 +40,7 @@ func (s *Scheduler) Heartbeat(a *kit.Actor, now time.Duration, id NodeID, finish
 		for _, c := range finished {
 			s.complete(a, c)
 		}
-		o := s.open(a, now, n, reply)
+		o := s.updateNode(a, now, n, reply)
 		if s.config.Async == nil || len(reply.holds) > 0 {
 			o.place(reply)
 		}
@@ -49,8 +49,8 @@ func (s *Scheduler) Heartbeat(a *kit.Actor, now time.Duration, id NodeID, finish
 	s.leave(a)
 }
 
-// open does a heartbeat's bookkeeping, and notes what the node has to offer.
-func (s *Scheduler) open(a *kit.Actor, now time.Duration, n *node, reply *Reply) offer {
+// updateNode does a heartbeat's bookkeeping, and notes what the node has to offer.
+func (s *Scheduler) updateNode(a *kit.Actor, now time.Duration, n *node, reply *Reply) offer {
 	n.lock.Write(a)
 	s.addCost(a, locking.OpHeartbeat, len(n.containers))
 	s.observeNode(Offered, n)
@@ -65,7 +65,7 @@ func (s *Scheduler) open(a *kit.Actor, now time.Duration, n *node, reply *Reply)
 	n.quiet++
 	o := offer{
 		s: s, a: a, node: n, serial: int64(n.id)<<32 | int64(n.heartbeats),
-		total: s.cluster(), capacity: n.capacity, free: n.free(), pinned: n.pinned != nil,
+		total: s.cluster(), capacity: n.capacity, free: n.free(), hasStrict: n.strict != nil,
 		stalled: n.quiet%preempt.HoldPatience == 0, kept: reply.kept[:0], reached: reply.reached,
 	}
 	n.lock.Unlock(a)

@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -24,7 +25,7 @@ const maxDueVisits = 64
 // headroom is what is left under q's own maximum.
 func (q *queue) headroom(a *kit.Actor, total resource.Amount) resource.Amount {
 	q.lock.Read(a)
-	room := q.narrow(resource.Unlimited, total)
+	room := q.underMaximum(resource.Unlimited, total)
 	q.lock.Unlock(a)
 	return room
 }
@@ -34,8 +35,8 @@ func (q *queue) unusedGuarantee(total resource.Amount) resource.Amount {
 	return q.guarantee(total).Sub(amountOf(&q.used))
 }
 
-// owed is what a leaf may have without borrowing.
-func (o *offer) owed(leaf *queue) (unused resource.Amount) {
+// guaranteedRoom is what a leaf may have without borrowing.
+func (o *offer) guaranteedRoom(leaf *queue) (unused resource.Amount) {
 	leaf.lock.Read(o.a)
 	if leaf.rank(o.total) < fullRank {
 		unused = leaf.unusedGuarantee(o.total).Max(unused)
@@ -56,7 +57,9 @@ func (o *offer) borrowable(q *queue) resource.Amount {
 }
 
 // unkept is the most that kept room leaves for a leaf.
-func (o *offer) unkept(leaf *queue) resource.Amount { return o.borrowable(leaf).Max(o.owed(leaf)) }
+func (o *offer) unkept(leaf *queue) resource.Amount {
+	return o.borrowable(leaf).Max(o.guaranteedRoom(leaf))
+}
 
 // keepRoomFrom keeps the room that k would borrow from a due ask, and reports whether there was any.
 // Each queue keeps room once, so a search is not repeated for ever.
@@ -67,11 +70,12 @@ func (o *offer) keepRoomFrom(k *ask) (kept bool) {
 			continue
 		}
 		left := q.headroom(o.a, o.total).Sub(k.Size)
-		if largest.Fits(left) || k.Size.Fits(o.owed(leaf)) {
+		if largest.Fits(left) || k.Size.Fits(o.guaranteedRoom(leaf)) {
 			continue
 		}
-		search := dueSearch{offer: o, reach: largest, largest: o.strictDue(q)}
-		if search.queue(q); !search.largest.IsZero() && !search.largest.Fits(left) {
+		search := dueSearch{offer: o, atMost: largest, largest: o.strictDue(q)}
+		search.queue(q)
+		if !search.largest.IsZero() && !search.largest.Fits(left) {
 			o.kept, kept = append(o.kept, keptRoom{q, search.largest}), true
 		}
 	}
@@ -98,7 +102,7 @@ func (o *offer) maximumsAllow(k *ask) bool {
 // isDue needs the application's lock.
 func (o *offer) isDue(k *ask) bool {
 	leaf := k.app.leaf.Load()
-	if !k.app.offers(k) || k.unclaimed() == 0 || !o.s.sizes.anyFits(k.Size) || !k.Size.Fits(o.owed(leaf)) {
+	if !k.app.offers(k) || k.unclaimed() == 0 || !o.s.sizes.anyFits(k.Size) || !k.Size.Fits(o.guaranteedRoom(leaf)) {
 		return false
 	}
 	leaf.lock.Read(o.a)
@@ -144,8 +148,8 @@ func (o *offer) strictDue(q *queue) resource.Amount {
 // dueSearch finds the most of each resource that a due ask of a subtree needs.
 type dueSearch struct {
 	*offer
-	reach, largest resource.Amount
-	visits         int
+	atMost, largest resource.Amount
+	visits          int
 }
 
 func (d *dueSearch) goesOn() bool {
@@ -158,13 +162,14 @@ func (d *dueSearch) queue(q *queue) {
 		d.leaf(q)
 		return
 	}
-	for child, key := (*queue)(nil), int64(first); d.goesOn(); {
+	for child, key := (*queue)(nil), int64(ranking.First); d.goesOn(); {
 		q.lock.Read(d.a)
-		if child, key = q.children.next(key, d.reach); child != nil {
+		child, key = q.children.Next(key, d.atMost)
+		if child != nil {
 			d.s.addObjectCost(d.a, locking.OpPropose, 1)
 		}
 		q.lock.Unlock(d.a)
-		if child == nil || !q.nested && rankOf(key) >= fullRank {
+		if child == nil || !q.nested && ranking.RankOf(key) >= fullRank {
 			return
 		}
 		d.queue(child)
@@ -172,11 +177,11 @@ func (d *dueSearch) queue(q *queue) {
 }
 
 func (d *dueSearch) leaf(leaf *queue) {
-	reach := d.reach.Min(d.owed(leaf))
-	for t := (appCursor{key: first}); d.goesOn(); {
+	atMost := d.atMost.Min(d.guaranteedRoom(leaf))
+	for t := (appCursor{key: ranking.First}); d.goesOn(); {
 		var candidate *app
 		leaf.lock.Read(d.a)
-		candidate = d.nextApp(leaf, &t, reach)
+		candidate = d.nextApp(leaf, &t, atMost)
 		leaf.lock.Unlock(d.a)
 		if candidate == nil {
 			return
@@ -185,7 +190,7 @@ func (d *dueSearch) leaf(leaf *queue) {
 		if candidate.master != nil {
 			d.ask(candidate.master)
 		}
-		for k, key := candidate.asks.next(first, reach); k != nil && d.goesOn(); k, key = candidate.asks.next(key, reach) {
+		for k, key := candidate.asks.Next(ranking.First, atMost); k != nil && d.goesOn(); k, key = candidate.asks.Next(key, atMost) {
 			d.ask(k)
 		}
 		candidate.lock.Unlock(d.a)

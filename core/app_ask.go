@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -41,8 +42,8 @@ type ask struct {
 
 	// Guarded by the application's lock.
 	pending      int64
-	slot         slot[ask] // in the application's ranking, unless it is strict or the master
-	pins         []pin     // on its hosts, if it is strict
+	slot         ranking.Slot[ask] // in the application's ranking, unless it is strict or the master
+	listings     []listing         // on its hosts, if it is strict
 	holds        []*hold
 	older, newer *ask
 }
@@ -54,8 +55,8 @@ func (s *Scheduler) Ask(a *kit.Actor, id AppID, requests []Request) error {
 	}
 	var full error
 	err := s.call(a, locking.OpAsk, id, func(app *app) {
-		if app.asks.len()+len(requests) > maxSlots {
-			full = fmt.Errorf("application %d has more than %d requests pending", id, maxSlots)
+		if app.asks.Len()+len(requests) > ranking.MaxSlots {
+			full = fmt.Errorf("application %d has more than %d requests pending", id, ranking.MaxSlots)
 			return
 		}
 		s.addObjectCost(a, locking.OpAsk, len(requests))
@@ -129,12 +130,12 @@ func (s *Scheduler) list(a *kit.Actor, app *app, k *ask) {
 	switch {
 	case k.Master:
 		app.master = k
-		s.repin(a, app)
+		s.relistStrict(a, app)
 	case k.Strict:
-		s.pin(a, k)
+		s.listStrict(a, k)
 	default:
-		k.slot = app.asks.add(kit.Guarded, k)
-		k.slot.set(kit.Guarded, k.standing())
+		k.slot = app.asks.Add(kit.Guarded, k)
+		k.slot.Set(kit.Guarded, k.demand())
 		s.index(k)
 	}
 }
@@ -156,10 +157,10 @@ func (s *Scheduler) changePending(a *kit.Actor, app *app, amount resource.Amount
 	leaf.unlockPath(a)
 }
 
-// standing is by priority, then by age.
-func (k *ask) standing() standing {
+// demand is by priority, then by age.
+func (k *ask) demand() ranking.Demand {
 	const serialBits = 26
-	return standing{int64(k.Priority)<<serialBits | k.serial%(1<<serialBits), k.Size.Pack()}
+	return ranking.Demand{Rank: int64(k.Priority)<<serialBits | k.serial%(1<<serialBits), Smallest: k.Size.Pack()}
 }
 
 func (s *Scheduler) index(k *ask) {
@@ -189,7 +190,7 @@ func (s *Scheduler) unlist(k *ask) {
 	case k.Master:
 		app.master = nil
 	case !k.Strict:
-		app.asks.remove(kit.Guarded, k.slot)
+		app.asks.Remove(kit.Guarded, k.slot)
 		for _, host := range k.Hosts {
 			unindex(app.onHost, host, k)
 			unindex(app.onRack, s.known[host].rack, k)
@@ -224,8 +225,8 @@ func (s *Scheduler) dropSurplus(a *kit.Actor, k *ask) {
 	if k.pending > 0 {
 		return
 	}
-	s.unpin(a, k)
+	s.unlistStrict(a, k)
 	if k.Master {
-		s.repin(a, k.app)
+		s.relistStrict(a, k.app)
 	}
 }

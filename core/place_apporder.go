@@ -1,6 +1,9 @@
 package core
 
-import "github.com/rmbench/rmbench/core/resource"
+import (
+	"github.com/rmbench/rmbench/core/ranking"
+	"github.com/rmbench/rmbench/core/resource"
+)
 
 // userCursor is the next application of a user whom a search of a leaf has reached.
 type userCursor struct {
@@ -17,40 +20,42 @@ type appCursor struct {
 }
 
 // nextApp returns nil when no application is left. It needs the leaf's lock.
-func (o *offer) nextApp(leaf *queue, t *appCursor, reach resource.Amount) (next *app) {
+func (o *offer) nextApp(leaf *queue, t *appCursor, atMost resource.Amount) (next *app) {
 	if leaf.limitsUsers() {
-		return o.nextOfUsers(leaf, t, reach)
+		return o.nextOfUsers(leaf, t, atMost)
 	}
-	next, t.key = leaf.anyone.apps.next(t.key, reach)
+	next, t.key = leaf.anyone.apps.Next(t.key, atMost)
 	return next
 }
 
 // nextOfUsers merges the users' rankings, so that a leaf's order holds across users.
 // A user is looked at only once one of theirs could be next.
-func (o *offer) nextOfUsers(leaf *queue, t *appCursor, reach resource.Amount) *app {
-	if t.key == first {
+func (o *offer) nextOfUsers(leaf *queue, t *appCursor, atMost resource.Amount) *app {
+	if t.key == ranking.First {
 		o.reached, t.taken = o.reached[:0], -1
 	}
 	if t.taken >= 0 {
 		last := &o.reached[t.taken]
-		last.app, last.key = last.user.apps.next(last.key, reach)
+		last.app, last.key = last.user.apps.Next(last.key, atMost)
 	}
-	best := userCursor{key: absent}
+	best := userCursor{key: ranking.Absent}
 	for i, each := range o.reached {
-		if rankOf(each.key) < rankOf(best.key) {
+		if ranking.RankOf(each.key) < ranking.RankOf(best.key) {
 			best, t.taken = each, i
 		}
 	}
-	limit := leaf.userLimit(reach.Min(amountOf(&leaf.largestFloor)), o.total) // no user's own is higher
-	for rankOf(t.key) < rankOf(best.key) {
+	limit := leaf.userLimit(atMost.Min(amountOf(&leaf.largestOfSmallest)), o.total) // no user's own is higher
+	for ranking.RankOf(t.key) < ranking.RankOf(best.key) {
 		var next userCursor
-		if next.user, t.key = leaf.users.nextWithin(t.key, reach, limit); next.user == nil || !o.userMayGrow(leaf, next.user) {
+		next.user, t.key = leaf.users.NextWithin(t.key, atMost, limit)
+		if next.user == nil || !o.userMayGrow(leaf, next.user) {
 			continue
 		}
-		if next.app, next.key = next.user.apps.next(first, reach); next.app == nil {
+		next.app, next.key = next.user.apps.Next(ranking.First, atMost)
+		if next.app == nil {
 			continue
 		}
-		if rankOf(next.key) < rankOf(best.key) {
+		if ranking.RankOf(next.key) < ranking.RankOf(best.key) {
 			best, t.taken = next, len(o.reached)
 		}
 		o.reached = append(o.reached, next)
@@ -60,5 +65,5 @@ func (o *offer) nextOfUsers(leaf *queue, t *appCursor, reach resource.Amount) *a
 
 // userMayGrow asks on behalf of the user's smallest ask, whose limit is the tightest.
 func (o *offer) userMayGrow(leaf *queue, u *user) bool {
-	return leaf.userMayGrow(u, resource.Unpack(u.apps.top().floor), o.total)
+	return leaf.userMayGrow(u, resource.Unpack(u.apps.Top().Smallest), o.total)
 }

@@ -25,7 +25,8 @@ func TestTwoCommitsCannotBothTakeTheLastRoomUnderALimit(t *testing.T) {
 				var countdown int
 				var inner func() bool
 				r := newFixture(t, lockfree, core.Config{Queues: []core.QueueConfig{queue}}, kit.Instruments{Shuffle: func() {
-					if countdown--; countdown == 0 {
+					countdown--
+					if countdown == 0 {
 						inner()
 					}
 				}})

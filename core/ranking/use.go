@@ -1,4 +1,4 @@
-package core
+package ranking
 
 import (
 	"github.com/rmbench/rmbench/core/resource"
@@ -7,19 +7,20 @@ import (
 
 // uses is a third word for each entry of a block, in a ranking of users who have a limit: the least that
 // any user below has, of those who want more. The limit moves with every grant, but it is the same for
-// all of a leaf's users, so a search can skip each subtree whose least use is above it.
+// All of a leaf's users, so a search can skip each subtree whose least use is above it.
 type uses [fan]kit.Word
 
 func newUses() *uses {
 	u := new(uses)
 	for i := range u {
-		kit.Guarded.Store(&u[i], absent)
+		kit.Guarded.Store(&u[i], Absent)
 	}
 	return u
 }
 
 func (u *uses) write(c kit.Counters, i int32, packed int64) (changed bool) {
-	if changed = u[i].Load() != packed; changed {
+	changed = u[i].Load() != packed
+	if changed {
 		c.Store(&u[i], packed)
 	}
 	return changed
@@ -33,8 +34,8 @@ func (u *uses) least() int64 {
 	return least.Pack()
 }
 
-// setUse records what an item has, or absent, and reports whether that changed anything.
-func (s slot[T]) setUse(c kit.Counters, packed int64) bool {
+// SetUse records what an item has, or Absent, and reports whether that changed anything.
+func (s Slot[T]) SetUse(c kit.Counters, packed int64) bool {
 	if !s.block.uses.write(c, s.number%fan, packed) {
 		return false
 	}
@@ -54,8 +55,8 @@ func (b *block[T]) promoteUse(c kit.Counters) {
 	}
 }
 
-// showsUse reports whether a slot records this use, and every block above it the least of the one below.
-func (s slot[T]) showsUse(packed int64) bool {
+// ShowsUse reports whether a slot records this use, and every block above it the least of the one below.
+func (s Slot[T]) ShowsUse(packed int64) bool {
 	b := s.block
 	shown := b.uses[s.number%fan].Load() == packed
 	for parent := b.parent.Load(); parent != nil; b, parent = parent, parent.parent.Load() {

@@ -9,7 +9,7 @@ import (
 // ask was met or withdrawn, the node left, filled or was claimed, or a limit was reached.
 func (o *offer) commit(p proposal, reply *Reply) bool {
 	s, a, k, n := o.s, o.a, p.ask, o.node
-	k.app.announce(1)
+	k.app.countCommit(1)
 	k.app.lock.Write(a)
 	n.lock.Write(a)
 	var c *Container
@@ -28,12 +28,12 @@ func (o *offer) commit(p proposal, reply *Reply) bool {
 		s.conflicts.Add(1)
 	}
 	k.app.lock.Unlock(a)
-	k.app.announce(-1)
+	k.app.countCommit(-1)
 	return c != nil
 }
 
-// announce counts a commit in or out. Nobody can queue behind an application that has no lock of its own.
-func (app *app) announce(n int32) {
+// countCommit counts a commit in or out. Nobody can queue behind an application that has no lock of its own.
+func (app *app) countCommit(n int32) {
 	if app.lock != (kit.Lock{}) {
 		app.committing.Add(n)
 	}
@@ -63,7 +63,8 @@ func (s *Scheduler) grant(a *kit.Actor, p proposal, n *node) *Container {
 		s.observeGrant(c, total)
 		app.notices = append(app.notices, Notice{Granted, c})
 		s.countPending(app, k.Size.Times(-1), -1)
-		if k.pending--; k.pending == 0 {
+		k.pending--
+		if k.pending == 0 {
 			s.unlist(k)
 		}
 	}

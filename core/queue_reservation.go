@@ -17,9 +17,9 @@ import (
 // reservations is what makes a queue reservable: its plan, and a child queue for each reservation in use.
 type reservations struct {
 	// Fixed by New.
-	fallback *queue       // for applications with no reservation; it is guaranteed what is not booked
-	template *QueueConfig // of a reservation's queue
-	resting  *queue       // stands for most reservations in a preemption round
+	fallback  *queue       // for applications with no reservation; it is guaranteed what is not booked
+	template  *QueueConfig // of a reservation's queue
+	satisfied *queue       // stands for most reservations in a preemption round
 
 	// Guarded by lock.
 	lock    kit.Lock
@@ -35,14 +35,14 @@ type reservations struct {
 
 func (s *Scheduler) makeReservable(q *queue) {
 	q.reservations = &reservations{
-		fallback: s.newQueue(q, q.config),
-		template: &QueueConfig{Max: 1, Fair: q.config.Fair, Unpreemptable: q.config.Unpreemptable},
-		resting:  newRestingLeaf(q),
-		lock:     s.kit.LockFor(locking.Object{Class: locking.Plan, ID: uint64(len(s.reservable))}),
-		plan:     plan.New(*q.config.Plan),
-		queues:   map[plan.ID]*queue{},
+		fallback:  s.newQueue(q, q.config),
+		template:  &QueueConfig{Max: 1, Fair: q.config.Fair, Unpreemptable: q.config.Unpreemptable},
+		satisfied: newSatisfiedLeaf(q),
+		lock:      s.kit.LockFor(locking.Object{Class: locking.Plan, ID: uint64(len(s.reservable))}),
+		plan:      plan.New(*q.config.Plan),
+		queues:    map[plan.ID]*queue{},
 	}
-	q.reservations.fallback.slot = q.children.add(s.counters, q.reservations.fallback)
+	q.reservations.fallback.slot = q.children.Add(s.counters, q.reservations.fallback)
 	s.reservable = append(s.reservable, q)
 }
 
@@ -182,7 +182,7 @@ func (s *Scheduler) reservationQueue(a *kit.Actor, reservable *queue, id plan.ID
 		q.reservation, reservable.reservations.queues[id] = id, q
 		reservable.reservations.queueCount.Add(1)
 		reservable.lockPath(a)
-		q.slot = reservable.children.add(s.counters, q)
+		q.slot = reservable.children.Add(s.counters, q)
 		reservable.unlockPath(a)
 	}
 	return q
@@ -219,14 +219,14 @@ func (s *Scheduler) retire(a *kit.Actor, reservable *queue, change plan.Change) 
 			s.observe(Event{Kind: Moved, App: app.id, Queue: reservable.name})
 			s.detach(a, app)
 			s.attach(a, app, b.fallback)
-			s.repin(a, app)
+			s.relistStrict(a, app)
 			app.lock.Unlock(a)
 		}
 		s.rebookQueue(a, q, plan.Change{})
 		delete(b.queues, change.ID)
 		b.queueCount.Add(-1)
 		reservable.lockPath(a)
-		reservable.children.remove(s.counters, q.slot)
+		reservable.children.Remove(s.counters, q.slot)
 		reservable.unlockPath(a)
 	}
 	end := Event{Kind: Expired, Queue: reservable.name, Reservation: change.ID}

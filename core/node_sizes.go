@@ -35,17 +35,20 @@ func (z *nodeSizes) add(size resource.Amount) {
 	if z.count == nil {
 		z.count = map[resource.Amount]int{}
 	}
-	if z.count[size]++; !z.anyFits(size) {
+	z.count[size]++
+	if !z.anyFits(size) {
 		largest := withLargest(slices.Clone(z.list()), size)
 		z.largest.Store(&largest)
 	}
 }
 
 func (z *nodeSizes) remove(size resource.Amount) {
-	if z.count[size]--; z.count[size] > 0 {
+	z.count[size]--
+	if z.count[size] > 0 {
 		return
 	}
-	if delete(z.count, size); !slices.Contains(z.list(), size) {
+	delete(z.count, size)
+	if !slices.Contains(z.list(), size) {
 		return
 	}
 	var largest []resource.Amount

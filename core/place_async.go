@@ -49,7 +49,7 @@ func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found *Placement) {
 	s.enter(a, locking.OpPropose)
 	if n := s.member(id); n != nil {
 		n.lock.Read(a)
-		o := offer{s: s, a: a, node: n, total: s.cluster(), capacity: n.capacity, free: n.free(), pinned: n.pinned != nil}
+		o := offer{s: s, a: a, node: n, total: s.cluster(), capacity: n.capacity, free: n.free(), hasStrict: n.strict != nil}
 		held := len(n.holds) > 0
 		n.lock.Unlock(a)
 		if !held && o.free.Memory > 0 {

@@ -62,10 +62,12 @@ func (s *Scheduler) replaceHold(a *kit.Actor, h *hold, wanted func() bool) (adde
 		k.app.lock.Write(a)
 		n.lock.Write(a)
 		if k.app.offers(k) && n.live && wanted() {
-			if old = n.ordinaryHold(); old == nil && int64(len(k.holds)) >= k.pending {
+			old = n.ordinaryHold()
+			if old == nil && int64(len(k.holds)) >= k.pending {
 				old = k.leastUsefulHold()
 			}
-			if added = old == nil; added {
+			added = old == nil
+			if added {
 				s.addHold(a, h)
 			}
 		}

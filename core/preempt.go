@@ -113,7 +113,7 @@ func (s *Scheduler) scanQueues(a *kit.Actor) {
 			copied.Parent = int(q.parent.scanned.index)
 		}
 		q.lock.Read(a)
-		if !q.isRestingLeaf() {
+		if !q.isSatisfiedLeaf() {
 			s.addObjectCost(a, locking.OpScan, 1)
 		}
 		children := len(sc.queues)
@@ -126,12 +126,12 @@ func (s *Scheduler) scanQueues(a *kit.Actor) {
 			copied.Unpreemptable = q.config.Unpreemptable
 			copied.MasterShare, copied.Masters = q.config.MasterShare, resource.Unpack(q.masters.Load())
 		} else {
-			sc.queues = slices.AppendSeq(sc.queues, q.children.all())
+			sc.queues = slices.AppendSeq(sc.queues, q.children.All())
 		}
 		q.lock.Unlock(a)
 		sc.Queues = append(sc.Queues, copied)
 		if q.reservations != nil {
-			s.foldResting(a, q.reservations, children)
+			s.foldSatisfied(a, q.reservations, children)
 		}
 	}
 }

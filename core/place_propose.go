@@ -1,6 +1,7 @@
 package core
 
 import (
+	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -9,11 +10,11 @@ import (
 // offer is one heartbeat's search for asks. It holds one read lock at a time
 // and only for a moment, so what it proposes may be stale: the commit checks again.
 type offer struct {
-	s      *Scheduler
-	a      *kit.Actor
-	node   *node
-	serial int64 // differs from that of any other heartbeat
-	pinned bool  // some strict ask names the node
+	s         *Scheduler
+	a         *kit.Actor
+	node      *node
+	serial    int64 // differs from that of any other heartbeat
+	hasStrict bool  // some strict ask names the node
 	// stalled says that no container has left the node for another preempt.HoldPatience heartbeats.
 	stalled bool
 
@@ -48,8 +49,8 @@ func (o *offer) propose() proposal {
 	o.s.addCost(o.a, locking.OpPropose, 0)
 	for {
 		p := o.fromRoot()
-		if o.pinned {
-			if strict := o.fromPins(); strict != nil && (p.ask == nil || o.precedes(strict, p.ask)) {
+		if o.hasStrict {
+			if strict := o.fromStrictAsks(); strict != nil && (p.ask == nil || o.precedes(strict, p.ask)) {
 				p = proposal{ask: strict, local: true}
 			}
 		}
@@ -76,8 +77,8 @@ func (o *offer) mayHold() bool {
 	return o.misses < maxMisses && (o.free.VCores > 0 || o.capacity.VCores == 0)
 }
 
-// reach is the largest ask worth looking at.
-func (o *offer) reach(headroom resource.Amount) resource.Amount {
+// largestUseful is the largest ask worth looking at.
+func (o *offer) largestUseful(headroom resource.Amount) resource.Amount {
 	if o.mayHold() {
 		return headroom.Min(o.capacity)
 	}
@@ -89,21 +90,22 @@ func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
 	if q.isLeaf() {
 		return o.fromLeaf(q, above)
 	}
-	for child, key := (*queue)(nil), int64(first); o.declines < maxDeclines; {
+	for child, key := (*queue)(nil), int64(ranking.First); o.declines < maxDeclines; {
 		q.lock.Read(o.a)
-		headroom := q.narrow(above, o.total)
-		entering, wasShort := key == first, rankOf(key) < fullRank
-		if child, key = q.children.next(key, o.reach(headroom)); entering && child != nil {
-			o.s.addObjectCost(o.a, locking.OpPropose, q.children.len())
+		headroom := q.underMaximum(above, o.total)
+		entering, wasShort := key == ranking.First, ranking.RankOf(key) < fullRank
+		child, key = q.children.Next(key, o.largestUseful(headroom))
+		if entering && child != nil {
+			o.s.addObjectCost(o.a, locking.OpPropose, q.children.Len())
 		}
 		q.lock.Unlock(o.a)
-		if child == nil || o.passedOver && !entering && wasShort && rankOf(key) >= fullRank {
+		if child == nil || o.passedOver && !entering && wasShort && ranking.RankOf(key) >= fullRank {
 			break // spreading never puts a queue that has its guarantee before one that has not
 		}
 		if p := o.fromQueue(child, headroom); p.ask != nil {
 			return p
 		}
-		if len(o.kept) > 0 && !q.nested && rankOf(key) >= fullRank {
+		if len(o.kept) > 0 && !q.nested && ranking.RankOf(key) >= fullRank {
 			above = above.Min(o.borrowable(q)) // the leaves that follow have their guarantees, so most can be skipped
 		}
 	}
@@ -114,11 +116,12 @@ func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
 	if len(o.kept) > 0 {
 		above = above.Min(o.unkept(leaf))
 	}
-	for t := (appCursor{key: first}); o.declines < maxDeclines; {
+	for t := (appCursor{key: ranking.First}); o.declines < maxDeclines; {
 		var candidate *app
 		leaf.lock.Read(o.a)
 		room := leaf.limits(above, o.total)
-		if candidate = o.nextApp(leaf, &t, o.reach(room.grant)); candidate != nil {
+		candidate = o.nextApp(leaf, &t, o.largestUseful(room.grant))
+		if candidate != nil {
 			o.s.addObjectCost(o.a, locking.OpPropose, 1)
 		}
 		leaf.lock.Unlock(o.a)
@@ -141,7 +144,7 @@ func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
 
 // limits needs the leaf's lock.
 func (q *queue) limits(above, total resource.Amount) limits {
-	headroom := q.narrow(above, total)
+	headroom := q.underMaximum(above, total)
 	return limits{headroom, headroom.Sub(amountOf(&q.held))}
 }
 
@@ -153,7 +156,7 @@ func (o *offer) fromApp(app *app, room limits) proposal {
 		}
 		return proposal{}
 	}
-	for k, key := app.asks.next(first, o.reach(room.grant)); k != nil; k, key = app.asks.next(key, o.reach(room.grant)) {
+	for k, key := app.asks.Next(ranking.First, o.largestUseful(room.grant)); k != nil; k, key = app.asks.Next(key, o.largestUseful(room.grant)) {
 		if o.takes(k, room) {
 			return o.closest(k, room)
 		}

@@ -1,4 +1,4 @@
-package core
+package ranking
 
 import (
 	"cmp"
@@ -15,10 +15,10 @@ import (
 
 // ranked is an item of a ranking. A slice of them is the ranking's naive twin.
 type ranked struct {
-	slot  slot[ranked]
-	wants bool
-	rank  int64
-	floor resource.Amount
+	slot     Slot[ranked]
+	wants    bool
+	rank     int64
+	smallest resource.Amount
 }
 
 func randomAmount(random *rand.Rand) resource.Amount {
@@ -26,33 +26,33 @@ func randomAmount(random *rand.Rand) resource.Amount {
 }
 
 func (item *ranked) change(c kit.Counters, random *rand.Rand) {
-	item.wants, item.rank, item.floor = random.IntN(4) > 0, []int64{0, 1, random.Int64N(50), maxRank}[random.IntN(4)], randomAmount(random)
+	item.wants, item.rank, item.smallest = random.IntN(4) > 0, []int64{0, 1, random.Int64N(50), MaxRank}[random.IntN(4)], randomAmount(random)
 	if item.wants {
-		item.slot.set(c, standing{item.rank, item.floor.Pack()})
+		item.slot.Set(c, Demand{item.rank, item.smallest.Pack()})
 	} else {
-		item.slot.set(c, wantsNothing)
+		item.slot.Set(c, NoDemand)
 	}
 }
 
-func requireSameAsTwin(t *testing.T, r *ranking[ranked], twin []*ranked, room resource.Amount) {
+func requireSameAsTwin(t *testing.T, r *Tree[ranked], twin []*ranked, room resource.Amount) {
 	twin = slices.SortedFunc(slices.Values(twin), func(a, b *ranked) int { return cmp.Compare(a.slot.number, b.slot.number) })
-	require.True(t, slices.Equal(twin, slices.Collect(r.all())), "all")
-	require.Equal(t, len(twin), r.len())
+	require.True(t, slices.Equal(twin, slices.Collect(r.All())), "all")
+	require.Equal(t, len(twin), r.Len())
 
 	slices.SortStableFunc(twin, func(a, b *ranked) int { return cmp.Compare(a.rank, b.rank) })
 	var fitting, found []*ranked
-	rank, floor := int64(absent), resource.Unlimited
+	rank, smallest := int64(Absent), resource.Unlimited
 	for _, item := range twin {
 		if !item.wants {
 			continue
 		}
-		rank, floor = min(rank, item.rank), floor.Min(item.floor)
-		if item.floor.Fits(room) {
+		rank, smallest = min(rank, item.rank), smallest.Min(item.smallest)
+		if item.smallest.Fits(room) {
 			fitting = append(fitting, item)
 		}
 	}
-	require.Equal(t, standing{rank, floor.Pack()}, r.top())
-	for item, key := r.next(first, room); item != nil; item, key = r.next(key, room) {
+	require.Equal(t, Demand{rank, smallest.Pack()}, r.Top())
+	for item, key := r.Next(First, room); item != nil; item, key = r.Next(key, room) {
 		found = append(found, item)
 	}
 	require.True(t, slices.Equal(fitting, found), "next finds %d items for %v, and the twin %d", len(found), room, len(fitting))
@@ -60,16 +60,16 @@ func requireSameAsTwin(t *testing.T, r *ranking[ranked], twin []*ranked, room re
 
 func TestRankingMatchesASortedSlice(t *testing.T) {
 	for _, c := range []kit.Counters{kit.Guarded, kit.Atomic} {
-		var r ranking[ranked]
+		var r Tree[ranked]
 		var twin []*ranked
 		for random, step := rand.New(rand.NewPCG(1, uint64(c))), 0; len(twin) < fan*fan*fan+fan; step++ {
 			switch n := random.IntN(6); {
 			case n < 2 || len(twin) == 0:
 				item := new(ranked)
-				item.slot, twin = r.add(c, item), append(twin, item)
+				item.slot, twin = r.Add(c, item), append(twin, item)
 			case n < 3:
 				i := random.IntN(len(twin))
-				r.remove(c, twin[i].slot)
+				r.Remove(c, twin[i].slot)
 				twin = slices.Delete(twin, i, i+1)
 			default:
 				twin[random.IntN(len(twin))].change(c, random)
@@ -85,12 +85,13 @@ func TestRankingMatchesASortedSlice(t *testing.T) {
 func TestAnAtomicRankingSettlesAfterWritersRaceItsGrowth(t *testing.T) {
 	const writers = 3
 	for seed := range uint64(100) {
-		var r ranking[ranked]
+		var r Tree[ranked]
 		var twin []*ranked
 		var running sync.WaitGroup
 		for i := range uint64(fan*fan + 1) {
 			item := new(ranked)
-			if item.slot, twin = r.add(kit.Atomic, item), append(twin, item); i < writers {
+			item.slot, twin = r.Add(kit.Atomic, item), append(twin, item)
+			if i < writers {
 				running.Go(func() {
 					random := rand.New(rand.NewPCG(seed, i))
 					for range 200 {

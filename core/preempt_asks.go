@@ -53,7 +53,7 @@ func (s *Scheduler) scanHosts(a *kit.Actor, needed bool) {
 func (q *queue) appendApps(a *kit.Actor, apps []*app) []*app {
 	q.lock.Read(a)
 	for u := range q.allUsers() {
-		for app := range u.apps.all() {
+		for app := range u.apps.All() {
 			apps = append(apps, app)
 		}
 	}
@@ -74,7 +74,7 @@ func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user
 			asks = append(asks, k)
 		}
 	}
-	slices.SortFunc(asks, func(a, b *ask) int { return cmp.Compare(a.standing().rank, b.standing().rank) })
+	slices.SortFunc(asks, func(a, b *ask) int { return cmp.Compare(a.demand().Rank, b.demand().Rank) })
 	for _, k := range asks[:min(len(asks), maxScannedAsks)] {
 		count := k.unclaimed()
 		if leaf.limitsUsers() {
