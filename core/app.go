@@ -33,7 +33,7 @@ type app struct {
 	lock kit.Lock
 	id   AppID
 
-	// What a poll with no news reads comes first. Finished is written under the membership lock too, and so read under either.
+	// What a poll with no news reads comes first. Finished is written under the queue's membership lock too, and so read under either.
 	notices  []Notice // guarded by lock
 	finished bool
 
@@ -49,7 +49,7 @@ type app struct {
 	newest                  *Container // the end of a list of all that are running
 	held, claimed           resource.Amount
 
-	// Written under lock and the scheduler's membership lock, so read under either.
+	// Written under lock and its home's membership lock, so read under either.
 	user              *user
 	slot              ranking.Slot[app]
 	waiting, detached bool
@@ -82,14 +82,14 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	lock := s.kit.LockFor(locking.Object{Class: locking.Application, ID: uint64(sub.ID)})
 	app := &app{lock: lock, id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
 
-	s.enterMembership(a, locking.OpSubmit)
+	s.enter(a, locking.OpSubmit)
+	leaf.membership.Write(a)
 	s.addCost(a, locking.OpSubmit, len(leaf.path))
 	if leaf.reservations != nil {
 		leaf = s.queueFor(a, leaf, sub.Reservation)
 	}
-	s.submitted++
-	s.appCount++
-	app.serial = s.submitted
+	s.appCount.Add(1)
+	app.serial = s.submitted.Add(1)
 	app.waiting = leaf.config.MasterShare > 0 && !app.masterSize.IsZero()
 	app.lock.Write(a)
 	s.attach(a, app, leaf)
@@ -104,7 +104,8 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 		leaf.waiting = append(leaf.waiting, app)
 		s.admitMasters(a, leaf)
 	}
-	s.leaveMembership(a)
+	leaf.home.membership.Unlock(a)
+	s.leave(a)
 	return nil
 }
 
@@ -113,14 +114,28 @@ func (s *Scheduler) Finish(a *kit.Actor, id AppID) error {
 	if a.MustDelegate() {
 		return kit.Delegated(a, locking.OpFinish, func() error { return s.Finish(a, id) })
 	}
-	s.enterMembership(a, locking.OpFinish)
-	app := s.apps.Load(id)
-	if app == nil {
-		s.leaveMembership(a)
+	s.enter(a, locking.OpFinish)
+	found := false
+	if app := s.apps.Load(id); app != nil {
+		home := app.leaf.Load().home
+		home.membership.Write(a)
+		found = !app.finished // or another call has come first
+		if found {
+			s.finish(a, app)
+		}
+		home.membership.Unlock(a)
+	}
+	s.leave(a)
+	if !found {
 		return unknownApp(id)
 	}
-	s.apps.Delete(id)
-	s.appCount--
+	return nil
+}
+
+// finish needs the queue's membership lock.
+func (s *Scheduler) finish(a *kit.Actor, app *app) {
+	s.apps.Delete(app.id)
+	s.appCount.Add(-1)
 	app.leaf.Load().home.allApps.Remove(kit.Atomic, app.listed)
 	app.lock.Write(a)
 	s.addCost(a, locking.OpFinish, int(app.running))
@@ -136,8 +151,6 @@ func (s *Scheduler) Finish(a *kit.Actor, id AppID) error {
 	app.notices = nil
 	app.lock.Unlock(a)
 	s.admitMasters(a, app.leaf.Load())
-	s.leaveMembership(a)
-	return nil
 }
 
 // Collect appends an application's notices since its last call.

@@ -16,7 +16,7 @@ func (s *Scheduler) Audit() error {
 	agree(au, "containers on nodes and in applications", fromNodes.running, fromQueues.running)
 	agree(au, "resources on nodes and in queues", fromNodes.used, fromQueues.used)
 	agree(au, "holds on nodes and in applications", fromNodes.holds, fromQueues.holds)
-	agree(au, "applications in queues and submitted", au.apps, s.appCount)
+	agree(au, "applications in queues and submitted", int64(au.apps), s.appCount.Load())
 	mapped := 0
 	for range s.apps.Values() {
 		mapped++

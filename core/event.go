@@ -40,9 +40,10 @@ const (
 	// These set Queue and Reservation.
 	Admitted // Booking
 	Rejected // Reason
-	Booked   // Amount is what it is now guaranteed, and Gang whether that is also its maximum
+	Booked   // Amount is what it is now guaranteed, Gang whether that is also its maximum, and Cluster
 	Expired  // Reason, if it was deleted
 	Dropped  // Reason
+	Stepping // a plan step begins; it sets only Queue
 )
 
 // Event is one change of the scheduler's state.
@@ -64,7 +65,7 @@ type Event struct {
 	Booking *plan.Definition
 	Reason  string
 	User    string
-	// Cluster is the total from which a grant's limits were worked out.
+	// Cluster is the total from which the limits of a grant or a booking were worked out.
 	Cluster resource.Amount
 }
 

@@ -26,7 +26,7 @@ type node struct {
 	warned                int32  // containers marked because the node shrank
 	live                  bool
 
-	member atomic.Bool // follows live, for those without the lock; written under the membership lock
+	member atomic.Bool // follows live, for those without the lock; written under nodesLock
 
 	// Fixed by New.
 	id   NodeID
@@ -51,7 +51,9 @@ func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
 		return
 	}
 	n := &s.known[id]
-	s.enterMembership(a, locking.OpJoin)
+	s.enter(a, locking.OpJoin)
+	s.nodesLock.Write(a)
+	var stale []*queue
 	n.lock.Write(a)
 	joins := !n.live
 	if joins {
@@ -64,9 +66,11 @@ func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
 		n.member.Store(true)
 		s.nodeCount.Add(1)
 		s.sizes.add(s.counted(capacity))
-		s.growCluster(a, s.counted(capacity))
+		stale = s.growCluster(s.counted(capacity))
 	}
-	s.leaveMembership(a)
+	s.nodesLock.Unlock(a)
+	s.followCluster(a, stale)
+	s.leave(a)
 }
 
 // Remove takes a node out of the cluster. Its containers are lost and its holds released.
@@ -75,17 +79,21 @@ func (s *Scheduler) Remove(a *kit.Actor, id NodeID) {
 		a.Delegate(locking.OpRemove, func() { s.Remove(a, id) })
 		return
 	}
-	s.enterMembership(a, locking.OpRemove)
+	s.enter(a, locking.OpRemove)
+	s.nodesLock.Write(a)
+	var stale []*queue
 	if n := s.member(id); n != nil {
 		n.member.Store(false)
 		s.nodeCount.Add(-1)
-		s.evacuate(a, n)
+		stale = s.evacuate(a, n)
 	}
-	s.leaveMembership(a)
+	s.nodesLock.Unlock(a)
+	s.followCluster(a, stale)
+	s.leave(a)
 }
 
 // evacuate closes the node first, since its applications' locks come before its own.
-func (s *Scheduler) evacuate(a *kit.Actor, n *node) {
+func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*queue) {
 	n.lock.Write(a)
 	s.addCost(a, locking.OpRemove, len(n.containers))
 	n.live = false
@@ -93,7 +101,7 @@ func (s *Scheduler) evacuate(a *kit.Actor, n *node) {
 	n.lock.Unlock(a)
 
 	s.sizes.remove(capacity)
-	s.growCluster(a, capacity.Times(-1))
+	stale = s.growCluster(capacity.Times(-1))
 	slices.SortFunc(containers, byID)
 	for _, c := range containers {
 		c.lock(a)
@@ -114,6 +122,7 @@ func (s *Scheduler) evacuate(a *kit.Actor, n *node) {
 	n.toStop = nil
 	s.observeNode(Removed, n)
 	n.lock.Unlock(a)
+	return stale
 }
 
 func byID(a, b *Container) int { return cmp.Compare(a.id, b.id) }
@@ -126,12 +135,14 @@ func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity 
 		return
 	}
 	reply.Reset()
-	s.enterMembership(a, locking.OpResize)
+	s.enter(a, locking.OpResize)
+	s.nodesLock.Write(a)
+	var stale []*queue
 	if n := s.member(id); n != nil {
-		// Only membership changes a capacity. Shrinking comes before the change is observed and
+		// A capacity changes only under nodesLock. Shrinking comes before the change is observed and
 		// growth after it, so that no queue is ever charged against more than an observer knows of.
 		old, capacity := n.capacity, s.counted(capacity)
-		s.growCluster(a, old.Min(capacity).Sub(old))
+		stale = s.growCluster(old.Min(capacity).Sub(old))
 		n.lock.Write(a)
 		s.addCost(a, locking.OpResize, len(n.containers))
 		n.capacity, n.graceEnds = capacity, graceEnds
@@ -140,9 +151,13 @@ func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity 
 		n.lock.Unlock(a)
 		s.sizes.add(capacity)
 		s.sizes.remove(old)
-		s.growCluster(a, old.Max(capacity).Sub(old))
+		if more := s.growCluster(old.Max(capacity).Sub(old)); len(more) > len(stale) {
+			stale = more
+		}
 	}
-	s.leaveMembership(a)
+	s.nodesLock.Unlock(a)
+	s.followCluster(a, stale)
+	s.leave(a)
 }
 
 // The rest of this file needs the node's lock.

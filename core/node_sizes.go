@@ -9,7 +9,7 @@ import (
 
 // nodeSizes answers "does this fit any node?" without visiting the nodes.
 type nodeSizes struct {
-	count map[resource.Amount]int // guarded by the scheduler's membership lock
+	count map[resource.Amount]int // guarded by the scheduler's nodesLock
 	// largest is the sizes that fit in no other. It is replaced under that lock, never changed.
 	largest atomic.Pointer[[]resource.Amount]
 }

@@ -16,11 +16,13 @@ import (
 // reservation or for its other applications. Applications live in the leaves.
 type queue struct {
 	lock kit.Lock
+	// membership belongs to a configured leaf. It guards which applications it has, and which queues for reservations.
+	membership kit.Lock
 
 	// Guarded by lock. Used is packed. What is asked for, at a leaf, can be far more than a cluster, and so does not pack.
 	used, pendingMemory, pendingVCores kit.Word
 
-	// booked is a reservation's amount, or their sum on a reservable queue. It is packed, and written under the membership lock.
+	// booked is a reservation's amount, or their sum on a reservable queue. It is packed, and written under the queue's membership lock.
 	booked atomic.Int64
 
 	// Touched only by the caller of Preempt.
@@ -30,7 +32,7 @@ type queue struct {
 	// Guarded by lock, and packed. Only leaves count what is held.
 	claimed, held kit.Word
 
-	// Written under the scheduler's membership lock.
+	// Written under its home's membership lock.
 	masters atomic.Int64 // packed
 	gang    atomic.Bool  // booked is its maximum too
 
@@ -70,11 +72,11 @@ type queue struct {
 	minAllocation resource.Amount // or zero
 	view, summary *kit.View[Status]
 
-	// Written under the scheduler's membership lock, and always atomically. A configured leaf lists
+	// Written under its home's membership lock, and always atomically. A configured leaf lists
 	// its applications here, so that a report need not visit each reservation's queue.
 	allApps ranking.Tree[app]
 
-	// Guarded by the scheduler's membership lock.
+	// Guarded by its home's membership lock.
 	userNamed map[string]*user
 	waiting   []*app // for the master limit, oldest first
 
@@ -90,8 +92,7 @@ func (s *Scheduler) newQueue(parent *queue, config *QueueConfig) *queue {
 			above.nested = true
 		}
 	}
-	q.lock = s.kit.LockFor(locking.Object{Class: locking.Queue, ID: s.queuesMade, Depth: len(q.path)})
-	s.queuesMade++
+	q.lock = s.kit.LockFor(locking.Object{Class: locking.Queue, ID: s.queuesMade.Add(1) - 1, Depth: len(q.path)})
 	q.path, q.users.TracksUse = append(q.path, q), q.sharesAmongUsers() || config.UserFactor > 0
 	return q
 }
@@ -115,6 +116,9 @@ func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
 		}
 	}
 	s.configured, s.byPath[q.name] = append(s.configured, q), q
+	if len(config.Children) == 0 {
+		q.membership = s.kit.LockFor(locking.Object{Class: locking.Membership, ID: uint64(len(s.configured))})
+	}
 	if q.capped || config.MasterShare > 0 {
 		s.bounded = append(s.bounded, q)
 	}

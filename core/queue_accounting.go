@@ -6,7 +6,7 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// But for refresh and growCluster, a function of this file needs the locks of the
+// But for the last three, a function of this file needs the locks of the
 // application and of its queue's path.
 
 // charge adds one container to its user and every queue of the path, or to none if that would pass a limit.
@@ -131,23 +131,34 @@ func (s *Scheduler) refresh(a *kit.Actor, q *queue) {
 	q.unlockPath(a)
 }
 
-// growCluster changes the total. Maximums take effect at once. Ranks are
-// relative, so all of them are redone only once the total has drifted.
-func (s *Scheduler) growCluster(a *kit.Actor, by resource.Amount) {
+// growCluster changes the total, and needs nodesLock. Maximums take effect at once. Ranks are relative, so all of them are
+// redone only once the total has drifted. It returns the queues that [Scheduler.followCluster] has to see to.
+func (s *Scheduler) growCluster(by resource.Amount) (stale []*queue) {
 	const tolerance = 0.01
 	total := resource.Unpack(s.total.Add(by.Pack()))
-	stale := s.bounded
-	if drift := total.Max(s.rankedAt).Sub(total.Min(s.rankedAt)); s.rankedAt.IsZero() || drift.Share(s.rankedAt) > tolerance {
-		stale, s.rankedAt = s.configured, total
+	drift := total.Max(s.rankedAt).Sub(total.Min(s.rankedAt))
+	if s.rankedAt.IsZero() || drift.Share(s.rankedAt) > tolerance {
+		s.rankedAt = total
+		return s.configured
 	}
-	if s.appCount == 0 {
+	return s.bounded
+}
+
+// followCluster brings queues up to date with the cluster's size. Its caller has let go of
+// nodesLock, since a strategy may give that and the queues' membership one and the same lock.
+func (s *Scheduler) followCluster(a *kit.Actor, stale []*queue) {
+	if s.appCount.Load() == 0 {
 		return
 	}
 	for _, q := range stale {
 		if q.reservations != nil {
 			q = q.reservations.fallback
 		}
-		s.admitMasters(a, q)
+		if q.isLeaf() && q.config.MasterShare > 0 {
+			q.home.membership.Write(a)
+			s.admitMasters(a, q)
+			q.home.membership.Unlock(a)
+		}
 		s.refresh(a, q)
 	}
 }

@@ -26,9 +26,10 @@ type reservations struct {
 	plan    *plan.Plan
 	changes []plan.Change
 
-	// Guarded by the scheduler's membership lock.
-	queues map[plan.ID]*queue
-	active int
+	// Guarded by its home's membership lock.
+	queues  map[plan.ID]*queue
+	active  int
+	cluster resource.Amount // as the latest plan step found it; nodes may come and go during one
 
 	queueCount atomic.Int64 // len(queues), for those without that lock
 }
@@ -121,12 +122,15 @@ func (s *Scheduler) FollowPlans(a *kit.Actor, now time.Duration) (active int) {
 	if a.MustDelegate() {
 		return kit.Delegated(a, locking.OpPlanStep, func() int { return s.FollowPlans(a, now) })
 	}
-	s.enterMembership(a, locking.OpPlanStep)
+	s.enter(a, locking.OpPlanStep)
 	for _, q := range s.reservable {
 		b := q.reservations
+		q.membership.Write(a)
 		b.lock.Write(a)
 		s.addCost(a, locking.OpPlanStep, len(b.queues))
-		b.plan.SetCapacity(q.guarantee(s.cluster()))
+		s.observe(Event{Kind: Stepping, Queue: q.name})
+		b.cluster = s.cluster()
+		b.plan.SetCapacity(q.guarantee(b.cluster))
 		b.changes = b.plan.Advance(now, b.changes[:0])
 		s.shrinkFirst(a, b)
 		for _, change := range b.changes {
@@ -140,12 +144,13 @@ func (s *Scheduler) FollowPlans(a *kit.Actor, now time.Duration) (active int) {
 		s.refresh(a, b.fallback)
 		b.lock.Unlock(a)
 		active += b.active
+		q.membership.Unlock(a)
 	}
-	s.leaveMembership(a)
+	s.leave(a)
 	return active
 }
 
-// The rest of this file needs the membership lock.
+// The rest of this file needs the queue's membership lock.
 
 // shrinkFirst lowers each booking that trades one resource for the other. The plan
 // lists those among the growing, so another might grow into room that they still have.
@@ -193,7 +198,10 @@ func (s *Scheduler) rebookQueue(a *kit.Actor, q *queue, to plan.Change) {
 	old := resource.Unpack(q.booked.Load())
 	q.booked.Store(old.Min(to.Amount).Pack())
 	q.gang.Store(q.gang.Load() || to.Gang)
-	s.observe(Event{Kind: Booked, Queue: q.home.name, Reservation: q.reservation, Amount: to.Amount, Gang: to.Gang})
+	s.observe(Event{
+		Kind: Booked, Queue: q.home.name, Reservation: q.reservation,
+		Amount: to.Amount, Gang: to.Gang, Cluster: q.parent.reservations.cluster,
+	})
 	q.booked.Store(to.Amount.Pack())
 	q.gang.Store(to.Gang)
 

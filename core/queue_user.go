@@ -44,7 +44,7 @@ func (q *queue) allUsers() iter.Seq[*user] {
 	}
 }
 
-// userFor needs the membership lock and the leaf's.
+// userFor needs the queue's membership lock and the leaf's.
 func (s *Scheduler) userFor(leaf *queue, name string) *user {
 	if !leaf.limitsUsers() {
 		return &leaf.anyone
@@ -111,7 +111,7 @@ func (s *Scheduler) chargeUser(a *kit.Actor, app *app, size, total resource.Amou
 	}
 }
 
-// attach puts an application in a leaf. The caller has the membership lock and the application's.
+// attach puts an application in a leaf. The caller has the queue's membership lock and the application's.
 func (s *Scheduler) attach(a *kit.Actor, app *app, leaf *queue) {
 	leaf.lockPath(a)
 	u := s.userFor(leaf, app.owner)
@@ -143,7 +143,7 @@ func (s *Scheduler) detach(a *kit.Actor, app *app) {
 }
 
 // admitMasters starts waiting applications while the master limit allows. A leaf
-// with no master always admits one. The caller has the membership lock.
+// with no master always admits one. The caller has the queue's membership lock.
 func (s *Scheduler) admitMasters(a *kit.Actor, leaf *queue) {
 	for ; len(leaf.waiting) > 0; leaf.waiting = leaf.waiting[1:] {
 		app := leaf.waiting[0]

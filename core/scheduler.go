@@ -38,20 +38,22 @@ type Scheduler struct {
 	known      []node // every node that may ever join, by NodeID
 	overview   *kit.View[Status]
 
-	entrances  [locking.OpCount]kit.Entrance // to the scheduler's lock
-	membership kit.Lock
+	entrances [locking.OpCount]kit.Entrance // to the scheduler's lock
 
-	// Written under lock and membership, and read under lock.
-	apps      kit.Table[AppID, app]
+	// Written under the scheduler's lock and a queue's membership lock, and read under the first.
+	// A strategy that lets those overlap supplies a concurrent map.
+	apps kit.Table[AppID, app]
+
+	// Written under nodesLock, which is the queue's membership lock of the set of nodes.
+	nodesLock kit.Lock
 	total     atomic.Int64 // a packed Amount
 	nodeCount atomic.Int64
 	sizes     nodeSizes
+	rankedAt  resource.Amount // the total when every queue was last ranked; read under nodesLock too
 
-	// Guarded by lock and membership.
-	appCount   int
-	submitted  int64
-	queuesMade uint64
-	rankedAt   resource.Amount // the total when every queue was last ranked
+	// Changes to different queues add to these at once.
+	appCount, submitted atomic.Int64
+	queuesMade          atomic.Uint64
 
 	// Guarded by marksLock.
 	marksLock kit.Lock
@@ -67,14 +69,14 @@ type Scheduler struct {
 func New(config Config, racks []RackID, k *kit.Kit, hooks Hooks) *Scheduler {
 	s := &Scheduler{
 		config: config, hooks: hooks, kit: k, counters: k.Counters(),
-		byPath:     map[string]*queue{},
-		known:      make([]node, len(racks)),
-		overview:   kit.NewView[Status](k),
-		entrances:  k.Entrances(),
-		membership: k.LockFor(locking.Object{Class: locking.Membership}),
-		apps:       kit.NewTable[AppID, app](k),
-		marksLock:  k.LockFor(locking.Object{Class: locking.Marks}),
-		marks:      kit.NewTable[ContainerID, Container](k),
+		byPath:    map[string]*queue{},
+		known:     make([]node, len(racks)),
+		overview:  kit.NewView[Status](k),
+		entrances: k.Entrances(),
+		nodesLock: k.LockFor(locking.Object{Class: locking.Membership}),
+		apps:      kit.NewTable[AppID, app](k),
+		marksLock: k.LockFor(locking.Object{Class: locking.Marks}),
+		marks:     kit.NewTable[ContainerID, Container](k),
 	}
 	const usualContainers = 8 // on a node; room for them is made now, in one piece, and not grant by grant
 	lists := make([]*Container, usualContainers*len(racks))
@@ -99,17 +101,6 @@ func (s *Scheduler) enter(a *kit.Actor, op locking.Op) {
 }
 
 func (s *Scheduler) leave(a *kit.Actor) { s.entrances[a.Op()].Unlock(a) }
-
-// enterMembership begins an operation that changes the sets of nodes, applications or queues.
-func (s *Scheduler) enterMembership(a *kit.Actor, op locking.Op) {
-	s.enter(a, op)
-	s.membership.Write(a)
-}
-
-func (s *Scheduler) leaveMembership(a *kit.Actor) {
-	s.membership.Unlock(a)
-	s.leave(a)
-}
 
 func (s *Scheduler) cluster() resource.Amount { return resource.Unpack(s.total.Load()) }
 

@@ -9,7 +9,7 @@ type Class uint8
 // The lock classes.
 const (
 	Scheduler   Class = iota // read by every operation; written when nodes, applications or queues come and go
-	Membership               // written with Scheduler, so that a strategy without that lock still orders such changes
+	Membership               // the set of nodes, or one queue's applications and children; requested with Scheduler
 	Plan                     // one reservable queue's bookings
 	Application              // one application's asks, containers and notices
 	Node                     // one node's capacity, containers and holds
@@ -59,6 +59,7 @@ type TokenLocker interface {
 type Object struct {
 	Class Class
 	// ID tells the objects of a class apart for as long as they last. Nodes, queues and plans count from 0.
+	// For Membership it is 0 for the set of nodes, and above that for a queue.
 	ID uint64
 	// Depth is a queue's distance from root, and otherwise 0.
 	Depth int

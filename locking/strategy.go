@@ -31,7 +31,7 @@ type Strategy struct {
 	// NewCombiner, if it is set, makes one run's [Combiner], which decides on which goroutine each operation runs.
 	NewCombiner func() Combiner
 	// SchedulerAccess says how some operations take the scheduler's lock. The rest take it as [Op.Access] says.
-	// A strategy that weakens any needs a NewMap and locks for Membership.
+	// A strategy that weakens any needs a NewMap and, for an exclusive one, locks for Membership.
 	SchedulerAccess map[Op]Access
 	// Counters says how the queues' counters and rankings are written.
 	Counters Counters

@@ -26,6 +26,10 @@ var faulty = []struct {
 	{"no-application-lock", without(locking.Application), "missing exclusion: no lock covers the application"},
 	{"no-node-lock", without(locking.Node), "missing exclusion: no lock covers the node"},
 	{"no-scheduler-lock", without(locking.Scheduler), "missing exclusion: no lock covers the scheduler"},
+	// Each of these leaves out one of lockfree's membership locks. Those of queues count in the order of the tree.
+	{"nodes-overlap", withoutMembership(func(id uint64) bool { return id == 0 }), "missing exclusion: no lock covers the membership: (join|remove|resize) "},
+	{"submissions-overlap", withoutMembership(func(id uint64) bool { return id > 2 }), "missing exclusion: no lock covers the membership: "},
+	{"plan-step-overlaps", withoutMembership(func(id uint64) bool { return id == 2 }), "missing exclusion: no lock covers the membership: (plan-step|submit|finish) "},
 	{"plain-queue-counters", without(locking.Queue), "missing exclusion: no lock covers the queue, whose counters are not atomic"},
 	{"writers-share", replacing(locking.Node, func() locking.Locker { return new(sharedByWriters) }),
 		"missing exclusion: the node lock admits others beside a writer"},
@@ -105,6 +109,44 @@ func replacing(class locking.Class, newLock func() locking.Locker) locking.Strat
 func without(class locking.Class) locking.Strategy {
 	return replacing(class, func() locking.Locker { return nil })
 }
+
+func lockfreeWith(newLock func(object locking.Object, usual locking.Locker) locking.Locker) locking.Strategy {
+	s, err := locking.Lookup("lockfree")
+	if err != nil {
+		panic(err)
+	}
+	usual := s.NewLock
+	s.NewLocks = func() func(locking.Object) locking.Locker {
+		return func(object locking.Object) locking.Locker { return newLock(object, usual(object.Class)) }
+	}
+	return s
+}
+
+func withoutMembership(isMissing func(id uint64) bool) locking.Strategy {
+	return lockfreeWith(func(object locking.Object, usual locking.Locker) locking.Locker {
+		if object.Class == locking.Membership && isMissing(object.ID) {
+			return nil
+		}
+		return usual
+	})
+}
+
+// A strategy written when there was one membership lock may give every such object the same one.
+func TestOneLockMayServeEveryMembership(t *testing.T) {
+	var one sync.Mutex
+	s := lockfreeWith(func(object locking.Object, usual locking.Locker) locking.Locker {
+		if object.Class == locking.Membership {
+			return &one
+		}
+		return usual
+	})
+	s.Name = "one-membership"
+	registerOnce.Do(func() { locking.Register(s) })
+	_, err := bench.Verify(t.Context(), bench.Options{Strategy: s.Name}, 1)
+	require.NoError(t, err)
+}
+
+var registerOnce sync.Once
 
 // sharing gives two classes one lock. That lock outlives a run, so runs must not overlap.
 func sharing(one, other locking.Class) locking.Strategy {

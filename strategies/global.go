@@ -8,7 +8,7 @@ import (
 
 // global locks the whole scheduler with one mutex, so there is no order to
 // keep. The central dispatcher applies preemption events itself, and therefore
-// waits for that mutex: YARN before YARN-3508.
+// waits for that mutex, which is the fault that YARN-3508 reported.
 var global = locking.Strategy{
 	Name:      "global",
 	Summary:   "one mutex; the central dispatcher applies preemption events",

@@ -12,8 +12,8 @@ import (
 // lockfree has no scheduler-wide lock and no queue lock: queues are charged by
 // compare-and-swap, and readers share reports that are up to 10 ms old.
 //
-// It still takes a mutex for membership, and for each plan, application and
-// node, in that order, because those change several fields together. xsync's
+// It still takes a mutex for each membership (the set of nodes, or one queue's applications), plan,
+// application and node, in that order, because those change several fields together. xsync's
 // maps are lock-free for reads only: a write locks a bucket, unseen by the meter.
 var lockfree = locking.Strategy{
 	Name:      "lockfree",
@@ -28,6 +28,10 @@ var lockfree = locking.Strategy{
 		}
 	},
 	Counters:    locking.Atomic,
-	NewMap:      func() locking.Map { return xsync.NewMapOf[uint64, locking.Entry](xsync.WithGrowOnly()) },
+	NewMap:      newConcurrentMap,
 	SnapshotAge: 10 * time.Millisecond,
+}
+
+func newConcurrentMap() locking.Map {
+	return xsync.NewMapOf[uint64, locking.Entry](xsync.WithGrowOnly())
 }

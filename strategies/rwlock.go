@@ -7,8 +7,8 @@ import (
 )
 
 // rwlock gives a read-write lock to the scheduler and to each plan, application,
-// node and queue, and to the marks, taken in that order, as YARN did after
-// YARN-4198. Most operations share the scheduler's; only a change of membership
+// node and queue, and to the marks, taken in that order.
+// Most operations share the scheduler's; only a change of membership
 // writes it, which is why that class needs no lock of its own.
 var rwlock = locking.Strategy{
 	Name:      "rwlock",

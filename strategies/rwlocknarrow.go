@@ -3,14 +3,12 @@ package strategies
 import (
 	"sync"
 
-	"github.com/puzpuzpuz/xsync/v3"
-
 	"github.com/rmbench/rmbench/locking"
 )
 
 // rwlockNarrow is rwlock without the scheduler's lock, so a submission, a finish or a plan
 // step stops only those who need the same plan, application or queue, as YARN-4198 intended.
-// Such changes take turns at a membership mutex, which comes first and which no heartbeat
+// Such changes to one queue take turns at its membership mutex, which comes first and which no heartbeat
 // takes. The maps that the scheduler's lock guarded become concurrent ones.
 var rwlockNarrow = locking.Strategy{
 	Name:      "rwlock-narrow",
@@ -27,5 +25,5 @@ var rwlockNarrow = locking.Strategy{
 			return new(sync.RWMutex)
 		}
 	},
-	NewMap: func() locking.Map { return xsync.NewMapOf[uint64, locking.Entry](xsync.WithGrowOnly()) },
+	NewMap: newConcurrentMap,
 }

@@ -7,7 +7,8 @@ import "github.com/rmbench/rmbench/locking"
 // One init, and not one in each file, so that they are listed in the ladder's order.
 func init() {
 	for _, s := range []locking.Strategy{
-		global, globalQueued, preemptGoroutine, rwlock, lockfree, snapshots, rwlockNarrow, striped, readerBiased, fair, combining,
+		global, globalQueued, preemptGoroutine, rwlock, lockfree, snapshots,
+		hadoop, rwlockNarrow, striped, readerBiased, fair, combining,
 	} {
 		locking.RegisterBuiltIn(s)
 	}

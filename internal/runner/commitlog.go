@@ -33,7 +33,7 @@ func (l *commitLog) replay() {
 		if l.fault == nil {
 			l.fault = l.model.Apply(e)
 		}
-		if e.Kind != core.Offered {
+		if e.Kind != core.Offered && e.Kind != core.Stepping {
 			l.count++
 			l.kinds[e.Kind]++
 		}

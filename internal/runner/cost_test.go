@@ -156,3 +156,36 @@ func TestTheCostsAreStoredWithTheSample(t *testing.T) {
 	assert.Regexp(t, `model\.yaml \(declared\)$`, s.CostModel.String())
 	assert.Equal(t, map[string]float64{"kill": 50e-6, "submit": 1e-6}, s.Costs)
 }
+
+func TestSubmissionsToDifferentQueuesOverlap(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "submissions.yaml")
+	require.NoError(t, os.WriteFile(file, []byte(`
+duration: 2s
+cluster: {poll: 100ms, callers: 32, nodes: [{count: 100, memory: 16GiB, vcores: 8}]}
+queues: [{name: a}, {name: b}, {name: c}, {name: d}, {name: e}, {name: f}, {name: g}, {name: h}]
+workloads: [{apps: 240, tasks: 1, memory: 1GiB, run: 1s, lifetime: 100ms}]
+`), 0o666))
+	// That is 2,400 submissions a second, where one lock allows 500.
+	for strategy, want := range map[string]sample.Verdict{"lockfree": sample.Sustained, "rwlock": sample.Overloaded} {
+		s := forecastOf(t, input.Options{Scenario: file, Strategy: strategy, ForecastCores: 32}, "{submit: {cpu: 2ms, under: membership}}")
+		assert.Equal(t, want, s.Verdict, "%s: %s", strategy, s.Reason)
+		if want == sample.Sustained {
+			assert.InEpsilon(t, 2400*2*2e-3, held(s, locking.Membership, "submit"), 0.05)
+		}
+	}
+}
+
+func TestHadoopWritesTheSchedulerLockToPlaceAndSkipsItForCalls(t *testing.T) {
+	options := smallStorm
+	options.Strategy = "hadoop"
+	shared := map[string]bool{}
+	for _, lock := range forecastOf(t, options, "{heartbeat: 10us, grant: 10us, kill: 10us, collect: 10us}").Locks {
+		if lock.Class == locking.Scheduler.String() {
+			shared[lock.Op] = lock.SharedHold > 0
+		}
+	}
+	assert.Subset(t, shared, map[string]bool{"heartbeat": true, "grant": false, "kill": false})
+	for _, op := range []string{"ask", "collect", "scan", "mark", "queue-report"} {
+		assert.NotContains(t, shared, op)
+	}
+}

@@ -31,27 +31,43 @@ var suite = []check{
 	{Options: input.Options{Scenario: "steady", Nodes: 128, Speed: 200}, adapt: oneLimitedUser},
 	{Options: input.Options{Scenario: "node-churn", Nodes: 32, Speed: 50}, adapt: searchAsynchronously},
 	{Options: input.Options{Scenario: "preemption-storm", Nodes: 32, Speed: 10}, adapt: searchAsynchronously},
+	{Options: input.Options{Scenario: "reservation-pressure", Nodes: 64, Speed: 200}, adapt: changeEveryMembership},
 }
 
 func searchAsynchronously(sc *scenario.Scenario) {
 	sc.Scheduler.Async = &core.Async{Threads: 2, Interval: 5 * time.Millisecond}
 }
 
+// changeEveryMembership makes submissions to different queues, nodes' comings and goings, and plan steps overlap.
+// Masters have a limit, so that a change of the cluster's size also changes which applications may start.
+func changeEveryMembership(sc *scenario.Scenario) {
+	sc.Name += "+membership"
+	sc.Callers = 4
+	rate := float64(len(sc.Nodes)) / sc.Heartbeat.Seconds() / 8
+	sc.Churn = &scenario.Churn{Removals: rate, Resizes: rate, Downtime: sc.Heartbeat}
+	eachQueue(sc.Scheduler.Queues, func(q *core.QueueConfig) { q.MasterShare = 0.02 })
+	for i := range sc.Workloads {
+		w := &sc.Workloads[i]
+		w.Regroup(8*w.Apps, 1)
+		w.Lifetime = 2 * sc.Heartbeat
+	}
+}
+
 // oneLimitedUser gives each leaf one user, who is always at the limit. Asks are strict so that
 // workers serve different applications at once: the lock of a single one would keep them apart.
 func oneLimitedUser(sc *scenario.Scenario) {
 	sc.Name += "+user-limit"
-	limitUsers(sc.Scheduler.Queues)
+	eachQueue(sc.Scheduler.Queues, func(q *core.QueueConfig) { q.UserFactor = 0.5 })
 	for i := range sc.Workloads {
 		w := &sc.Workloads[i]
 		w.Users, w.Local, w.Strict = 1, 1, 1
 	}
 }
 
-func limitUsers(queues []core.QueueConfig) {
+func eachQueue(queues []core.QueueConfig, change func(*core.QueueConfig)) {
 	for i := range queues {
-		queues[i].UserFactor = 0.5
-		limitUsers(queues[i].Children)
+		change(&queues[i])
+		eachQueue(queues[i].Children, change)
 	}
 }
 

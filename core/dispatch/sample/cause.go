@@ -50,7 +50,7 @@ func lockWords(class string) string {
 	switch class {
 	case "application":
 		return "an application lock"
-	case "node", "queue", "plan":
+	case "node", "queue", "plan", "membership":
 		return "a " + class + " lock"
 	}
 	return "the " + class + " lock"

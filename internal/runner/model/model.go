@@ -97,7 +97,7 @@ func (m *Model) apply(e *core.Event) error {
 		return m.changeApp(e)
 	case core.Joined, core.Resized, core.Removed, core.Offered:
 		return m.changeNode(e)
-	case core.Admitted, core.Booked, core.Expired, core.Dropped:
+	case core.Stepping, core.Admitted, core.Booked, core.Expired, core.Dropped:
 		return m.changePlan(e)
 	case core.Rejected:
 		return nil

@@ -39,7 +39,7 @@ func asks(app core.AppID, count int64, only ...core.NodeID) core.Event {
 }
 
 func booking(kind core.EventKind, id plan.ID, size int64) core.Event {
-	return core.Event{Kind: kind, Queue: "root.plan", Reservation: id, Amount: slots(size), Gang: true}
+	return core.Event{Kind: kind, Queue: "root.plan", Reservation: id, Amount: slots(size), Gang: true, Cluster: slots(8)}
 }
 
 // replay applies events after a fixed start. Only the last may fail.
@@ -67,33 +67,36 @@ func TestEachRuleCanFail(t *testing.T) {
 		rule, names string
 		script      events
 	}{
-		"a full node":            {ruleNodeMax, "container 2 brings node 0", after(onNode(core.Resized, 0, 3), of(core.Granted, capped, 0, 2))},
-		"a dying container":      {ruleNodeMax, "node 0", after(of(core.Granted, capped, 0, 2), mark, kill, of(core.Granted, capped, 0, 3))},
-		"a parent's maximum":     {ruleQueueMax, "queue root.p to", after(of(core.Granted, capped, 0, 2), of(core.Granted, capped, 1, 3))},
-		"a maximum that fell":    {ruleQueueMax, "container 2", after(onNode(core.Removed, 1, 4), onNode(core.Offered, 0, 4), of(core.Granted, capped, 0, 2))},
-		"a gang's maximum":       {ruleQueueMax, "container 2", events{asks(gang, 2), of(core.Granted, gang, 0, 1), of(core.Granted, gang, 0, 2)}},
-		"one grant too many":     {ruleServed, "ask 1 of application 2", events{asks(free, 1), of(core.Granted, free, 0, 1), of(core.Granted, free, 0, 2)}},
-		"a withdrawn ask":        {ruleServed, "application 1", after(core.Event{Kind: core.Withdrawn, App: capped, Ask: 1, Count: 8}, of(core.Granted, capped, 0, 2))},
-		"a miscounted ask":       {ruleServed, "9 pending", after(core.Event{Kind: core.Withdrawn, App: capped, Ask: 1, Count: 9})},
-		"an ask made twice":      {ruleServed, "ask 1", after(asks(capped, 1))},
-		"another size":           {ruleServed, "container 2", after(core.Event{Kind: core.Granted, App: capped, Ask: 1, Container: 2, Amount: slots(1)})},
-		"another host":           {ruleStrict, "node 1", events{asks(free, 1, 0), of(core.Granted, free, 1, 1)}},
-		"a number used twice":    {ruleOnce, "container 1", after(of(core.Completed, capped, 0, 1), of(core.Granted, capped, 0, 1))},
-		"two ends":               {ruleOnce, "container 1", after(of(core.Released, capped, 0, 1), of(core.Lost, capped, 0, 1))},
-		"killed and completed":   {ruleOnce, "container 1", after(mark, kill, of(core.Completed, capped, 0, 1))},
-		"an end elsewhere":       {ruleOnce, "node 1", after(of(core.Completed, capped, 1, 1))},
-		"confirmed, not killed":  {ruleOnce, "container 1", after(of(core.Confirmed, capped, 0, 1))},
-		"no mark":                {ruleKill, "container 1", after(kill)},
-		"a withdrawn mark":       {ruleKill, "container 1", after(mark, of(core.Unmarked, capped, 0, 1), kill)},
-		"a node relieved":        {ruleKill, "container 2", after(of(core.Granted, capped, 0, 2), onNode(core.Resized, 0, 2), kill, of(core.Killed, capped, 0, 2))},
-		"two marks":              {ruleMarks, "container 1", after(mark, mark)},
-		"nothing to unmark":      {ruleMarks, "container 1", after(of(core.Unmarked, capped, 0, 1))},
-		"unpreemptable":          {ruleMarks, "root.plan", events{asks(free, 1), of(core.Granted, free, 0, 1), of(core.Marked, free, 0, 1)}},
-		"a hold for nothing":     {ruleHolds, "application 2", events{of(core.Held, free, 0, 0)}},
-		"too many holds":         {ruleHolds, "1 holds", events{asks(free, 1), of(core.Held, free, 0, 0), of(core.Held, free, 1, 0)}},
-		"no hold to end":         {ruleHolds, "node 1", after(of(core.Held, capped, 0, 0), of(core.Unheld, capped, 1, 0))},
-		"another's hold":         {ruleHolds, "node 0", after(asks(free, 1), of(core.Held, free, 0, 0), of(core.Granted, capped, 0, 2))},
-		"overbooked":             {rulePlan, "reservation s", events{booking(core.Admitted, "s", 0), booking(core.Booked, "s", 3)}},
+		"a full node":           {ruleNodeMax, "container 2 brings node 0", after(onNode(core.Resized, 0, 3), of(core.Granted, capped, 0, 2))},
+		"a dying container":     {ruleNodeMax, "node 0", after(of(core.Granted, capped, 0, 2), mark, kill, of(core.Granted, capped, 0, 3))},
+		"a parent's maximum":    {ruleQueueMax, "queue root.p to", after(of(core.Granted, capped, 0, 2), of(core.Granted, capped, 1, 3))},
+		"a maximum that fell":   {ruleQueueMax, "container 2", after(onNode(core.Removed, 1, 4), onNode(core.Offered, 0, 4), of(core.Granted, capped, 0, 2))},
+		"a gang's maximum":      {ruleQueueMax, "container 2", events{asks(gang, 2), of(core.Granted, gang, 0, 1), of(core.Granted, gang, 0, 2)}},
+		"one grant too many":    {ruleServed, "ask 1 of application 2", events{asks(free, 1), of(core.Granted, free, 0, 1), of(core.Granted, free, 0, 2)}},
+		"a withdrawn ask":       {ruleServed, "application 1", after(core.Event{Kind: core.Withdrawn, App: capped, Ask: 1, Count: 8}, of(core.Granted, capped, 0, 2))},
+		"a miscounted ask":      {ruleServed, "9 pending", after(core.Event{Kind: core.Withdrawn, App: capped, Ask: 1, Count: 9})},
+		"an ask made twice":     {ruleServed, "ask 1", after(asks(capped, 1))},
+		"another size":          {ruleServed, "container 2", after(core.Event{Kind: core.Granted, App: capped, Ask: 1, Container: 2, Amount: slots(1)})},
+		"another host":          {ruleStrict, "node 1", events{asks(free, 1, 0), of(core.Granted, free, 1, 1)}},
+		"a number used twice":   {ruleOnce, "container 1", after(of(core.Completed, capped, 0, 1), of(core.Granted, capped, 0, 1))},
+		"two ends":              {ruleOnce, "container 1", after(of(core.Released, capped, 0, 1), of(core.Lost, capped, 0, 1))},
+		"killed and completed":  {ruleOnce, "container 1", after(mark, kill, of(core.Completed, capped, 0, 1))},
+		"an end elsewhere":      {ruleOnce, "node 1", after(of(core.Completed, capped, 1, 1))},
+		"confirmed, not killed": {ruleOnce, "container 1", after(of(core.Confirmed, capped, 0, 1))},
+		"no mark":               {ruleKill, "container 1", after(kill)},
+		"a withdrawn mark":      {ruleKill, "container 1", after(mark, of(core.Unmarked, capped, 0, 1), kill)},
+		"a node relieved":       {ruleKill, "container 2", after(of(core.Granted, capped, 0, 2), onNode(core.Resized, 0, 2), kill, of(core.Killed, capped, 0, 2))},
+		"two marks":             {ruleMarks, "container 1", after(mark, mark)},
+		"nothing to unmark":     {ruleMarks, "container 1", after(of(core.Unmarked, capped, 0, 1))},
+		"unpreemptable":         {ruleMarks, "root.plan", events{asks(free, 1), of(core.Granted, free, 0, 1), of(core.Marked, free, 0, 1)}},
+		"a hold for nothing":    {ruleHolds, "application 2", events{of(core.Held, free, 0, 0)}},
+		"too many holds":        {ruleHolds, "1 holds", events{asks(free, 1), of(core.Held, free, 0, 0), of(core.Held, free, 1, 0)}},
+		"no hold to end":        {ruleHolds, "node 1", after(of(core.Held, capped, 0, 0), of(core.Unheld, capped, 1, 0))},
+		"another's hold":        {ruleHolds, "node 0", after(asks(free, 1), of(core.Held, free, 0, 0), of(core.Granted, capped, 0, 2))},
+		"overbooked":            {rulePlan, "reservation s", events{booking(core.Admitted, "s", 0), booking(core.Booked, "s", 3)}},
+		"stale cluster": {rulePlan, "counts on a cluster", events{
+			onNode(core.Removed, 1, 4), booking(core.Stepping, "", 0), booking(core.Admitted, "s", 0), booking(core.Booked, "s", 1),
+		}},
 		"never admitted":         {rulePlan, "reservation s", events{booking(core.Booked, "s", 1)}},
 		"ended while in use":     {rulePlan, "1 applications", events{booking(core.Booked, "r", 0), booking(core.Dropped, "r", 0)}},
 		"no plan":                {rulePlan, "root.p", events{{Kind: core.Admitted, Queue: "root.p"}}},

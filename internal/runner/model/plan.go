@@ -15,6 +15,9 @@ func (m *Model) changePlan(e *core.Event) error {
 		return broken(rulePlan, "reservation %s is in queue %s, which has no plan", e.Reservation, e.Queue)
 	}
 	switch {
+	case e.Kind == core.Stepping:
+		q.stepped = m.clock
+		return nil
 	case e.Kind == core.Admitted:
 		q.admissions[e.Reservation]++
 		return nil
@@ -51,7 +54,14 @@ func (m *Model) book(q *queue, e *core.Event) error {
 	} else {
 		r.maximum.set(m.clock, unlimited)
 	}
-	if capacity := q.guarantee(m.cluster.now); grows && q.booked.exceeds(capacity) {
+	if !grows {
+		return nil
+	}
+	cluster := amountOf(e.Cluster)
+	if largest := m.cluster.past.raise(m.cluster.now, q.stepped); cluster.exceeds(largest) {
+		return broken(rulePlan, "reservation %s counts on a cluster of %v, which has %v", e.Reservation, cluster, largest)
+	}
+	if capacity := q.guarantee(cluster); q.booked.exceeds(capacity) {
 		return broken(rulePlan, "reservation %s brings the bookings of queue %s to %v, of %v", e.Reservation, q.path, q.booked, capacity)
 	}
 	return nil

@@ -22,6 +22,7 @@ type queue struct {
 	// Leaves only.
 	running, pending, holds int64
 	booked                  amount
+	stepped                 int64 // the clock when its latest plan step began
 	users                   map[string]*user
 	admissions              map[plan.ID]int
 	reservations            map[plan.ID]*reservation

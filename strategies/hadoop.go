@@ -1,0 +1,35 @@
+package strategies
+
+import "github.com/rmbench/rmbench/locking"
+
+// hadoop takes the scheduler's lock as Hadoop 3.5.0's CapacityScheduler does. A heartbeat reads it for the node's
+// completions, and then writes it to search and commit. Commits, kills and changes of membership write it too.
+// Applications' calls, reports, admissions and the preemption scan do not take it at all, and rely on a read-write lock
+// for each object and on concurrent maps. Preemption events go through the scheduler's queue.
+//
+// Hadoop's plan step takes the lock anew for each reservation, and this holds it throughout. The total is the
+// same, but the longest wait here is longer.
+var hadoop = locking.Strategy{
+	Name:      "hadoop",
+	Summary:   "the locks of Hadoop 3.5.0: placing containers writes the scheduler lock, and calls skip it",
+	PreemptOn: locking.OnScheduler,
+	OnRequest: true,
+	NewLock:   rwlock.NewLock,
+	NewMap:    newConcurrentMap,
+	SchedulerAccess: map[locking.Op]locking.Access{
+		locking.OpGrant:  locking.Exclusive, // nodeUpdate's second half, and ResourceCommitterService
+		locking.OpKill:   locking.Exclusive, // markContainerForKillable
+		locking.OpUnmark: locking.Exclusive, // markContainerForNonKillable
+
+		locking.OpPropose:       locking.Unlocked, // an asynchronous search
+		locking.OpAsk:           locking.Unlocked, // allocate, like the next three
+		locking.OpWithdraw:      locking.Unlocked,
+		locking.OpRelease:       locking.Unlocked,
+		locking.OpCollect:       locking.Unlocked,
+		locking.OpScan:          locking.Unlocked,
+		locking.OpMark:          locking.Unlocked,
+		locking.OpReserve:       locking.Unlocked,
+		locking.OpQueueReport:   locking.Unlocked, // getQueueInfo, like the next
+		locking.OpClusterReport: locking.Unlocked,
+	},
+}
