@@ -42,7 +42,7 @@ func Main() {
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	endWithParent()
 	out := &checkedWriter{to: stdout}
-	session := &session{args: args, stdout: out, stderr: stderr, warned: map[string]bool{}}
+	session := &session{args: args, stdout: out, stderr: stderr, onTerminal: isTerminal(stdout), warned: map[string]bool{}}
 	root := session.rootCommand()
 	parsed := false
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
@@ -85,7 +85,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 type session struct {
 	args           []string
 	stdout, stderr io.Writer
-	warned         map[string]bool
+	// onTerminal says that stdout is one.
+	onTerminal bool
+	warned     map[string]bool
 }
 
 func (s *session) rootCommand() *cobra.Command {

@@ -5,6 +5,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"golang.org/x/term"
+
+	"github.com/rmbench/rmbench/internal/study/terminal"
 )
 
 // checkedWriter is standard output. It remembers its first error, so that no command can lose results and exit with 0.
@@ -33,3 +37,10 @@ func (w *checkedWriter) check() error {
 	}
 	return w.err
 }
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (s *session) newScreen() *terminal.Screen { return terminal.New(s.stdout, s.onTerminal) }

@@ -1,22 +1,21 @@
 package cli
 
 import (
-	"os"
+	"io"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // progress is a bar on a terminal, and nothing elsewhere. It draws only when told to, between measurements.
 type progress struct {
-	terminal *os.File
+	terminal io.Writer
 	estimate bool
 	bar      *progressbar.ProgressBar
 }
 
 func (s *session) newProgress(estimate bool) *progress {
-	if file, ok := s.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return &progress{terminal: file, estimate: estimate}
+	if isTerminal(s.stderr) {
+		return &progress{terminal: s.stderr, estimate: estimate}
 	}
 	return &progress{}
 }

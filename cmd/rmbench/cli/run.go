@@ -13,6 +13,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
+	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/profiles"
@@ -103,35 +104,33 @@ func window(duration time.Duration) string {
 }
 
 func (s *session) printSample(measured sample.Sample, run *input.Run, format string) error {
-	switch format {
-	case "json":
+	if format == "json" {
 		object := runObject{Version: results.Version, Sample: measured}
 		if isSampleProcess() {
 			object.PeakMemory = runner.PeakMemory()
 		}
 		return json.NewEncoder(s.stdout).Encode(object)
-	case "bench":
+	}
+	study := s.newStudy(run)
+	study.Samples = []sample.Sample{measured}
+	study.Derive()
+	if format == "bench" {
 		if measured.Verdict == sample.Overloaded {
 			s.warn([]string{"overloaded: " + measured.Reason})
 		}
-		study := s.newStudy(run)
-		study.Samples = []sample.Sample{measured}
-		study.Derive()
 		if measured.Strategy != sample.NoScheduler {
 			study.Strategies = []string{measured.Strategy}
 		}
 		return study.WriteBench(s.stdout)
 	}
-	out := newPrinter(s.stdout)
-	printRun(out, measured)
+	study.Strategies, study.Complete = []string{measured.Strategy}, true
+	screen := s.newScreen()
+	report.PrintRun(screen, study)
 	if run.Options.Profile != "" {
-		note := " Profiling slows a run, so take timings without it."
-		if measured.ForecastCores > 0 {
-			note = " A forecast has only lag.pprof."
-		}
-		out.section(fmt.Sprintf("Profiles are in %s.%s", run.Options.Profile, note))
+		screen.Gap()
+		screen.Path("Profile", run.Options.Profile)
 	}
-	return out.flush()
+	return screen.Flush()
 }
 
 func (s *session) newStudy(run *input.Run) *results.Study {

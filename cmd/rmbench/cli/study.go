@@ -106,9 +106,9 @@ func (s *session) conduct(ctx context.Context, study *results.Study, dir string,
 	bar.clear()
 	study.Derive()
 	if errors.Is(err, results.ErrNotSaved) {
-		out := newPrinter(s.stdout)
-		printStudy(out, study)
-		return errors.Join(withSamplesKept(err, dir), out.flush())
+		screen := s.newScreen()
+		report.Print(screen, study)
+		return errors.Join(withSamplesKept(err, dir), screen.Flush())
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
 		return err
@@ -126,19 +126,19 @@ func withSamplesKept(err error, dir string) error {
 
 // show prints a study, and writes its finding and its page.
 func (s *session) show(study *results.Study, dir string) error {
-	out := newPrinter(s.stdout)
-	printStudy(out, study)
+	screen := s.newScreen()
+	report.Print(screen, study)
+	screen.Gap()
 	err := study.SaveFinding(dir)
 	if err == nil {
 		err = report.Write(dir)
 	}
 	if err == nil {
-		out.section("Report:", filepath.Join(dir, results.ReportFile))
+		screen.Path("Report", filepath.Join(dir, results.ReportFile))
 	} else {
 		err = withSamplesKept(err, dir)
 	}
-	out.row("Samples:", filepath.Join(dir, results.ResultsFile))
-	return errors.Join(out.flush(), err)
+	return errors.Join(screen.Flush(), err)
 }
 
 // faults gathers the failed and the invalid runs, naming each strategy's once.

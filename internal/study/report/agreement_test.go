@@ -126,7 +126,7 @@ func TestThePageShowsWhereTheWaitWentAfterACure(t *testing.T) {
 	study.Parameters.Metric = sample.P99Lag
 	s := store(t, study)
 	assert.Equal(t, strings.Fields("strategy verdict p99-lag-sec p99-sched-lag-sec p99-preempt-lag-sec p99-call-sec p99-report-sec"), s.table("p99-in-each-queue")[0])
-	assert.Equal(t, "80 ms", matches(`<td class="numeric worst">(.*?)<`, s.page)[0])
+	assert.Equal(t, "80 ms", matches(`<td class="numeric strong">(.*?)<`, s.page)[0])
 	assert.Equal(t, []string{"preempt-goroutine: scheduler lag", "global: dispatcher lag"}, s.chart("What the wait was spent on").Rows)
 	assert.Equal(t, []string{"preempt-goroutine", "scheduler lag", "0.08", "0.71", "waiting for the scheduler lock, held by a kill on the preemption goroutine"},
 		s.table("why-it-waited")[1])

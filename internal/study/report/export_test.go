@@ -25,7 +25,7 @@ type Chart struct {
 func Charts(study *results.Study) map[string]Chart {
 	colors := newPalette(study.Strategies)
 	charts := map[string]Chart{}
-	for _, s := range newPage(study, "").Sections {
+	for _, s := range newPage(study).Sections {
 		for _, f := range s.Figures {
 			top := f.chart.charts[0]
 			chart := Chart{Caption: f.Caption, Rows: top.rows}

@@ -29,13 +29,12 @@ var flameKinds = []flame{
 	{Title: "Allocation", File: "heap.pprof", Caption: "The code that allocated memory."},
 }
 
-// flames draws one set of profiles for each strategy: that of the focus if there is one, or else its last.
-func flames(study *results.Study, dir string, focus results.Point, colors palette) []flameSet {
+// flames draws the last set of profiles of each strategy.
+func flames(study *results.Study, dir string) []flameSet {
+	colors := newPalette(study.Strategies)
 	chosen := map[string]results.Profile{}
 	for _, p := range study.Profiles {
-		if before, ok := chosen[p.Strategy]; !ok || before.Point != focus {
-			chosen[p.Strategy] = p
-		}
+		chosen[p.Strategy] = p
 	}
 	kinds := flameKinds
 	if study.IsForecast() { // Go's own profiles would be of the forecaster

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/terminal"
 )
 
 // grid is a table. Each cell is one line, so that a row stays a row when it is selected and copied.
@@ -37,24 +38,22 @@ const (
 
 type cell struct {
 	Text string
-	Tone tone
+	Tone terminal.Tone
 	// Key, when set, shows a strategy's colour before the text.
 	Key *style
 	// fields are the cell's values for CSV. They are never a user's text.
 	fields []string
 }
 
-// tone is a class of page.css.
-type tone string
-
+// Each tone is also a class of page.css.
 const (
-	good       tone = "good"
-	bad        tone = "bad"
-	warn       tone = "warn"
-	quiet      tone = "quiet"
-	worstQueue tone = "worst"
+	good       = terminal.Good
+	bad        = terminal.Bad
+	warn       = terminal.Warn
+	quiet      = terminal.Quiet
+	worstQueue = terminal.Strong
 	// repeated is for a cell that says the same as the one above it.
-	repeated tone = "repeated"
+	repeated terminal.Tone = "repeated"
 )
 
 var (

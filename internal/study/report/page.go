@@ -30,12 +30,11 @@ type section struct {
 	Small bool
 }
 
-func newPage(study *results.Study, dir string) page {
+func newPage(study *results.Study) page {
 	p := page{Study: study, Header: newHeader(study)}
 	colors := newPalette(study.Strategies)
-	var focus results.Table
 	if tables := study.Tables(); len(tables) > 0 {
-		focus = fullest(tables)
+		focus := fullest(tables)
 		p.add(results.Point{}, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
 		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point)),
 			details(study, withSamples(ranked(focus, colors)), results.LateQueue(focus), shifts(focus, colors), colors)...)
@@ -46,7 +45,6 @@ func newPage(study *results.Study, dir string) page {
 			details(study, subjects, results.CommonQueue(rowsOf(subjects)), nil, colors)...)
 	}
 	p.add(results.Point{}, "", costs(study))
-	p.Flames = flames(study, dir, focus.Point, colors)
 	return p
 }
 

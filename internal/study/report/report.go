@@ -28,8 +28,10 @@ func Write(dir string) error {
 		return err
 	}
 	path := filepath.Join(dir, results.ReportFile)
+	p := newPage(study)
+	p.Flames = flames(study, dir)
 	var html bytes.Buffer
-	if err := pageTemplate.ExecuteTemplate(&html, "page.html", newPage(study, dir)); err != nil {
+	if err := pageTemplate.ExecuteTemplate(&html, "page.html", p); err != nil {
 		return fmt.Errorf("drawing %s: %w", path, err)
 	}
 	return results.ReplaceFiles(dir, map[string][]byte{results.ReportFile: html.Bytes()})
