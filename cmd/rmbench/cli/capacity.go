@@ -58,6 +58,7 @@ reported must also last --long-window. With no flags it takes several minutes.`,
 	}
 	flags := command.Flags()
 	f.add(flags)
+	s.addVerboseFlag(flags)
 	flags.Var(input.Choice(&f.vary, results.VaryNodes, results.VaryReservations), "vary", "what to increase")
 	flags.Var(input.Duration(&f.maxLag), "max-lag", "the bound on the p99 of every queue (default: the scenario's max-lag, or "+defaultMaxLag.String()+")")
 	flags.Var(input.Duration(&f.longWindow), "long-window", "how long the reported size must last (default: "+longWindow.String()+", or none if --duration is given)")
@@ -69,6 +70,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 	if f.options.Duration == 0 {
 		f.longWindow = cmp.Or(f.longWindow, longWindow)
 	}
+	given := f.options
 	run, err := s.resolveStudy(&f.options)
 	if err != nil {
 		return err
@@ -88,7 +90,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 	if err != nil {
 		return err
 	}
-	study := s.newStudy(run)
+	study := s.newStudy(run, given)
 	for _, name := range f.strategies.names() {
 		if !slices.Contains(study.Strategies, name) {
 			study.Strategies = append(study.Strategies, name)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
@@ -87,6 +88,7 @@ type session struct {
 	stdout, stderr io.Writer
 	// onTerminal says that stdout is one.
 	onTerminal bool
+	verbose    bool
 	warned     map[string]bool
 }
 
@@ -134,7 +136,9 @@ func refuseUnknownTopics(root *cobra.Command) {
 func (s *session) warn(warnings []string) {
 	for _, warning := range warnings {
 		if !s.warned[warning] && !isSampleProcess() {
-			fmt.Fprintln(s.stderr, "warning:", warning)
+			screen := terminal.New(s.stderr, isTerminal(s.stderr))
+			screen.Say(terminal.Warn, "warning: "+warning)
+			_ = screen.Flush() // there is nowhere to report it
 		}
 		s.warned[warning] = true
 	}

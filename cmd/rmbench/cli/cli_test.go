@@ -241,10 +241,11 @@ func TestDiffStatus(t *testing.T) {
 		{"--max-regression 25%", samples(6, "BenchmarkA 1 80 grants/s"), exitDone, "above 25%: 0."},
 		{"", samples(6, "BenchmarkB 1 100 grants/s"), exitFailed, "MISSING"},
 		{"", samples(3, "BenchmarkA 1 1 grants/s"), exitBadInput, "too few samples"},
+		{"", samples(6, "BenchmarkA 1 100 grants/s\nBenchmarkNoisy-4 \topening\n 1000 200 ns/op"), exitBadInput, "BenchmarkNoisy"},
 	} {
 		got := rmbench(t.Context(), "diff "+c.flags, old, c.path)
 		assert.Equal(t, c.status, got.status, got.stderr)
-		assert.Contains(t, got.stdout, c.says)
+		assert.Contains(t, got.stdout+got.stderr, c.says)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/compare"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -25,6 +26,8 @@ type compareFlags struct {
 	count                        int
 	metric                       sample.Unit
 	nodes, workers, procs, cores axisFlag
+	// quick is no flag: it says that this is the first look that plain compare gives, which takes under a minute.
+	quick bool
 }
 
 func (s *session) compareCommand() *cobra.Command {
@@ -45,7 +48,8 @@ It finds a winner or a tie, or says why the samples are inconclusive and what to
 	}
 	flags := command.Flags()
 	f.add(flags)
-	flags.Var(input.Count(&f.count), "count", "samples of each strategy (default 8, or as many as a large sweep needs)")
+	s.addVerboseFlag(flags)
+	flags.Var(input.Count(&f.count), "count", "samples of each strategy (default 8: more if a large sweep needs them, and for the default scenario as many as fit a minute)")
 	flags.Lookup("nodes").Value, flags.Lookup("workers").Value = &f.nodes, &f.workers
 	flags.Lookup("forecast-cores").Value = &f.cores
 	flags.Var(input.Parsed(&f.metric, "UNIT", parseMetric), "metric",
@@ -66,11 +70,12 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 	bar := s.newProgress(true)
 	samples := sampler{s, dir, bar}
 	comparison := compare.Comparison{
-		Study: study, Strategies: f.strategies.names(), Parallel: parallelRuns(study), Progress: bar.show,
+		Study: study, Strategies: f.strategies.names(), Quick: f.quick, Parallel: parallelRuns(study), Progress: bar.show,
 		Save: func() error { return study.Save(dir) },
 		Sample: func(ctx context.Context, run compare.Run) (sample.Sample, error) {
 			options := atPoint(f.options, run.Point)
 			options.Strategy, options.Seed = run.Strategy, &run.Seed
+			options.Duration = cmp.Or(run.Window, options.Duration)
 			taken, err := samples.take(ctx, options, run.Profile, cmp.Or(run.Point.Procs, f.procs.first()))
 			return taken.Sample, err
 		},
@@ -92,6 +97,7 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 		return nil, input.Errorf("--procs has %d; expected at most %d", slices.Max(f.procs), maxProcs)
 	}
 	f.options.Nodes, f.options.Workers, f.options.ForecastCores = f.nodes.first(), f.workers.first(), f.cores.first()
+	given := f.options
 	run, err := s.resolveStudy(&f.options)
 	if err != nil {
 		return nil, err
@@ -101,7 +107,7 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 			return nil, err
 		}
 	}
-	study := s.newStudy(run)
+	study := s.newStudy(run, given)
 	study.Parameters.Metric = cmp.Or(f.metric, study.Parameters.Metric)
 	if err := checkMetric(study.Parameters.Metric, f.options); err != nil {
 		return nil, err
@@ -112,12 +118,20 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 	if cores := study.Machine.Cores; len(f.procs) > 0 && slices.Max(f.procs) > cores {
 		s.warn([]string{fmt.Sprintf("--procs %d is more than this machine's %d cores", slices.Max(f.procs), cores)})
 	}
-	enough := compare.LeastCount(len(study.Strategies), axes)
 	study.Count = cmp.Or(f.count, compare.DefaultCount(len(study.Strategies), axes))
-	if study.Count < enough {
+	if enough := compare.LeastCount(len(study.Strategies), axes); study.Count < enough {
 		s.warn([]string{fmt.Sprintf("--count %d may be too few for intervals or a finding; %d gives both", study.Count, enough)})
 	}
+	f.quick = f.count == 0 && given.Duration == 0 && len(axes.Points()) == 1 && !study.IsForecast() && isDefaultScenario(run)
+	if f.quick {
+		study.Count = compare.QuickCount(len(study.Strategies), run.Scenario.Duration)
+	}
 	return study, nil
+}
+
+func isDefaultScenario(run *input.Run) bool {
+	plain, err := loadgen.Resolve(input.Options{})
+	return err == nil && run.Options.Trace == "" && isBuiltin(run.Options.Scenario) && run.Scenario.Name == plain.Scenario.Name
 }
 
 func atPoint(options input.Options, point results.Point) input.Options {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +39,7 @@ func (s *session) diffCommand() *cobra.Command {
 		Short: "Fail if NEW has a significant regression, or lacks a benchmark of OLD",
 		Long: `Diff compares two results.txt files, result folders or outputs of go test -bench, for use as a gate in CI.
 It exits 1 on a significant regression above --max-regression or on a missing benchmark, and 2 when there are too
-few samples to tell. Six to ten samples a side work well.`,
+few samples to tell or a benchmark's result cannot be read. Six to ten samples a side work well.`,
 		Example: `  rmbench diff old/results.txt new/results.txt
   rmbench diff old.txt new.txt --max-regression 25% --metrics p99-lag-sec,grants/s`,
 		Args: expectArgs("OLD", "NEW"),
@@ -76,9 +77,11 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 	if err := out.flush(); err != nil {
 		return err
 	}
-	switch {
+	switch unread := errors.Join(slices.Concat(before.Unread, after.Unread)...); {
 	case report.Regressions() > 0 || len(report.Missing) > 0:
-		return fmt.Errorf("the gate failed: %d regressed, %d missing", report.Regressions(), len(report.Missing))
+		return errors.Join(fmt.Errorf("the gate failed: %d regressed, %d missing", report.Regressions(), len(report.Missing)), unread)
+	case unread != nil:
+		return input.Error{Err: unread}
 	case len(report.TooFew) > 0 && strings.HasPrefix(report.TooFew[0], "Capacity/"):
 		return input.Errorf("a capacity search is one sample; join the results.txt of at least %d searches for each side", diff.MinSamples())
 	case len(report.TooFew) > 0:
@@ -98,7 +101,6 @@ func (s *session) readResults(path string) (*diff.File, error) {
 	if err != nil {
 		return nil, input.Error{Err: err}
 	}
-	s.warn(file.Warnings)
 	return file, nil
 }
 
@@ -124,4 +126,5 @@ func printDiff(out *printer, report diff.Report, allowed percent) {
 		}
 	}
 	out.linef("Metrics tested: %d. Significant regressions above %s: %d.", report.Tested, allowed, report.Regressions())
+	out.linef("Shown to be no worse than that: %d. Cannot tell: %d.", report.Close, report.CannotTell)
 }

@@ -22,7 +22,7 @@ func TestRunAsAForecast(t *testing.T) {
 	assert.NotEqual(t, object, succeed(t, run+" --format json --seed 2"))
 	assert.Contains(t, succeed(t, run+" --format bench"), "\nBenchmarkScenario/scenario=steady/nodes=32/forecast-cores=8/strategy=global 1 ")
 
-	table := succeed(t, run)
+	table := succeed(t, run+" --verbose")
 	assert.Contains(t, table, "sync.Mutex")
 	assert.Regexp(t, `^.*(?i:forecast)`, table)
 }
@@ -30,7 +30,7 @@ func TestRunAsAForecast(t *testing.T) {
 func TestCompareAsAForecast(t *testing.T) {
 	const compare = "compare --strategies global,lockfree --count 1 --forecast-cores 8,1" + heavyLoad + " --out"
 	first, second := t.TempDir(), t.TempDir()
-	assert.Regexp(t, `(?s)In a forecast of steady.*sync.Mutex`, succeed(t, compare, first))
+	assert.Regexp(t, `(?s)^Forecast of steady.*In this forecast.*rmbench advise --scenario steady`, succeed(t, compare, first))
 	succeed(t, compare, second)
 	for _, name := range []string{results.ResultsFile, results.FindingFile, "profiles/global/lag.pprof"} {
 		assert.Equal(t, readFile(t, first, name), readFile(t, second, name), name)
@@ -44,8 +44,8 @@ func TestCompareAsAForecast(t *testing.T) {
 
 func TestCapacityAsAForecast(t *testing.T) {
 	dir := t.TempDir()
-	table := succeed(t, "capacity --strategies global --forecast-cores 8 --max-lag 200ms --long-window 3s"+heavyLoad+" --out", dir)
-	assert.Regexp(t, `In a forecast of steady`, table)
+	table := succeed(t, "capacity --strategy global --forecast-cores 8 --max-lag 200ms --long-window 3s"+heavyLoad+" --out", dir)
+	assert.Regexp(t, `(?s)^Forecast of steady.*rmbench advise .*--strategy global.*--max-lag 200ms.*--forecast-cores 8\n$`, table)
 	study, err := results.Load(dir)
 	require.NoError(t, err)
 	search := study.Searches[0]

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/spf13/pflag"
+
 	"github.com/rmbench/rmbench/internal/study/terminal"
 )
 
@@ -44,3 +46,7 @@ func isTerminal(w io.Writer) bool {
 }
 
 func (s *session) newScreen() *terminal.Screen { return terminal.New(s.stdout, s.onTerminal) }
+
+func (s *session) addVerboseFlag(flags *pflag.FlagSet) {
+	flags.BoolVar(&s.verbose, "verbose", false, "print every figure, cause and cost, not only the answer")
+}

@@ -8,7 +8,7 @@ import (
 )
 
 func (s *session) reportCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:     "report DIR",
 		Short:   "Print a saved result folder's table, and rebuild its report.html and finding.json",
 		Example: "  rmbench report rmbench-results",
@@ -21,4 +21,6 @@ func (s *session) reportCommand() *cobra.Command {
 			return s.show(study, args[0])
 		},
 	}
+	s.addVerboseFlag(command.Flags())
+	return command
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/rmbench/rmbench/internal/runner"
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/terminal"
+	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/profiles"
 )
@@ -42,6 +44,7 @@ func (s *session) runCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	options.AddFlags(flags, input.OneRun)
+	s.addVerboseFlag(flags)
 	flags.StringVar(&options.Strategy, "strategy", input.DefaultStrategy, "the strategy's `NAME`, or "+sample.NoScheduler+" for the harness alone")
 	flags.Var(input.Choice(&format, "table", "bench", "json"), "format", "how to print the result")
 	return command
@@ -57,6 +60,7 @@ func (s *session) run(ctx context.Context, options input.Options, format string)
 			return input.Errorf("%w: %w", results.ErrNotSaved, err)
 		}
 	}
+	study := s.newStudy(run, options)
 	options.Seed = &run.Scenario.Seed
 	bar := s.newProgress(false)
 	bar.show(0, 1, fmt.Sprintf("%s under %s, %s", run.Scenario.Name, options.Strategy, window(run.Scenario.Duration)))
@@ -65,7 +69,7 @@ func (s *session) run(ctx context.Context, options input.Options, format string)
 	var printed error
 	if measured.Verdict != "" { // a profile that could not be written takes nothing from the result
 		s.warnOfSample(measured, bar)
-		printed = s.printSample(measured, run, format)
+		printed = s.printSample(measured, study, options.Profile, format)
 	}
 	switch {
 	case errors.As(err, new(*fs.PathError)): // profiles are the only files that a run touches
@@ -103,7 +107,7 @@ func window(duration time.Duration) string {
 	return "for " + sample.Seconds(duration.Seconds())
 }
 
-func (s *session) printSample(measured sample.Sample, run *input.Run, format string) error {
+func (s *session) printSample(measured sample.Sample, study *results.Study, profile, format string) error {
 	if format == "json" {
 		object := runObject{Version: results.Version, Sample: measured}
 		if isSampleProcess() {
@@ -111,7 +115,6 @@ func (s *session) printSample(measured sample.Sample, run *input.Run, format str
 		}
 		return json.NewEncoder(s.stdout).Encode(object)
 	}
-	study := s.newStudy(run)
 	study.Samples = []sample.Sample{measured}
 	study.Derive()
 	if format == "bench" {
@@ -125,14 +128,20 @@ func (s *session) printSample(measured sample.Sample, run *input.Run, format str
 	}
 	study.Strategies, study.Complete = []string{measured.Strategy}, true
 	screen := s.newScreen()
-	report.PrintRun(screen, study)
-	if run.Options.Profile != "" {
-		screen.Gap()
-		screen.Path("Profile", run.Options.Profile)
+	next := report.PrintRun(screen, study, s.verbose)
+	screen.Gap()
+	if profile != "" {
+		screen.Say(terminal.Plain, words.When(measured.ForecastCores == 0, "Profiling slows a run, so take timings without it."))
+		screen.Path("Profile", profile)
 	}
+	screen.Next(next...)
 	return screen.Flush()
 }
 
-func (s *session) newStudy(run *input.Run) *results.Study {
-	return results.NewStudy(run, commandLine(s.args))
+// newStudy begins a study of a run, which was resolved from the given flags and the command's own defaults.
+func (s *session) newStudy(run *input.Run, given input.Options) *results.Study {
+	study := results.NewStudy(run, commandLine(s.args))
+	given.Profile, given.Unmetered = "", false // they are no part of the load
+	study.Load = append([]string{}, given.Args()...)
+	return study
 }

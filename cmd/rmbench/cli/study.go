@@ -37,6 +37,7 @@ type studyFlags struct {
 func (f *studyFlags) add(flags *pflag.FlagSet) {
 	f.options.AddFlags(flags, input.Measured)
 	f.strategies.add(flags)
+	flags.Func("strategy", "one strategy's `NAME`, as a list of one", f.strategies.Set)
 	flags.StringVar(&f.out, "out", "", "a new or empty `DIR` for the results (default: "+defaultFolder+", numbered if that exists)")
 	flags.Lookup("duration").Usage = fmt.Sprintf("length of each measured window (default: %s for a built-in scenario with no costs of its own, else the scenario's)", studyWindow)
 }
@@ -107,7 +108,7 @@ func (s *session) conduct(ctx context.Context, study *results.Study, dir string,
 	study.Derive()
 	if errors.Is(err, results.ErrNotSaved) {
 		screen := s.newScreen()
-		report.Print(screen, study)
+		report.Print(screen, study, s.verbose)
 		return errors.Join(withSamplesKept(err, dir), screen.Flush())
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
@@ -127,7 +128,7 @@ func withSamplesKept(err error, dir string) error {
 // show prints a study, and writes its finding and its page.
 func (s *session) show(study *results.Study, dir string) error {
 	screen := s.newScreen()
-	report.Print(screen, study)
+	next := report.Print(screen, study, s.verbose)
 	screen.Gap()
 	err := study.SaveFinding(dir)
 	if err == nil {
@@ -138,6 +139,7 @@ func (s *session) show(study *results.Study, dir string) error {
 	} else {
 		err = withSamplesKept(err, dir)
 	}
+	screen.Next(next...)
 	return errors.Join(screen.Flush(), err)
 }
 

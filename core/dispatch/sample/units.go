@@ -29,11 +29,11 @@ type unitInfo struct {
 }
 
 var units = []unitInfo{
-	{P99Worst, "p99 worst latency", Lower},
-	{P50Lag, "p50 lag", Lower},
-	{P99Lag, "p99 lag", Lower},
-	{P999Lag, "p99.9 lag", Lower},
-	{MaxLag, "max lag", Lower},
+	{P99Worst, "p99 worst-queue lag", Lower},
+	{P50Lag, "p50 dispatcher lag", Lower},
+	{P99Lag, "p99 dispatcher lag", Lower},
+	{P999Lag, "p99.9 dispatcher lag", Lower},
+	{MaxLag, "max dispatcher lag", Lower},
 	{P99SchedLag, "p99 scheduler lag", Lower},
 	{P99PreemptLag, "p99 preemption lag", Lower},
 	{P99Call, "p99 call latency", Lower},

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// precision is the ratio of a finished bracket's ends. Two bisections of a doubling reach it.
-	precision = 1.2
 	// quorum is how many runs must agree on a size at the edge.
 	quorum = 2
 	// shrinkLimit is how far below its start a search looks for a size that passes.
@@ -48,7 +46,7 @@ func (s *Survey) next(known tallies) (int, ending) {
 		if half := high / 2; half >= max(s.Start/shrinkLimit, 1) && !known[high].overMemory && s.Accept(half) == nil {
 			return half, end
 		}
-	case apart(low, high):
+	case s.apart(low, high):
 		return int(math.Round(math.Sqrt(float64(low) * float64(high)))), end
 	}
 	if high > 0 && !known[high].settled {
@@ -65,7 +63,14 @@ func (s *Survey) wantsLongWindow(known tallies, size int) bool {
 	return s.LongWindow > 0 && (known[size].passed() || known[size].long || known.shortRunsMislead())
 }
 
-func apart(low, high int) bool { return high > low+1 && float64(high) > precision*float64(low) }
+// apart reports whether two sizes are further apart than the search's resolution.
+func (s *Survey) apart(low, high int) bool {
+	resolution := results.MeasuredResolution
+	if s.Study.IsForecast() {
+		resolution = results.ForecastResolution
+	}
+	return high > low+1 && float64(high) > resolution*float64(low)
+}
 
 // grow doubles a size, or goes as near to that as the limits allow.
 func (s *Survey) grow(known tallies, size int) (int, ending) {
@@ -82,7 +87,7 @@ func (s *Survey) grow(known tallies, size int) (int, ending) {
 		return 2 * size, ending{}
 	}
 	largest := size + sort.Search(size, func(extra int) bool { return refusal(size+extra+1).limit != "" })
-	if apart(size, largest) {
+	if s.apart(size, largest) {
 		return largest, ending{}
 	}
 	return 0, refusal(largest + 1)

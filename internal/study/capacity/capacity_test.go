@@ -83,7 +83,7 @@ func TestBracketHoldsTheCapacityDespiteOneOddRun(t *testing.T) {
 		assert.Equal(t, results.SchedulerLimit, search.Limit)
 		assert.LessOrEqual(t, search.Sustained, m.capacity)
 		assert.Greater(t, search.Failed, m.capacity)
-		assert.LessOrEqual(t, float64(search.Failed), precision*float64(search.Sustained))
+		assert.LessOrEqual(t, float64(search.Failed), results.MeasuredResolution*float64(search.Sustained))
 		assert.Contains(t, search.Reason, "p99 call latency reached 200 ms")
 	})
 }
@@ -192,7 +192,7 @@ func TestTheSizeReportedHasLastedTheLongWindow(t *testing.T) {
 		search := survey.Study.Searches[0]
 		assert.LessOrEqual(t, search.Sustained, lasting)
 		assert.Greater(t, search.Failed, lasting)
-		assert.LessOrEqual(t, float64(search.Failed), precision*float64(search.Sustained))
+		assert.LessOrEqual(t, float64(search.Failed), results.MeasuredResolution*float64(search.Sustained))
 		assert.True(t, slices.ContainsFunc(search.Probes, func(p results.Probe) bool { return p.Size == search.Sustained && p.Long && p.Passed }))
 	})
 }
@@ -233,10 +233,24 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 	require.NoError(t, survey.Run(t.Context()))
 
 	a, b := survey.Study.Searches[0], survey.Study.Searches[1]
-	assert.Equal(t, "4,757 to 5,657 nodes", a.Bracket())
-	assert.Len(t, machines["a"].runs, 6, "no repeat, no noise floor and no run for profiles")
+	assert.Equal(t, "4,968 to 5,077 nodes", a.Bracket())
+	assert.Len(t, machines["a"].runs, 9, "no repeat, no noise floor and no run for profiles")
 	assert.Equal(t, results.MemoryLimit, b.Limit)
 	assert.NotContains(t, b.Probes[0].Sample.Metrics, sample.PeakRSS)
-	assert.Equal(t, map[string]int{"profiles/a": 4757, "profiles/b": b.Sustained}, written)
+	assert.Equal(t, map[string]int{"profiles/a": 4968, "profiles/b": b.Sustained}, written)
 	assert.Equal(t, "a", survey.Study.Profiles[0].Strategy)
+}
+
+func TestAForecastResolvesToThreePercent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMachine(rapid.IntRange(100, 500_000).Draw(t, "capacity"))
+		survey := m.survey()
+		survey.Study.Parameters.ForecastCores = 32
+		survey.WriteLag = func(string, sample.Sample) error { return nil }
+		require.NoError(t, survey.Run(context.Background()))
+		search := survey.Study.Searches[0]
+		assert.LessOrEqual(t, search.Sustained, m.capacity)
+		assert.Greater(t, search.Failed, m.capacity)
+		assert.LessOrEqual(t, float64(search.Failed), 1.03*float64(search.Sustained))
+	})
 }

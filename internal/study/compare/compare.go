@@ -1,5 +1,5 @@
 // Package compare takes the samples of a comparison in an order that favours no strategy.
-// It leaves the measuring to a Sampler, and the statistics to package results.
+// It leaves the measuring to its caller, and the statistics to package results.
 package compare
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -16,6 +17,14 @@ import (
 // The noise floor is shown and not tested, so a few samples do.
 const floorSamples = 3
 
+// A quick comparison gives its samples quickBudget, and the noise floor and each profile one run of quickWindow.
+// With setUp for each run, that is under a minute.
+const (
+	quickBudget = 54 * time.Second
+	quickWindow = time.Second
+	setUp       = 250 * time.Millisecond
+)
+
 // Run is one measured run to take.
 type Run struct {
 	Strategy string
@@ -23,17 +32,18 @@ type Run struct {
 	Seed     uint64
 	// Profile is the folder for profiles, relative to the result folder. It is empty in a measured timing run.
 	Profile string
+	// Window replaces the study's, unless it is zero.
+	Window time.Duration
 }
-
-// Sampler takes one run.
-type Sampler func(context.Context, Run) (sample.Sample, error)
 
 // Comparison fills a study with samples.
 type Comparison struct {
 	// Study has its Count, Axes and Parameters set, and Labels(Strategies) as its Strategies.
 	Study      *results.Study
 	Strategies []string
-	Sample     Sampler
+	Sample     func(context.Context, Run) (sample.Sample, error)
+	// Quick cuts down the runs that are no samples of a strategy.
+	Quick bool
 	// Parallel is how many runs may be taken at once. Only forecasts do not disturb each other.
 	Parallel int
 	// Save is called after each run.
@@ -57,6 +67,12 @@ func Labels(strategies []string) []string {
 
 // DefaultCount has two samples to spare, so that one outlier does not hide a difference.
 func DefaultCount(strategies int, axes results.Axes) int { return LeastCount(strategies, axes) + 2 }
+
+// QuickCount is as many samples as fit a quick comparison, but no fewer than a finding needs, and no more than the default.
+func QuickCount(strategies int, window time.Duration) int {
+	fit := int(quickBudget / (time.Duration(strategies) * (window + setUp)))
+	return min(max(fit, results.SamplesNeeded(1)), DefaultCount(strategies, results.Axes{}))
+}
 
 // LeastCount is the fewest samples that give intervals and leave a finding possible.
 func LeastCount(strategies int, axes results.Axes) int {
@@ -125,7 +141,12 @@ func (c *Comparison) start(ctx context.Context, next step, running *sync.WaitGro
 func (c *Comparison) plan() []step {
 	var steps []step
 	study, points := c.Study, c.Study.Axes.Points()
-	floorEvery, last, forecast := max(study.Count/floorSamples, 1), points[len(points)-1], study.IsForecast()
+	last, forecast := points[len(points)-1], study.IsForecast()
+	floorEvery := max(study.Count/floorSamples, 1)
+	var asideWindow time.Duration
+	if c.Quick {
+		floorEvery, asideWindow = study.Count, quickWindow
+	}
 	for round := range study.Count {
 		seed := study.Parameters.Seed + uint64(round)
 		for _, point := range points {
@@ -139,13 +160,13 @@ func (c *Comparison) plan() []step {
 			}
 			// A closed loop has no due times, and so no lag to put a floor under. A forecast has no noise.
 			if round%floorEvery == 0 && !study.Parameters.ClosedLoop && !forecast {
-				steps = append(steps, step{Run: Run{Strategy: sample.NoScheduler, Point: point, Seed: seed}, label: sample.NoScheduler})
+				steps = append(steps, step{Run: Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: asideWindow}, label: sample.NoScheduler})
 			}
 		}
 	}
 	if !forecast {
 		for i, label := range study.Strategies {
-			steps = append(steps, step{Run{c.Strategies[i], last, study.Parameters.Seed, results.ProfileDir(label)}, label, true})
+			steps = append(steps, step{Run{c.Strategies[i], last, study.Parameters.Seed, results.ProfileDir(label), asideWindow}, label, true})
 		}
 	}
 	return steps

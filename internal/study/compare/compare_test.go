@@ -1,11 +1,13 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -132,4 +134,21 @@ func TestAFailedWriteIsNoFaultOfAStrategy(t *testing.T) {
 	require.ErrorIs(t, r.Run(t.Context()), results.ErrNotSaved)
 	assert.Empty(t, r.Study.Failures)
 	assert.Len(t, r.runs, 1)
+}
+
+func TestAQuickComparisonPlansUnderAMinute(t *testing.T) {
+	const window = 3 * time.Second
+	for _, strategies := range [][]string{{"a", "b", "c", "d"}, {"a", "b", "c"}, {"a", "a"}} {
+		r := newRig(QuickCount(len(strategies), window), succeed, strategies...)
+		r.Quick = true
+		require.NoError(t, r.Run(t.Context()))
+		var planned time.Duration
+		for _, run := range r.runs {
+			planned += cmp.Or(run.Window, window) + 250*time.Millisecond
+		}
+		assert.Less(t, planned, time.Minute)
+		assert.GreaterOrEqual(t, r.Study.Count, 4)
+		assert.Len(t, r.Study.Profiles, len(strategies))
+		assert.NotNil(t, r.Study.Tables()[0].Floor)
+	}
 }

@@ -31,11 +31,13 @@ type Gate struct {
 // Outcome is what became of a metric.
 type Outcome string
 
-// The outcomes of a metric whose median moved by more than the gate allows.
+// The outcomes. Only a regression fails the gate.
 const (
-	Regressed Outcome = "REGRESSED"
-	Improved  Outcome = "improved"
-	Suspect   Outcome = "suspect" // worse, and significant on its own, but not among so many metrics
+	Regressed  Outcome = "REGRESSED"
+	Improved   Outcome = "improved"
+	Suspect    Outcome = "suspect" // worse, and significant on its own, but not among so many metrics
+	Close      Outcome = "close"   // shown to be no worse than the gate allows
+	CannotTell Outcome = "cannot tell"
 )
 
 // Change is a metric that moved.
@@ -53,7 +55,10 @@ type Change struct {
 // Report is the difference between two files.
 type Report struct {
 	// Tested counts the metrics that had enough samples on both sides.
-	Tested  int
+	Tested int
+	// Close and CannotTell count the metrics with those outcomes.
+	Close, CannotTell int
+	// Changes are the metrics whose medians got worse by more than the gate allows, and those that improved.
 	Changes []Change
 	// Missing names the benchmarks, and the metrics, that only the old file has; Added the new benchmarks.
 	Missing, Added []string
@@ -90,7 +95,14 @@ func (g Gate) Compare(before, after *File) Report {
 	metrics := g.pair(before, after, &report)
 	report.Tested = len(metrics)
 	for _, m := range metrics {
-		if change := g.judge(m, results.Alpha/float64(len(metrics))); change.Outcome != "" {
+		change := g.judge(m, results.Alpha/float64(len(metrics)))
+		switch change.Outcome {
+		case Close:
+			report.Close++
+		case CannotTell:
+			report.CannotTell++
+		}
+		if change.Outcome == Improved || g.moved(change) && m.better.Beats(change.Old, change.New) {
 			report.Changes = append(report.Changes, change)
 		}
 	}
@@ -130,6 +142,8 @@ func (g Gate) pair(before, after *File, report *Report) []metric {
 				report.Missing = append(report.Missing, name+" "+string(unit))
 			case min(len(oldValues), len(newValues)) >= needed:
 				metrics = append(metrics, metric{name, unit, better, exact, measured(oldValues), measured(newValues)})
+			default: // only some samples have it
+				report.CannotTell++
 			}
 		}
 		if tooFew {
@@ -180,38 +194,34 @@ func (g Gate) judge(m metric, level float64) Change {
 	if !m.exact {
 		change.P = results.RankTest(m.before.Values, m.after.Values)
 	}
-	if change.P > results.Alpha || math.Abs(change.New-change.Old) <= g.MaxRegression*math.Abs(change.Old) {
-		return change
-	}
-	confirmed := change.P <= level || welch(m.before, m.after) <= level
+	differs := change.P <= results.Alpha && g.moved(change)
+	confirmed := differs && (change.P <= level || results.WelchTest(m.before.Values, m.after.Values) <= level)
 	switch worse := m.better.Beats(change.Old, change.New); {
-	case worse && confirmed:
+	case confirmed && worse:
 		change.Outcome = Regressed
-	case worse:
-		change.Outcome = Suspect
 	case confirmed:
 		change.Outcome = Improved
+	case differs && worse:
+		change.Outcome = Suspect
+	case m.exact || g.shownNoWorse(m):
+		change.Outcome = Close
+	default:
+		change.Outcome = CannotTell
 	}
 	return change
 }
 
-// welch returns the p-value of Welch's test, on the logarithms where there are any, since noise in times is a factor.
-func welch(before, after *benchmath.Sample) float64 {
-	if constant(before) && constant(after) {
-		return 0 // an exact count, such as allocs/op
-	}
-	if before.Values[0] > 0 && after.Values[0] > 0 {
-		before, after = logarithms(before), logarithms(after)
-	}
-	return benchmath.AssumeNormal.Compare(before, after).P
-}
+// moved reports whether a median changed, either way, by more than the gate allows.
+func (g Gate) moved(c Change) bool { return math.Abs(c.New-c.Old) > g.MaxRegression*math.Abs(c.Old) }
 
-func constant(s *benchmath.Sample) bool { return s.Values[0] == s.Values[len(s.Values)-1] }
-
-func logarithms(s *benchmath.Sample) *benchmath.Sample {
-	values := make([]float64, len(s.Values))
-	for i, value := range s.Values {
-		values[i] = math.Log(value)
+// shownNoWorse reports whether the whole interval of the change is within what the gate allows.
+func (g Gate) shownNoWorse(m metric) bool {
+	before, after := m.before.Values, m.after.Values
+	switch {
+	case slices.Min(before) == slices.Max(after) && slices.Max(before) == slices.Min(after): // all equal, perhaps to zero
+		return true
+	case m.better == sample.Higher:
+		return g.MaxRegression >= 1 || results.ShownBelow(before, after, 1/(1-g.MaxRegression))
 	}
-	return measured(values)
+	return results.ShownBelow(after, before, 1+g.MaxRegression)
 }

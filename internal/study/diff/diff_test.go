@@ -82,7 +82,7 @@ func TestChosenMetrics(t *testing.T) {
 	assert.Equal(t, 1, gate.Compare(before, after).Regressions())
 	unit, err := before.Unit(" ns/op")
 	require.NoError(t, err)
-	assert.Equal(t, Report{Tested: 1}, Gate{Units: []sample.Unit{unit}}.Compare(before, after))
+	assert.Equal(t, Report{Tested: 1, Close: 1}, Gate{Units: []sample.Unit{unit}}.Compare(before, after))
 	_, err = before.Unit("lag")
 	assert.ErrorContains(t, err, "allocs/op, sec/op")
 }
@@ -134,7 +134,6 @@ func TestBadFiles(t *testing.T) {
 	require.ErrorContains(t, err, "r.txt has no benchmark results")
 	_, err = read([]byte("\nBenchmarkA 1 NaN ns/op\n"), "r.txt")
 	require.ErrorContains(t, err, "r.txt:2: sec/op is NaN")
-	assert.Equal(t, []string{"r.txt:2: missing units"}, parse(t, "BenchmarkA 1 1 ns/op\nBenchmarkA 1 0.2").Warnings)
 }
 
 func FuzzRead(f *testing.F) {
@@ -181,10 +180,10 @@ func TestAnExactUnitNeedsOneSample(t *testing.T) {
 	before := parse(t, exact+"BenchmarkA 1 100 size\n")
 	report := gate.Compare(before, parse(t, "BenchmarkA 1 120 size\n"))
 	assert.Equal(t, Report{Tested: 1, Changes: []Change{{Benchmark: "A", Unit: "size", Old: 100, New: 120, Exact: true, Outcome: Regressed}}}, report)
-	assert.Equal(t, Report{Tested: 1}, gate.Compare(before, parse(t, "BenchmarkA 1 105 size\n")))
+	assert.Equal(t, Report{Tested: 1, Close: 1}, gate.Compare(before, parse(t, "BenchmarkA 1 105 size\n")))
 
 	mixed := parse(t, exact+"BenchmarkA 1 100 size 5 ns/op\n")
-	assert.Equal(t, Report{Tested: 1, TooFew: []string{"A"}}, gate.Compare(mixed, mixed))
+	assert.Equal(t, Report{Tested: 1, Close: 1, TooFew: []string{"A"}}, gate.Compare(mixed, mixed))
 }
 
 func TestAForecastIsNotSetAgainstAMeasurement(t *testing.T) {
@@ -193,4 +192,30 @@ func TestAForecastIsNotSetAgainstAMeasurement(t *testing.T) {
 	require.ErrorContains(t, CheckKinds(parse(t, forecast), parse(t, measured)), "OLD is a forecast and NEW is a measurement")
 	require.NoError(t, CheckKinds(parse(t, forecast), parse(t, forecast)))
 	require.NoError(t, CheckKinds(parse(t, measured), parse(t, measured+forecast)), "their names keep them apart")
+}
+
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	const good = "BenchmarkQuiet-4\t1000\t100 ns/op\n"
+	for text, want := range map[string]string{
+		"BenchmarkNoisy-4   \t2026/01/02 10:00:00 opening\n    1000\t200 ns/op\n": "r.txt:2: cannot read the result of BenchmarkNoisy-4",
+		"BenchmarkNoisy-4   \t\r\n    1000\t200 ns/op\r\n":                        "BenchmarkNoisy-4",
+		"BenchmarkNoisy\nopening...BenchmarkNoisy-4 \t1000\t200 ns/op\n":          "r.txt:3: cannot read the result of BenchmarkNoisy",
+		"BenchmarkCut-4 1 0.2":                 "BenchmarkCut-4",
+		"--- FAIL: BenchmarkBroken\n":          "BenchmarkBroken",
+		"FAIL\texample.com/p [build failed]\n": "example.com/p failed",
+	} {
+		unread := parse(t, good+text).Unread
+		require.Len(t, unread, 1, text)
+		assert.ErrorContains(t, unread[0], want)
+	}
+	assert.Empty(t, parse(t, "Benchmarking the store now\nBenchmarkQuiet\nBenchmarkQuiet/sub  \n"+good+"--- BENCH: BenchmarkQuiet-4\n--- SKIP: BenchmarkSlow\nPASS\n").Unread)
+}
+
+func TestANoisyMetricIsNotCalledClose(t *testing.T) {
+	before := parse(t, lines("Calm", 6, 100, "ns/op")+lines("Wild", 3, 100, "ns/op")+lines("Wild", 3, 300, "ns/op"))
+	after := parse(t, lines("Calm", 6, 101, "ns/op")+lines("Wild", 3, 90, "ns/op")+lines("Wild", 3, 500, "ns/op"))
+	report := gate.Compare(before, after)
+	assert.Equal(t, []int{1, 1, 0}, []int{report.Close, report.CannotTell, report.Regressions()})
+	require.Len(t, report.Changes, 1)
+	assert.Equal(t, CannotTell, report.Changes[0].Outcome)
 }

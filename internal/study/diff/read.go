@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
+	"strings"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchunit"
@@ -17,11 +19,11 @@ const maxFileBytes = 256 << 20
 
 // File is the content of a file in Go's benchmark format.
 type File struct {
-	// Warnings name the lines that look like results and could not be read.
-	Warnings []string
-	header   *benchfmt.Result // the first, for its settings
-	lines    []line
-	units    benchfmt.UnitMetadataMap
+	// Unread has one fault for each benchmark that failed, or whose result could not be read. A gate must not pass it.
+	Unread []error
+	header *benchfmt.Result // the first, for its settings
+	lines  []line
+	units  benchfmt.UnitMetadataMap
 }
 
 // line is one sample of one benchmark.
@@ -45,14 +47,13 @@ func read(data []byte, path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var file File
+	understood := map[int]bool{}
 	reader := benchfmt.NewReader(bytes.NewReader(data), path)
 	for reader.Scan() {
-		switch record := reader.Result().(type) {
-		case *benchfmt.SyntaxError:
-			file.Warnings = append(file.Warnings, record.Error())
-		case *benchfmt.Result:
+		if record, ok := reader.Result().(*benchfmt.Result); ok {
+			_, number := record.Pos()
+			understood[number] = true
 			if err := file.add(record); err != nil {
-				_, number := record.Pos()
 				return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 			}
 		}
@@ -60,11 +61,47 @@ func read(data []byte, path string) (*File, error) {
 	if err := reader.Err(); err != nil {
 		return nil, err
 	}
-	if len(file.lines) == 0 {
+	file.Unread = unread(string(data), path, understood)
+	switch {
+	case len(file.lines) > 0:
+	case len(file.Unread) > 0:
+		return nil, errors.Join(file.Unread...)
+	default:
 		return nil, errors.New(path + " has no benchmark results; expected a results.txt or the output of go test -bench")
 	}
 	file.units = reader.Units()
 	return &file, nil
+}
+
+var (
+	// benchmarkName begins a result or a failure. As in go test, no small letter follows the word Benchmark.
+	benchmarkName = regexp.MustCompile(`^\s*(?:--- FAIL: )?(Benchmark(?:[^\s\p{Ll}]\S*)?)(?:\s|$)`)
+	// lostResult is what remains of a result when the benchmark printed into its line, failed, or was cut off.
+	// A name with nothing after it is how go test -v announces one.
+	lostResult = regexp.MustCompile(`^\s*Benchmark([^\s\p{Ll}]\S*)?(\t|\s+\S)|^\s*--- FAIL: Benchmark|\s\d+\s+[\d.]+ ns/op`)
+	// failedPackage lost the benchmarks that it had not yet run.
+	failedPackage = regexp.MustCompile(`^FAIL\s+(\S+)`)
+)
+
+// unread finds the results that the format's reader passed over, most of them in silence.
+func unread(data, path string, understood map[int]bool) (faults []error) {
+	named := map[string]bool{}
+	name, number := "a benchmark", 0
+	for line := range strings.Lines(data) {
+		number++
+		line = strings.TrimRight(line, "\r\n")
+		if match := benchmarkName.FindStringSubmatch(line); match != nil {
+			name = match[1]
+		}
+		if match := failedPackage.FindStringSubmatch(line); match != nil {
+			faults = append(faults, fmt.Errorf("%s:%d: the benchmarks of %s failed", path, number, match[1]))
+		}
+		if !understood[number] && !named[name] && lostResult.MatchString(line) && !strings.Contains(line, "--- SKIP") {
+			named[name] = true
+			faults = append(faults, fmt.Errorf("%s:%d: cannot read the result of %s; it failed, or something else was printed into its line", path, number, name))
+		}
+	}
+	return faults
 }
 
 func (f *File) add(result *benchfmt.Result) error {

@@ -32,7 +32,7 @@ func TestWhenOnlyTheReadersAreOverloaded(t *testing.T) {
 	ranking := s.table("strategies-ranked")
 	assert.Equal(t, []string{"sustained", "overloaded 8/8", "overloaded 8/8", "sustained"}, ranking.column("verdict"))
 
-	for _, title := range []string{"p99 worst latency by nodes", "p99 report latency by nodes"} {
+	for _, title := range []string{"p99 worst-queue lag by nodes", "p99 report latency by nodes"} {
 		assert.Contains(t, s.chart(title).Legend, "overloaded")
 		for strategy, shapes := range map[string][]string{"global": {"cross", "cross"}, "rwlock": {"dot", "cross"}, "lockfree": {"dot", "dot"}} {
 			assert.Equal(t, shapes, []string{s.pointAt(title, strategy, 6000).Shape, s.pointAt(title, strategy, 12000).Shape}, strategy)
@@ -54,15 +54,15 @@ func TestAFlatteringHeadlineDoesNotRankOverloadFirst(t *testing.T) {
 	require.Less(t, ranking.number("global", "p99-lag-sec"), ranking.number("lockfree", "p99-lag-sec"))
 	assert.Equal(t, "lockfree", ranking.column("strategy")[0])
 	assert.Equal(t, "p99 report latency by nodes", matches(`<figcaption><h3>(.*?)</h3>`, s.page)[0])
-	assert.Equal(t, "cross", s.pointAt("p99 lag by nodes", "global", 12000).Shape)
+	assert.Equal(t, "cross", s.pointAt("p99 dispatcher lag by nodes", "global", 12000).Shape)
 	comparison := matches(`(?s)<h3>Strategies ranked(.*?)</table>`, s.page)[0]
-	assert.NotRegexp(t, `numeric (good|bad)`, comparison, "rwlock is no gain, and lockfree no loss")
+	assert.Equal(t, []string{"keeps up"}, matches(`numeric (?:good|bad)">(.*?)<`, comparison), "rwlock is no gain, and lockfree no loss")
 }
 
 func TestASweepOfWorkers(t *testing.T) {
 	s := store(t, comparison(results.Axes{Workers: []int{1, 2, 4}}, "global", "rwlock"))
 	assertAgreement(t, s, sample.P99Worst, "rwlock", "global")
-	const title = "p99 worst latency by scheduler workers"
+	const title = "p99 worst-queue lag by scheduler workers"
 	every := s.table("every-point")
 	require.Len(t, every, 1+3*3)
 	for i, workers := range []float64{1, 2, 4} {
@@ -93,7 +93,7 @@ func TestAFailedStrategyGetsNoNumberAndNobodyWins(t *testing.T) {
 	assert.NotContains(t, s.finding.Best, "mine")
 	assert.Contains(t, matches(`<h1>(.*)</h1>`, s.page)[0], ">"+string(s.finding.Outcome)+"<")
 	assert.Contains(t, matches(`(?s)<header(.*)</header>`, s.page)[0], "node7 is overbooked")
-	assert.Equal(t, []string{"mine", "failed", "", "", "", "", "", "", "", "0"}, s.table("strategies-ranked")[3])
+	assert.Equal(t, []string{"mine", "failed", "", "", "", "", "", "", "", "", "0"}, s.table("strategies-ranked")[3])
 	require.NotEmpty(t, s.charts)
 	for title, chart := range s.charts {
 		assert.NotContains(t, strings.Join(slices.Concat(chart.Rows, chart.Legend, []string{title}), " "), "mine")
@@ -107,12 +107,12 @@ func TestAnInterruptedSweepShowsItsLastWholePoint(t *testing.T) {
 	s := store(t, study)
 	assert.Contains(t, matches(`<h1>(.*)</h1>`, s.page)[0], ">inconclusive<")
 	assert.Contains(t, s.finding.String(), "stopped early")
-	assert.Contains(t, s.page, "<h3>Every point of the sweep", "the finding's point is not folded away")
-	ranking := s.table("strategies-ranked-by-p99-worst-latency-at-nodes-2000")
+	assert.Equal(t, []string{"1000", "2000", "3000"}, s.table("p99-worst-queue-lag-at-each-point").column("nodes"))
+	ranking := s.table("strategies-ranked-by-p99-worst-queue-lag-at-2-000-nodes")
 	assert.Equal(t, []string{"2", "2", "2"}, ranking.column("runs"))
 	assert.NotContains(t, ranking[0], "interval low")
 	assert.Contains(t, s.table("every-point").column("verdict"), "no result")
-	chart := s.chart("p99 worst latency by nodes")
+	chart := s.chart("p99 worst-queue lag by nodes")
 	assert.NotContains(t, chart.Caption, "interval", "none is drawn")
 	assert.False(t, slices.ContainsFunc(chart.Points, func(p report.Point) bool { return p.Strategy == "rwlock" && p.X == 3000 }))
 }
@@ -130,13 +130,11 @@ func TestThePageShowsWhereTheWaitWentAfterACure(t *testing.T) {
 	assert.Equal(t, []string{"preempt-goroutine: scheduler lag", "global: dispatcher lag"}, s.chart("What the wait was spent on").Rows)
 	assert.Equal(t, []string{"preempt-goroutine", "scheduler lag", "0.08", "0.71", "waiting for the scheduler lock, held by a kill on the preemption goroutine"},
 		s.table("why-it-waited")[1])
-	went := s.table("where-the-delay-went")[1]
-	assert.Regexp(t, `^dispatcher lag, preemption lag`, went[1])
-	assert.Regexp(t, `^scheduler lag \(80 ms against [^)]*\)$`, went[2])
-	assert.Equal(t, "scheduler lag, 80 ms", went[3])
-	assert.Contains(t, s.finding.Reason, "worse in p99 "+went[2])
+	went := s.table("each-queue-against")[1]
+	assert.Equal(t, []string{"better", "worse"}, []string{went[2], went[4]}, "the dispatcher's lag, and the scheduler's")
+	assert.Contains(t, s.finding.Reason, "worse in p99 scheduler lag (80 ms against")
 	assert.Equal(t, []string{"scheduler lag", "dispatcher lag", "preemption round"}, s.chart("preempt-goroutine: scheduler lag over time").Legend)
-	assert.Contains(t, s.chart("Every run's p99 lag").Legend, "sustained, but late")
+	assert.Contains(t, s.chart("Every run's p99 dispatcher lag").Legend, "sustained, but late")
 }
 
 func TestTheLockIsNamedBehindLargerCauses(t *testing.T) {
@@ -155,17 +153,17 @@ func TestLateIsSaidWithTheScenariosOwnBound(t *testing.T) {
 	s := store(t, changeRuns(comparison(results.Axes{}, "global", "rwlock"), func(s *sample.Sample) { s.MaxLag = 0.015 }))
 	assert.Equal(t, []string{"sustained", "sustained, late 8/8", "sustained"}, s.table("strategies-ranked").column("verdict"))
 	assert.Contains(t, s.finding.String(), "a p99 above 15 ms: global")
-	assert.Contains(t, matches(markdownPattern, s.page)[0], "a p99 above 15 ms")
+	assert.Contains(t, matches(markdownPattern, s.page)[1], "a p99 above 15 ms")
 }
 
-func TestTheLongestHolderIsListedThoughItNeverWaits(t *testing.T) {
+func TestTheBlamedAndTheLongestHolderAreListedThoughTheyNeverWait(t *testing.T) {
 	s := store(t, changeRuns(comparison(results.Axes{}, "global"), func(s *sample.Sample) {
-		s.Locks = []sample.LockStat{{Class: "scheduler", Op: "scan", Acquisitions: 20, Hold: 1.2}}
+		s.Locks = []sample.LockStat{{Class: "scheduler", Op: "scan", Acquisitions: 20, Hold: 0.2}, {Class: "scheduler", Op: "plan-step", Acquisitions: 2, Hold: 1.2}}
 		for i, op := range strings.Fields("ask mark kill submit collect heartbeat") {
 			s.Locks = append(s.Locks, sample.LockStat{Class: "scheduler", Op: op, Acquisitions: 99, Wait: float64(1 + i), Hold: 0.1})
 		}
 	}))
-	assert.Equal(t, strings.Fields("heartbeat collect submit kill mark scan"), s.table("the-locks-most").column("taken by"))
+	assert.Equal(t, strings.Fields("scan heartbeat collect submit kill mark plan-step"), s.table("who-holds").column("taken by"))
 }
 
 func TestTheTableOfCausesHasTheFindingsShare(t *testing.T) {
@@ -180,7 +178,7 @@ func TestTheTableOfCausesHasTheFindingsShare(t *testing.T) {
 		}
 	}))
 	// 20% of its own, and 71% of the 80% in the dispatcher.
-	assert.Contains(t, s.finding.Reason, "77% of the scheduler lag was spent waiting for the scheduler lock, held by the preemption scan")
+	assert.Contains(t, s.finding.String(), "77% of the scheduler lag is spent waiting for the scheduler lock, held by the preemption scan")
 	assert.Equal(t, []string{"lockfree: dispatcher lag", "lockfree: scheduler lag", "global: scheduler lag"}, s.chart("What the wait was spent on").Rows)
 	assert.Contains(t, s.page, "| 77% | waiting for the scheduler lock, held by the preemption scan |")
 	assert.Equal(t, []string{"scheduler lag", "dispatcher lag", "preemption round"}, s.chart("global: scheduler lag over time").Legend)
@@ -190,14 +188,13 @@ func TestAnInconclusiveComparisonShowsNoGain(t *testing.T) {
 	study := comparison(results.Axes{}, "global", "rwlock")
 	quiet := store(t, study)
 	assert.Contains(t, quiet.page, `"numeric good"`)
-	assert.Contains(t, quiet.page, "Where the delay went")
 
 	s := store(t, changeRuns(study, func(s *sample.Sample) { s.Metrics[sample.OtherCPU] = 2 }))
 	require.Equal(t, results.Inconclusive, s.finding.Outcome)
 	assert.Equal(t, "true", s.table("strategies-ranked").column("significant")[0])
 	assert.NotContains(t, s.page, `"numeric good"`)
-	assert.NotContains(t, s.page, "Where the delay went")
-	assert.Contains(t, matches(markdownPattern, s.page)[0], "this order names no winner")
+	assert.Equal(t, []string{"", "cannot tell"}, s.table("summary").column("answer"))
+	assert.Contains(t, matches(markdownPattern, s.page)[1], "this order names no winner")
 }
 
 func TestASweepChartsTheQueueThatGaveOutAtAnyPoint(t *testing.T) {
@@ -228,7 +225,12 @@ func TestACapacitySearchEndedByTheReaders(t *testing.T) {
 	probes := study.Searches[0].Probes
 	overloadReaders(&probes[len(probes)-1].Sample)
 	s := store(t, study)
-	assert.Equal(t, []string{"lockfree", "global"}, s.table("capacity-in-nodes").column("strategy"))
+	assert.Equal(t, table{
+		{"strategy", "sustained-nodes", "failed-nodes", "ratio to global", "answer", "ended by"},
+		{"global", "8000", "16000", "", "", "the scheduler"},
+		{"lockfree", "16000", "32000", "2", "cannot tell", "the scheduler"},
+	}, s.table("capacity-in-nodes"))
+	assert.Equal(t, []string{"global", "16000"}, s.table("p99-in-each-queue")[1][:2])
 	assert.Equal(t, []string{"lockfree", "global"}, s.chart("Size sustained").Rows)
 	behind := s.pointAt("Lateness by size", "global", 16000)
 	assert.Equal(t, "cross", behind.Shape)
@@ -243,8 +245,39 @@ func TestASweepOfForecastCores(t *testing.T) {
 	assert.InDelta(t, 4003.5, s.pointAt("Forecast: grants/s by cores", "global", 64).Y, 0.01)
 	assert.InDelta(t, 64003.5, s.pointAt("Forecast: grants/s by cores", "lockfree", 64).Y, 0.01)
 	limits := s.table("forecast-where-more-cores")
-	assert.Equal(t, []string{"global", "4", "false"}, limits[1][:3])
+	assert.Equal(t, []string{"global", "4", "close"}, limits[1][:3])
 	assert.Contains(t, limits[1][3], "the scheduler lock")
-	assert.Equal(t, []string{"lockfree", "64", "true"}, limits[2][:3])
+	assert.Equal(t, []string{"lockfree", "64", "better"}, limits[2][:3])
 	assert.Contains(t, s.table("forecast-the-strategies")[1], "scheduler: Go's Mutex")
+}
+
+func TestATimelineIsNotDrawnAcrossAnEmptyStretch(t *testing.T) {
+	s := store(t, changeRuns(comparison(results.Axes{}, "global"), func(s *sample.Sample) {
+		s.Timeline = []sample.Slice{{At: 0, Lag: 0.01, Backlog: 800}, {At: 0.5}, {At: 1, Lag: 0.01, Backlog: 800}, {At: 1.5, Lag: 0.02, Backlog: 1}}
+	}))
+	assert.ElementsMatch(t, [][]float64{{0}, {1, 1.5}}, s.chart("global: dispatcher lag over time").Lines)
+}
+
+func TestLinesThatOverlapAreNamed(t *testing.T) {
+	study := comparison(results.Axes{Nodes: []int{1000, 2000}}, "global", "rwlock", "lockfree")
+	const title = "p99 worst-queue lag by nodes"
+	assert.NotContains(t, store(t, study).chart(title).Caption, "overlap")
+	changeRuns(study, func(s *sample.Sample) {
+		if s.Strategy == "global" || s.Strategy == "rwlock" {
+			setQueue(s, sample.Dispatcher, float64(s.Nodes)/1e4, behindTheScan)
+		}
+	})
+	s := store(t, study)
+	assert.Contains(t, s.chart(title).Caption, "the one beneath is drawn wider: global and rwlock.")
+	assert.Contains(t, s.chart("Dispatcher lag by percentile").Caption, "global and rwlock")
+}
+
+func TestWhatIsSavedOfACapacityPageSaysThatItDoesNotRank(t *testing.T) {
+	s := store(t, capacitySearch("global", "lockfree"))
+	for _, name := range []string{"p99-in-each-queue", "every-run", "dispatcher-lag-by-percentile", "wait-by-lock"} {
+		saved := svgText(t, s.files(name + `[^"]*\.svg`)[0])
+		assert.Contains(t, saved, "do not rank it")
+		assert.NotContains(t, saved, "is better")
+	}
+	assert.Regexp(t, `(?s)\*\*p99 in each queue\*\*[^<]*do not rank it`, s.page)
 }

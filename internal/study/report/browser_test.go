@@ -111,7 +111,7 @@ func TestThePageRendersInABrowser(t *testing.T) {
 
 			header, err := chromedp.Run(b.ctx, chromedp.TextContent(chromedp.CSS("header")))
 			require.NoError(t, err)
-			assert.Contains(t, header, study.Finding().Sentences[0])
+			assert.Contains(t, header, study.Finding().Answer[0])
 			drawn, err := chromedp.Run(b.ctx, chromedp.Evaluate[int](
 				`[...document.querySelectorAll('figure svg')].filter(svg => svg.getBBox().height > 50 && svg.clientWidth > 200).length`))
 			require.NoError(t, err)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
@@ -23,28 +22,14 @@ func capacity(study *results.Study, colors palette) section {
 	if first.LongWindow > 0 {
 		s.Intro += fmt.Sprintf(" The size that it sustains had to last %s.", sample.Seconds(first.LongWindow))
 	}
-	brackets := grid{Title: "Capacity in " + string(first.Vary), Columns: []column{
-		strategyColumn, {Head: "capacity", Kind: short}, {Head: "what ended the search", Kind: prose}, {Head: "runs", Kind: numeric},
-	}}
-	searches := slices.SortedStableFunc(slices.Values(study.Searches), func(a, b results.Search) int { return cmp.Compare(carried(b), carried(a)) })
+	endings := grid{Title: "What ended each search", Columns: []column{strategyColumn, {Head: "ended by", Kind: prose}, {Head: "runs", Kind: numeric}}}
+	searches := slices.SortedStableFunc(slices.Values(study.Searches), func(a, b results.Search) int { return cmp.Compare(b.Sustained, a.Sustained) })
 	for _, search := range searches {
-		brackets.Rows = append(brackets.Rows, []cell{
-			strategyCell(colors.of(search.Strategy)), {Text: search.Bracket()}, {Text: search.Ending()}, {Text: strconv.Itoa(len(search.Probes))},
-		})
-		if search.Limit == results.SchedulerLimit && search.Sustained > 0 {
-			brackets.Caption = "A range runs from the size that the search accepted to the next that it refused."
-		}
+		endings.Rows = append(endings.Rows, []cell{strategyCell(colors.of(search.Strategy)), {Text: search.Ending()}, countCell(len(search.Probes))})
 	}
-	s.Tables = []grid{brackets}
+	s.Details = []grid{endings}
 	s.Figures = slices.Concat(capacityBars(trusted(searches), colors), capacityCurve(trusted(searches), colors))
 	return s
-}
-
-func carried(s results.Search) int {
-	if s.Limit == results.FailureLimit {
-		return -1
-	}
-	return s.Sustained
 }
 
 // trusted leaves out the searches in which a run failed: what is wrong gets no number.
@@ -109,7 +94,7 @@ func capacityCurve(searches []results.Search, colors palette) []figure {
 			}
 			long = long || probe.Long
 		}
-		curve := mark{line: look.line()}
+		curve := mark{line: look.line(), owner: look.Name}
 		for _, size := range slices.Sorted(maps.Keys(bySize)) {
 			median := results.NewRow(search.Strategy, bySize[size]).Cells[sample.P99Worst].Median
 			curve.points = append(curve.points, plotter.XY{X: float64(size), Y: median})
@@ -130,7 +115,8 @@ func capacityCurve(searches []results.Search, colors palette) []figure {
 	c.x = axis{label: string(searches[0].Vary) + " (log scale)", format: number, floor: countFloor, ticks: slices.Compact(sizes)}
 	c.y.include = []float64{bound}
 	c.marks = append(c.marks, limit)
-	f.legend, f.chart = append(f.legend, keys...), single(c)
+	f.legend = append(f.legend, keys...)
+	f.plotLines(c)
 	return []figure{f}
 }
 
@@ -151,6 +137,7 @@ func edges(study *results.Study, colors palette) []subject {
 			}
 		}
 		look := colors.of(search.Strategy)
+		look.strategy, look.size = look.Name, size
 		look.Name += " at " + number(float64(size))
 		subjects = append(subjects, subject{results.NewRow(search.Strategy, runs), look})
 	}

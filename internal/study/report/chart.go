@@ -25,8 +25,6 @@ type drawing struct {
 	charts        []chart
 }
 
-func single(c chart) drawing { return drawing{chartWidth, chartHeight, []chart{c}} }
-
 // byRow sizes a chart to its rows and their labels.
 func byRow(c chart, rowHeight vg.Length) drawing {
 	for _, label := range c.rows {
@@ -65,9 +63,8 @@ func (d drawing) draw(canvas draw.Canvas) error {
 	return nil
 }
 
-func (c chart) plot() (*plot.Plot, error) {
-	p := newPlot()
-	var xs, ys []float64
+// values are those that the axes must show.
+func (c chart) values() (xs, ys []float64) {
 	for _, m := range c.marks {
 		for _, point := range m.points {
 			if !math.IsInf(point.X, 0) {
@@ -75,6 +72,12 @@ func (c chart) plot() (*plot.Plot, error) {
 			}
 		}
 	}
+	return xs, ys
+}
+
+func (c chart) plot() (*plot.Plot, error) {
+	p := newPlot()
+	xs, ys := c.values()
 	fitX, fitY := c.x.fit(&p.X, xs), c.fitY(&p.Y, ys)
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = faint, faint

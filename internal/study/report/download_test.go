@@ -30,7 +30,7 @@ func TestAForecastIsCalledOneWhereverItGoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := store(t, study)
 			assert.Equal(t, []string{"rmbench forecast: preemption-storm"}, matches(`<title>(.*)</title>`, s.page))
-			for _, titles := range [][]string{matches(`<h3>(.*?)</h3>`, s.page), matches(`<summary>(.*?)</summary>`, s.page), matches(markdownPattern, s.page)} {
+			for _, titles := range [][]string{matches(`<h3>(.*?)</h3>`, s.page), matches(`"table"><summary>(.*?)</summary>`, s.page), matches(markdownPattern, s.page)} {
 				require.NotEmpty(t, titles)
 				for _, title := range titles {
 					assert.Regexp(t, `^\**Forecast: `, title)
@@ -45,7 +45,7 @@ func TestAForecastIsCalledOneWhereverItGoes(t *testing.T) {
 			for _, file := range charts {
 				assert.Regexp(t, `^Forecast: `, svgText(t, file))
 			}
-			assert.False(t, strings.Contains(s.page, "measured on 8 cores"))
+			assert.NotContains(t, study.Heading(results.Point{}), "8 cores", "those of the machine")
 		})
 	}
 }
@@ -75,7 +75,7 @@ func TestEverySavedChartIsWellFormedAndKeepsLongNamesWhole(t *testing.T) {
 	require.Len(t, files, len(s.charts))
 	unspaced := strings.NewReplacer(" ", "").Replace
 	for _, file := range files {
-		assert.Contains(t, unspaced(svgText(t, file)), unspaced(awkward+" · 2,700 nodes"))
+		assert.Contains(t, unspaced(svgText(t, file)), unspaced(awkward+": 2,700 nodes"))
 	}
 	assert.Contains(t, svgText(t, s.files(`b-b-b-[^"]*over-time\.svg`)[0]), "the middle one by p99", "a small chart takes its section's words along")
 	assert.Contains(t, unspaced(svgText(t, s.files(`what-the-wait[^"]*\.svg`)[0])), unspaced(awkward+": dispatcher lag"))

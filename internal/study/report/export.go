@@ -5,9 +5,12 @@ import (
 	"encoding/csv"
 	"html/template"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // download is a file that the page carries in a link.
@@ -48,8 +51,8 @@ func (g grid) Markdown() string {
 		}
 		table.WriteString(line(cells))
 	}
-	if g.Caption != "" {
-		table.WriteString("\n" + markdownText(g.Caption) + "\n")
+	if caption := words.Sentences(g.Caption, g.scope); caption != "" {
+		table.WriteString("\n" + markdownText(caption) + "\n")
 	}
 	return table.String()
 }
@@ -67,24 +70,35 @@ func markdownText(s string) string {
 func (g grid) CSV() (download, error) {
 	records := make([][]string, 1+len(g.Rows))
 	for i, c := range g.Columns {
-		heads := c.fields
+		heads := slices.Clone(c.fields)
 		if heads == nil {
 			heads = []string{c.Head}
+		}
+		if i == 0 && len(g.Rows) > 0 && g.Rows[0][0].Key != nil && g.Rows[0][0].Key.size > 0 {
+			heads = append(heads, "size at its limit")
 		}
 		for _, head := range heads {
 			records[0] = append(records[0], csvText(head))
 		}
 		for j, row := range g.Rows {
 			fields := make([]string, len(heads))
-			if copy(fields, row[i].fields) == 0 {
-				fields[0] = csvText(row[i].Text)
-			}
+			copy(fields, row[i].csvFields())
 			records[j+1] = append(records[j+1], fields...)
 		}
 	}
 	var file strings.Builder
 	err := csv.NewWriter(&file).WriteAll(records)
 	return newDownload(g.Title, "csv", "text/csv;charset=utf-8", file.String()), err
+}
+
+func (c cell) csvFields() []string {
+	switch {
+	case c.fields != nil:
+		return c.fields
+	case c.Key != nil && c.Key.size > 0:
+		return []string{csvText(c.Key.strategy), strconv.Itoa(c.Key.size)}
+	}
+	return []string{csvText(c.Text)}
 }
 
 // csvText keeps a spreadsheet from running a name as a formula.

@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 
+	"gonum.org/v1/plot/vg/draw"
+
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 
@@ -19,6 +21,8 @@ type Chart struct {
 	Caption      string
 	Rows, Legend []string
 	Points       []Point
+	// Lines have the values of x that each unbroken line joins.
+	Lines [][]float64
 }
 
 // Charts returns the page's figures by title. A point belongs to the strategy whose colour it has.
@@ -33,6 +37,13 @@ func Charts(study *results.Study) map[string]Chart {
 				chart.Legend = append(chart.Legend, key.label)
 			}
 			for _, m := range top.marks {
+				var xs []float64
+				for _, p := range m.points {
+					xs = append(xs, p.X)
+				}
+				if m.line.Color != nil {
+					chart.Lines = append(chart.Lines, xs)
+				}
 				chart.Points = slices.Concat(chart.Points, pointsOf(m, colors))
 			}
 			charts[f.Title] = chart
@@ -44,15 +55,10 @@ func Charts(study *results.Study) map[string]Chart {
 func pointsOf(m mark, colors palette) (points []Point) {
 	for strategy, s := range colors {
 		shape := ""
-		switch m.glyph {
-		case dot(s.color):
-			shape = "dot"
-		case cross(s.color):
-			shape = "cross"
-		case ring(s.color):
-			shape = "ring"
-		case triangle(s.color):
-			shape = "triangle"
+		for name, glyph := range map[string]draw.GlyphStyle{"dot": dot(s.color), "cross": cross(s.color), "ring": ring(s.color), "triangle": triangle(s.color)} {
+			if m.glyph.Color == glyph.Color && m.glyph.Shape == glyph.Shape {
+				shape = name
+			}
 		}
 		if shape != "" || m.line.Color == s.color {
 			for _, p := range m.points {

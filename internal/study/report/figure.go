@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"html"
 	"html/template"
 	"image/color"
@@ -11,6 +10,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // figure is a chart with the sentence that says how to read it.
@@ -18,8 +19,8 @@ type figure struct {
 	Title, Caption string
 	// origin says which study the figure is of, for a reader who has the figure without the page.
 	origin string
-	// intro is the section's, which is the caption of a figure that has none.
-	intro  string
+	// scope is what the page says above the figure, and it would mislead without.
+	scope  string
 	legend legend
 	chart  drawing
 }
@@ -44,7 +45,7 @@ func (f figure) Download() (download, error) {
 	}
 	var heading []paragraph
 	height := f.chart.height + f.legend.height(width-2*legendInset) + 2*margin
-	for _, p := range []paragraph{{titleText, f.Title}, {labelText, f.origin}, {noteText, cmp.Or(f.Caption, f.intro)}} {
+	for _, p := range []paragraph{{titleText, f.Title}, {labelText, f.origin}, {noteText, words.Sentences(f.Caption, f.scope)}} {
 		p.lines = wrap(p.style, p.lines, width)
 		heading, height = append(heading, p), height+p.style.Height(p.lines)+paragraphGap
 	}

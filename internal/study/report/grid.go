@@ -1,12 +1,14 @@
 package report
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/terminal"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // grid is a table. Each cell is one line, so that a row stays a row when it is selected and copied.
@@ -15,7 +17,9 @@ type grid struct {
 	// Folded starts the table closed, under its title.
 	Folded bool
 	// origin says which study the table is of, for a reader who has the table without the page.
-	origin  string
+	origin string
+	// scope is what the page says above the table, and it would mislead without.
+	scope   string
 	Columns []column
 	Rows    [][]cell
 }
@@ -79,13 +83,17 @@ func textCell(text string) cell {
 	return cell{Text: text}
 }
 
+// numberCell gives CSV its values in plain digits, or an empty field for one that is not finite.
 func numberCell(text string, values ...float64) cell {
 	c := cell{Text: text}
 	for _, value := range values {
-		c.fields = append(c.fields, strconv.FormatFloat(value, 'g', 6, 64))
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 9, 64), 64) // it parses what it printed
+		c.fields = append(c.fields, words.When(!math.IsInf(value, 0) && !math.IsNaN(value), strconv.FormatFloat(rounded, 'f', -1, 64)))
 	}
 	return c
 }
+
+func countCell(n int) cell { return numberCell(number(float64(n)), float64(n)) }
 
 func medianCell(row results.Row, unit sample.Unit) cell {
 	if !row.Has(unit) {
@@ -101,6 +109,8 @@ func verdictCell(row results.Row) cell {
 		c.Tone = bad
 	case row.Overloaded+row.Late+row.Invalid > 0:
 		c.Tone = warn
+	default:
+		c.Tone = good
 	}
 	return c
 }
@@ -112,26 +122,26 @@ func (g grid) unlessEmpty() []grid {
 	return []grid{g}
 }
 
-// has reports whether any row has a value in a column.
-func (g grid) has(column int) bool {
-	return slices.ContainsFunc(g.Rows, func(row []cell) bool { return row[column].Text != noValue.Text })
-}
-
 // dropEmptyColumns removes those in which no row has a value.
 func (g *grid) dropEmptyColumns() {
 	for i := len(g.Columns) - 1; i > 0; i-- {
-		if g.has(i) {
-			continue
-		}
-		g.Columns = slices.Delete(g.Columns, i, i+1)
-		for j, row := range g.Rows {
-			g.Rows[j] = slices.Delete(row, i, i+1)
+		if !slices.ContainsFunc(g.Rows, func(row []cell) bool { return row[i].Text != noValue.Text }) {
+			g.dropColumn(i)
 		}
 	}
 }
 
+func (g *grid) dropColumn(i int) {
+	g.Columns = slices.Delete(g.Columns, i, i+1)
+	for j, row := range g.Rows {
+		g.Rows[j] = slices.Delete(row, i, i+1)
+	}
+}
+
 // Continues reports whether a row begins as the one above it does, so that the page can show them as a group.
-func (g grid) Continues(row int) bool { return row > 0 && g.Rows[row][0].Text == g.Rows[row-1][0].Text }
+func (g grid) Continues(row int) bool {
+	return row > 0 && g.Rows[row][0].Key != nil && g.Rows[row][0].Text == g.Rows[row-1][0].Text
+}
 
 // HasProse reports whether a column holds sentences, which a narrow window shows under the row's name.
 func (g grid) HasProse() bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 const topLocks = 5
@@ -44,28 +45,65 @@ func locks(subjects []subject) section {
 	return s
 }
 
+// lockGrid has the locks most waited for, and the holders that the others wait behind, which may hardly wait themselves.
 func lockGrid(subjects []subject) grid {
-	g := grid{Title: "The locks most waited for and held, by operation", Folded: true, Columns: []column{
-		strategyColumn, {Head: "lock", Kind: short}, {Head: "taken by", Kind: short},
-		{Head: "acquisitions/s", Kind: numeric}, {Head: "contended", Kind: numeric},
-		numberColumn("wait", "wait-sec/s"), numberColumn("hold", "hold-sec/s"), numberColumn("of which shared", "shared-hold-sec/s"),
-	}}
+	g := grid{Title: "Who holds the locks, and who waits for them", Folded: true, Columns: []column{
+		strategyColumn, {Head: "lock", Kind: short}, {Head: "taken by", Kind: short}, numberColumn("lag caused", "share of the lag"),
+		numberColumn("held", "hold-sec/s"), numberColumn("of which shared", "shared-hold-sec/s"), numberColumn("waited", "wait-sec/s"),
+		{Head: "contended", Kind: numeric}, {Head: "acquisitions/s", Kind: numeric},
+	}, Caption: "Lag caused is the share of the worst queue's lag that was spent waiting behind this holder."}
 	for _, s := range subjects {
-		locks := s.Locks()
-		// The operation that makes the others wait may hardly wait itself.
-		holder := slices.MaxFunc(locks, func(a, b results.LockUse) int { return cmp.Compare(a.Hold, b.Hold) })
-		for i, l := range locks {
-			if i < topLocks || l == holder {
-				contended := l.Contended / max(l.Acquisitions, 1e-9)
-				g.Rows = append(g.Rows, []cell{
-					strategyCell(s.style), {Text: l.Class}, {Text: l.Op}, numberCell(number(l.Acquisitions), l.Acquisitions),
-					numberCell(fmt.Sprintf("%.1f%%", 100*contended), contended), rateCell(l.Wait), rateCell(l.Hold), rateCell(l.Shared),
-				})
+		for _, l := range notableLocks(s.Row) {
+			caused, contended, acquisitions := noValue, noValue, noValue
+			if l.caused > 0 {
+				caused = numberCell(words.Percent(l.caused), l.caused)
 			}
+			if l.Acquisitions > 0 {
+				share := l.Contended / l.Acquisitions
+				contended = numberCell(fmt.Sprintf("%.1f%%", 100*share), share)
+				acquisitions = numberCell(number(l.Acquisitions), l.Acquisitions)
+			}
+			g.Rows = append(g.Rows, []cell{
+				strategyCell(s.style), {Text: l.Class}, {Text: l.Op}, caused, rateCell(l.Hold), rateCell(l.Shared), rateCell(l.Wait), contended, acquisitions,
+			})
 		}
 	}
 	g.dropEmptyColumns()
 	return g
+}
+
+// notableLock is the use of a lock, with the share of the worst queue's lag that is blamed on its holder.
+type notableLock struct {
+	results.LockUse
+	caused float64
+}
+
+// notableLocks are the most blamed holders, then those of the longest waits and the longest hold.
+func notableLocks(row results.Row) (notable []notableLock) {
+	var all []notableLock
+	longestHold := 0.0
+	for _, use := range row.Locks() {
+		all = append(all, notableLock{LockUse: use})
+		longestHold = max(longestHold, use.Hold)
+	}
+	for _, cause := range row.Causes(row.Queue()) {
+		if !isLockWait(cause) || cause.HolderOp == "" {
+			continue
+		}
+		i := slices.IndexFunc(all, func(l notableLock) bool { return l.Class == cause.Class && l.Op == cause.HolderOp })
+		if i < 0 { // a step of an operation, which takes no lock of its own
+			i = len(all)
+			all = append(all, notableLock{LockUse: results.LockUse{Class: cause.Class, Op: cause.HolderOp}})
+		}
+		all[i].caused += cause.Share
+	}
+	for i, l := range all {
+		if i < topLocks && l.Wait > 0 || l.Hold == longestHold || l.caused >= 0.05 {
+			notable = append(notable, l)
+		}
+	}
+	slices.SortStableFunc(notable, func(a, b notableLock) int { return cmp.Compare(b.caused, a.caused) })
+	return notable
 }
 
 func rateCell(seconds float64) cell {

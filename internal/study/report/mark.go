@@ -16,6 +16,8 @@ type mark struct {
 	line   draw.LineStyle
 	glyph  draw.GlyphStyle
 	fill   color.Color
+	// owner names the strategy of a line that another could hide.
+	owner string
 }
 
 func dot(c color.Color) draw.GlyphStyle {

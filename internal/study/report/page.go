@@ -3,7 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -13,7 +14,8 @@ import (
 // page is what page.html shows.
 type page struct {
 	*results.Study
-	Header   header
+	Heading  string
+	Finding  results.Finding
 	Sections []section
 	Flames   []flameSet
 }
@@ -31,21 +33,30 @@ type section struct {
 }
 
 func newPage(study *results.Study) page {
-	p := page{Study: study, Header: newHeader(study)}
-	colors := newPalette(study.Strategies)
-	if tables := study.Tables(); len(tables) > 0 {
+	p := page{Study: study, Heading: study.Heading(results.Point{}), Finding: study.Finding()}
+	colors, tables := newPalette(study.Strategies), study.Tables()
+	p.add(results.Point{}, "", section{ID: "summary", Tables: []grid{summary(study, tables, colors)}})
+	if len(tables) > 0 {
 		focus := fullest(tables)
 		p.add(results.Point{}, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
-		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point)),
+		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point.InWords())),
 			details(study, withSamples(ranked(focus, colors)), results.LateQueue(focus), shifts(focus, colors), colors)...)
 	} else {
 		subjects := edges(study, colors)
 		p.add(results.Point{}, "", capacity(study, colors))
-		p.add(results.Point{}, "Each strategy is shown by the runs that ended its search, which explain its limit and do not rank it.",
+		p.add(results.Point{}, "Each strategy is shown at its own size, by the runs that ended its search. They explain its limit and do not rank it.",
 			details(study, subjects, results.CommonQueue(rowsOf(subjects)), nil, colors)...)
 	}
 	p.add(results.Point{}, "", costs(study))
 	return p
+}
+
+// Next has the finding's commands as a shell takes them.
+func (p page) Next() (lines []string) {
+	for _, args := range p.Finding.Next {
+		lines = append(lines, "rmbench "+shellescape.QuoteCommand(args))
+	}
+	return lines
 }
 
 // details are the sections that look into runs. late is the queue in which most of the wait is,
@@ -68,24 +79,28 @@ func details(study *results.Study, all []subject, late sample.Queue, moved []gri
 // add takes the sections that have something to show, and labels each table and figure so that it can leave the page.
 // scope is a sentence that says which runs they are of.
 func (p *page) add(at results.Point, scope string, sections ...section) {
-	origin := strings.Join(facts(p.Study, at), " · ")
+	origin := p.Study.Heading(at)
 	forecast := words.When(p.IsForecast(), "Forecast: ")
 	for _, s := range sections {
-		if len(s.Tables)+len(s.Figures) == 0 {
+		if len(s.Tables)+len(s.Figures)+len(s.Details) == 0 {
 			continue
 		}
-		s.Intro = words.Sentences(s.Intro, scope)
 		for i := range s.Figures {
 			f := &s.Figures[i]
-			f.Title, f.origin, f.intro = forecast+f.Title, origin, s.Intro
+			f.Title, f.origin = forecast+f.Title, origin
+			f.scope = words.Sentences(words.When(f.Caption == "", s.Intro), scope, s.Note)
 		}
 		for _, tables := range [][]grid{s.Tables, s.Details} {
 			for i := range tables {
 				g := &tables[i]
 				g.Title, g.origin = forecast+g.Title, origin
-				g.Columns[0].Head += words.When(p.IsForecast(), " (forecast)") // CSV and a selection have no title
+				g.scope = words.Sentences(scope, s.Note)
+				if p.IsForecast() { // CSV and a selection have no title
+					g.Columns[0] = column{Head: g.Columns[0].Head + " (forecast)", Kind: g.Columns[0].Kind}
+				}
 			}
 		}
+		s.Intro = words.Sentences(s.Intro, scope)
 		p.Sections = append(p.Sections, s)
 	}
 }

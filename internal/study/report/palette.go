@@ -16,6 +16,9 @@ type style struct {
 	// Stroke is a class of page.css, and a key of dashes.
 	Stroke string
 	color  color.RGBA
+	// strategy and size are the parts of a Name that gives the size at which a search ended. Else they are zero.
+	strategy string
+	size     int
 }
 
 var dashes = map[string][]vg.Length{"dashed": {5, 3}, "dotted": {1.5, 2.5}}
@@ -39,15 +42,15 @@ var (
 type palette map[string]style
 
 func newPalette(strategies []string) palette {
-	p := palette{sample.NoScheduler: {"noise floor", "dotted", muted}}
+	p := palette{sample.NoScheduler: {Name: "noise floor", Stroke: "dotted", color: muted}}
 	others := 0
 	for _, name := range strategies {
 		if hex, ok := builtInColors[name]; ok {
-			p[name] = style{name, "solid", rgb(hex)}
+			p[name] = style{Name: name, Stroke: "solid", color: rgb(hex)}
 			continue
 		}
 		lap := others / len(otherColors)
-		p[name] = style{name, otherStrokes[lap%len(otherStrokes)], rgb(otherColors[others%len(otherColors)])}
+		p[name] = style{Name: name, Stroke: otherStrokes[lap%len(otherStrokes)], color: rgb(otherColors[others%len(otherColors)])}
 		others++
 	}
 	return p
@@ -57,7 +60,7 @@ func (p palette) of(strategy string) style {
 	if s, ok := p[strategy]; ok {
 		return s
 	}
-	return style{strategy, "solid", ink}
+	return style{Name: strategy, Stroke: "solid", color: ink}
 }
 
 // Color is the colour as CSS writes it.

@@ -10,39 +10,115 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-// Print shows a study on the terminal: its finding, and every table of its page.
-func Print(screen *terminal.Screen, study *results.Study) {
-	p := newPage(study)
-	screen.Heading(p.Header.Facts)
-	screen.Say(terminal.Plain, study.Finding().Sentences...)
-	p.printTables(screen)
+// Print shows a study on the terminal: the answer, one table and the causes. Verbose adds every table of the page.
+// It returns the commands to try next, which end the output.
+func Print(screen *terminal.Screen, study *results.Study, verbose bool) (next [][]string) {
+	finding := study.Finding()
+	g := summary(study, study.Tables(), newPalette(study.Strategies))
+	printAnswer(screen, study, finding, g)
+	if verbose {
+		printDetails(screen, study, finding, "summary")
+	}
+	return finding.Next
 }
 
-// PrintRun shows the one sample of a study.
-func PrintRun(screen *terminal.Screen, study *results.Study) {
-	p, run := newPage(study), study.Samples[0]
-	screen.Heading(p.Header.Facts)
-	screen.Say(terminal.Plain, fmt.Sprintf("%s: %s", run.Strategy, run.Verdict), run.Reason)
-	metricGrid(run, sample.Units()).print(screen)
-	p.printTables(screen)
+// PrintRun is Print for a study that is one run. Its causes end with the table of locks.
+func PrintRun(screen *terminal.Screen, study *results.Study, verbose bool) (next [][]string) {
+	finding, run := study.RunFinding(), study.Samples[0]
+	printAnswer(screen, study, finding, metricGrid(run, verbose))
+	if verbose {
+		printDetails(screen, study, finding, "summary", "comparison")
+	} else if row := results.NewRow(run.Strategy, study.Samples); len(row.Locks()) > 0 {
+		g := lockGrid([]subject{{Row: row}})
+		g.dropColumn(0)
+		g.print(screen)
+	}
+	return finding.Next
 }
 
-func metricGrid(run sample.Sample, units []sample.Unit) grid {
-	g := grid{Columns: []column{{Head: "figure", Kind: short}, {Head: "value", Kind: numeric}}}
-	for _, unit := range units {
-		if value, ok := run.Metrics[unit]; ok && unit != sample.Overload {
-			g.Rows = append(g.Rows, []cell{{Text: unit.Label()}, {Text: unit.Format(value)}})
+func printAnswer(screen *terminal.Screen, study *results.Study, finding results.Finding, table grid) {
+	screen.Say(terminal.Plain, study.Heading(results.Point{}))
+	screen.Gap()
+	screen.Say(terminal.Strong, finding.Answer[0])
+	screen.Say(terminal.Plain, finding.Answer[1:]...)
+	table.Title = ""
+	table.print(screen)
+	screen.Gap()
+	for i, late := range finding.Late {
+		screen.Say(terminal.Strong, whyLate(late))
+		shown := 2
+		if i == 0 {
+			shown = 3
+		}
+		for n, cause := range late.Row.Causes(late.Queue) {
+			if n < shown && cause.Share >= 0.05 || n == 0 {
+				screen.Item(words.Percent(cause.Share), cause.Words)
+			}
 		}
 	}
-	return g
+	screen.Gap()
+	for _, warning := range finding.Warnings {
+		screen.Say(terminal.Warn, "Warning: "+warning)
+	}
 }
 
-func (p page) printTables(screen *terminal.Screen) {
-	for _, s := range p.Sections {
-		for _, g := range slices.Concat(s.Tables, s.Details) {
+// whyLate reads like "Why global's worst queue is late (scheduler lag, 42 ms)".
+func whyLate(late results.LateRow) string {
+	row, p99 := late.Row, late.Row.Cells[late.Queue.P99()]
+	switch {
+	case row.Samples[0].ClosedLoop:
+		return fmt.Sprintf("Where %s spends its time", row.Strategy)
+	case late.Queue == row.Queue():
+		return fmt.Sprintf("Why %s's worst queue is late%s (%s, %s)", row.Strategy, late.At, results.WaitIn(late.Queue), p99)
+	}
+	return fmt.Sprintf("Why %s has a %s of %s", row.Strategy, results.WaitIn(late.Queue), p99)
+}
+
+// printDetails prints the rest of the finding, and the tables of all but some sections of the page.
+func printDetails(screen *terminal.Screen, study *results.Study, finding results.Finding, except ...string) {
+	screen.Gap()
+	screen.Say(terminal.Plain, finding.Details...)
+	for _, s := range newPage(study).Sections {
+		tables := slices.Concat(s.Tables, s.Details)
+		if len(tables) == 0 || slices.Contains(except, s.ID) {
+			continue
+		}
+		screen.Gap()
+		screen.Say(terminal.Plain, s.Intro, s.Note)
+		for _, g := range tables {
 			g.print(screen)
 		}
 	}
+	settings := grid{Title: "Machine and parameters", Columns: []column{{Head: "setting"}, {Head: "value"}}}
+	for _, setting := range study.Settings() {
+		if setting.Key != "costs" { // they have a table
+			settings.Rows = append(settings.Rows, []cell{{Text: setting.Key}, {Text: setting.Value}})
+		}
+	}
+	settings.print(screen)
+}
+
+// metricGrid has every metric of a run, or only each queue's p99, the rate, and the counts of lost work that are not zero.
+func metricGrid(run sample.Sample, all bool) grid {
+	g := grid{Columns: []column{{Head: "figure", Kind: short}, {Head: "value", Kind: numeric}}}
+	always := []sample.Unit{sample.GrantRate, sample.LockWait}
+	for _, q := range sample.Queues() {
+		if !run.ClosedLoop {
+			always = append(always, q.P99())
+		}
+	}
+	losses := []sample.Unit{sample.Coalesced, sample.SkippedRounds, sample.Conflicts, "gangs-given-up"}
+	for _, unit := range sample.Units() {
+		value, ok := run.Metrics[unit]
+		if ok && unit != sample.Overload && (all || slices.Contains(always, unit) || value > 0 && slices.Contains(losses, unit)) {
+			g.Rows = append(g.Rows, []cell{{Text: unit.Label()}, {Text: unit.Format(value)}})
+		}
+	}
+	if all {
+		g.Caption = fmt.Sprintf("Scheduler workers: %d. Preemption orders are applied on: %s. Window: %s%s.",
+			run.Workers, run.PreemptOn, sample.Seconds(run.Duration), words.When(run.Bursts > 1, fmt.Sprintf(", the mean of %d bursts", run.Bursts)))
+	}
+	return g
 }
 
 // print leaves out what a row repeats of the one above it, as the page does.
@@ -60,5 +136,5 @@ func (g grid) print(screen *terminal.Screen) {
 	}
 	screen.Heading(g.Title)
 	screen.Table(columns, rows)
-	screen.Say(terminal.Quiet, g.Caption)
+	screen.Caption(g.Caption)
 }

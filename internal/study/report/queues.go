@@ -8,11 +8,11 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-// queues shows all five waits side by side, because a strategy can cure one queue by making another late.
+// queues shows all the waits side by side, because a strategy can cure one queue by making another late.
 // shared is the queue that the ranking is about; it is explained for every strategy, beside that strategy's own worst.
 func queues(all []subject, shared sample.Queue, moved []grid) section {
 	s := section{ID: "queues", Title: "Where the wait is",
-		Intro: "Work waits in five queues: node events at the central dispatcher, then at the scheduler's workers; " +
+		Intro: "Work waits in queues: node events at the central dispatcher, then at the scheduler's workers; " +
 			"preemption orders; applications' calls; and readers' reports. A cure for one can move the wait to another."}
 	if len(all) == 0 {
 		return s
@@ -59,7 +59,7 @@ func queueGrid(subjects []subject) grid {
 }
 
 func queueFigure(subjects []subject) []figure {
-	f := figure{Title: "p99 in each queue", Caption: "The median of each strategy's runs. Further left is better."}
+	f := figure{Title: "p99 in each queue", Caption: words.Sentences("The median of each strategy's runs.", betterWay(subjects, sample.P99Worst, "Further left", ""))}
 	c := chart{x: timeAxis("p99 (log scale)")}
 	var verdicts verdictKeys
 	for _, q := range sample.Queues() {

@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/results"
 )
 
 // globalColor is what the charts draw that strategy in.
@@ -98,13 +99,13 @@ func testCopiedTable(t *testing.T, b *tab) {
 		new MutationObserver(done).observe(document.querySelector('#comparison .copy'), {childList: true})); true`)
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS("#comparison div.table .copy"))))
 	markdown := evaluate[string](t, b, `copied.then(() => navigator.clipboard.readText())`)
-	assert.Contains(t, markdown, "**Strategies ranked by p99 worst latency at nodes=12000** (preemption-storm · ")
+	assert.Contains(t, markdown, "**Strategies ranked by p99 worst-queue lag at 12,000 nodes** (preemption-storm: ")
 	for _, row := range shown {
 		assert.Contains(t, strings.ReplaceAll(markdown, `\`, ""), "\n| "+strings.Join(row, " | ")+" |\n")
 	}
 
 	name, content := b.save(t, "#comparison div.table a[download]")
-	assert.Equal(t, "strategies-ranked-by-p99-worst-latency-at-nodes-12000.csv", name)
+	assert.Equal(t, "strategies-ranked-by-p99-worst-queue-lag-at-12-000-nodes.csv", name)
 	records, err := csv.NewReader(bytes.NewReader(content)).ReadAll()
 	require.NoError(t, err)
 	assert.Equal(t, table(shown).column("strategy"), table(records).column("strategy"))
@@ -117,11 +118,11 @@ func testSavedChart(t *testing.T, b *tab) {
 		evaluate[[]string](t, b, `[...document.querySelectorAll('svg[role=img]')].map(svg => svg.ariaLabel)`), "each chart has a name")
 
 	name, svg := b.save(t, "#scaling figure:first-child a[download]")
-	assert.Equal(t, "p99-worst-latency-by-nodes.svg", name)
-	assert.Regexp(t, `^p99 worst latency by nodes preemption-storm .* lockfree rwlock global noise floor .*overloaded`, svgText(t, string(svg)))
+	assert.Equal(t, "p99-worst-queue-lag-by-nodes.svg", name)
+	assert.Regexp(t, `^p99 worst-queue lag by nodes preemption-storm: .* lockfree rwlock global noise floor .*overloaded`, svgText(t, string(svg)))
 
 	name, content := b.save(t, "#scaling figure:first-child .png")
-	assert.Equal(t, "p99-worst-latency-by-nodes.png", name)
+	assert.Equal(t, "p99-worst-queue-lag-by-nodes.png", name)
 	picture, err := png.Decode(bytes.NewReader(content))
 	require.NoError(t, err)
 	assert.Equal(t, color.RGBA{255, 255, 255, 255}, color.RGBAModel.Convert(picture.At(2, 2)), "it can be read on a dark slide")
@@ -156,13 +157,13 @@ func (b *tab) cutOff(t *testing.T, selector string) []string {
 }
 
 func testNarrowWindow(t *testing.T, b *tab) {
-	const essentials = "h1, .notice, svg, tbody th, #comparison div.table td:nth-child(-n+3), div.table td.prose"
+	const essentials = "h1, .notice, #summary td, svg, tbody th, #comparison div.table td:nth-child(-n+3), div.table td.prose"
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(900, 900)))
 	assert.Empty(t, b.cutOff(t, essentials+", div.table td"))
-	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(400, 900)))
+	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(375, 900)))
 	assert.Empty(t, b.cutOff(t, essentials))
-	assert.LessOrEqual(t, evaluate[int](t, b, `document.documentElement.scrollWidth`), 400)
-	assert.Contains(t, evaluate[string](t, b, `document.querySelector('header .notice').innerText`), "other processes took")
+	assert.LessOrEqual(t, evaluate[int](t, b, `document.documentElement.scrollWidth`), 375)
+	assert.Contains(t, evaluate[string](t, b, `document.querySelector('header .notice').innerText`), "Other processes took")
 }
 
 func testPrintedPage(t *testing.T, b *tab) {
@@ -187,7 +188,7 @@ func testPrintedPage(t *testing.T, b *tab) {
 	}
 	text := string(poppler("pdftotext", "-layout", "-", "-"))
 	assert.Regexp(t, `(?m)rwlock +overloaded 8/8 .* 8$`, text, "a whole row of the comparison")
-	assert.Regexp(t, `global +overloaded.* nodes=6000`, text, "a row of a folded table")
+	assert.Regexp(t, `global +overloaded.* 6,000`, text, "a row of a folded table")
 	assert.NotContains(t, text, "Copy Markdown")
 
 	// The second page has a table, whose keys lose their colour if the browser takes them for backgrounds.
@@ -196,4 +197,16 @@ func testPrintedPage(t *testing.T, b *tab) {
 	keys := sheet.Bounds()
 	keys.Max.X = 70
 	assert.True(t, hasColor(sheet, keys, globalColor))
+}
+
+func TestTheMainTableFitsAPhone(t *testing.T) {
+	for _, study := range []*results.Study{
+		comparison(results.Axes{}, strategies...), comparison(results.Axes{Nodes: []int{1000, 4000}}, strategies...), capacitySearch(strategies...),
+	} {
+		dir := t.TempDir()
+		render(t, study, dir)
+		b := openTab(t, dir)
+		require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(360, 800)))
+		assert.Empty(t, b.cutOff(t, "#summary tbody th, #summary td"))
+	}
 }

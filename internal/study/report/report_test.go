@@ -30,19 +30,19 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 		has, lacks []string
 	}{
 		"comparison": {
-			sections: "comparison" + details,
-			has:      []string{"Waves of work", "the first one", "no added costs", "| global | scheduler | kill | 2,000 | 25.0% |", "| mine | 2,700 | 300 | 20 | 45 |"},
+			sections: "summary comparison" + details,
+			has:      []string{"Waves of work", "the first one", "no added costs", "| 25.0% | 2,000 |", "| mine | 2,700 | 300 | 20 | 45 |"},
 			lacks:    []string{"orecast", "An overloaded strategy", "does not have every queue"},
 		},
-		"one strategy": {study: comparison(results.Axes{}, "rwlock"), sections: "comparison" + details, lacks: []string{"against rwlock", `class="outcome`}},
+		"one strategy": {study: comparison(results.Axes{}, "rwlock"), sections: "summary comparison" + details, lacks: []string{"vs rwlock", `class="outcome`}},
 		"a cost model": {
 			change: func(s *results.Study) {
 				s.CostModel = &sample.CostModel{Name: "ours.yaml", Source: "fitted", Description: "From last week.", Asleep: true,
 					Costs: []sample.Cost{{Op: "submit", CPU: 2e-4, Block: 2e-3, Each: 1e-6, Under: "application"}}}
 				s.Samples[0].Metrics[sample.BlockError], s.Samples[1].Metrics[sample.BlockError], s.Samples[2].Metrics[sample.BlockError] = 0.01, -0.2, 0.03
 			},
-			sections: "comparison queues spread time locks usage load costs setup",
-			has: []string{"costs: ours.yaml (fitted; CPU paid asleep)", "from ours.yaml, and were fitted to a known result, not measured. From last week.",
+			sections: "summary comparison queues spread time locks usage load costs setup",
+			has: []string{"fitted costs (ours.yaml) paid asleep", "from ours.yaml, and were fitted to a known result, not measured. From last week.",
 				"| submit | 200 µs | 1 µs | 2 ms | application |", "+3.0% of what was declared in the middle run, and by -20.0% in the worst"},
 		},
 		"a folder with only the dispatcher's timeline": {
@@ -50,12 +50,12 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 				overloadReaders(s)
 				s.Queues, s.Usage, s.Offered, s.Behind = nil, nil, sample.Offered{}, ""
 			}),
-			sections: "comparison queues spread time locks load setup",
+			sections: "summary comparison queues spread time locks load setup",
 			has:      []string{"every queue's timeline", "every queue's blame", "global (overloaded): dispatcher lag over time", "global: scheduler lag"}, lacks: []string{"Load offered"},
 		},
 		"interrupted at once": {
 			change:   func(s *results.Study) { s.Complete, s.Samples = false, nil },
-			sections: "comparison load setup", lacks: []string{"<svg"},
+			sections: "summary comparison load setup", lacks: []string{"<svg"},
 		},
 		"all zero and unmetered": {
 			change: eachSample(func(s *sample.Sample) {
@@ -64,27 +64,27 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 					LagCurve: []sample.Quantile{{Percentile: 99}}, Timeline: []sample.Slice{{}},
 				}
 			}),
-			sections: "comparison queues spread time load setup", has: []string{"≤ 100 ns"}, lacks: []string{"preemption round"},
+			sections: "summary comparison queues spread time load setup", has: []string{"≤ 100 ns"}, lacks: []string{"preemption round"},
 		},
 		"a sweep of three axes": {
 			study:    comparison(results.Axes{Nodes: []int{1000, 9000, 8900}, Workers: []int{1, 2}, Procs: []int{2, 4}}, strategies[:3]...),
-			sections: "scaling comparison" + details,
-			has:      []string{"p99 lag by nodes", "p99 lag by scheduler workers", "p99 lag by GOMAXPROCS", "At workers=2 procs=4.", ">9,000</text>"},
+			sections: "summary scaling comparison" + details,
+			has:      []string{"p99 dispatcher lag by nodes", "p99 dispatcher lag by scheduler workers", "p99 dispatcher lag by GOMAXPROCS", "At 2 scheduler workers and GOMAXPROCS 4.", ">9,000</text>"},
 			lacks:    []string{">8,900</text>"}, // it would run into 9,000
 		},
-		"capacity": {study: capacitySearch(strategies...), sections: "capacity" + details, has: []string{"8,000 to 16,000 nodes", "global at 16,000"}},
+		"capacity": {study: capacitySearch(strategies...), sections: "summary capacity" + details, has: []string{"8,000 to 16,000 nodes", "global at 16,000"}},
 		"capacity that was never reached": {
 			study: capacitySearch("global"),
 			change: func(s *results.Study) {
 				search := &s.Searches[0]
 				search.Limit, search.Failed, search.Probes = results.MemoryLimit, 0, search.Probes[:4]
 			},
-			sections: "capacity" + details, has: []string{"global (at least)"}, lacks: []string{"A range runs", "the limit is in here"},
+			sections: "summary capacity" + details, has: []string{"global (at least)"}, lacks: []string{"A range runs", "the limit is in here"},
 		},
 		"capacity before its first run": {
 			study:    capacitySearch("global"),
 			change:   func(s *results.Study) { s.Searches[0] = results.Search{Strategy: "global", Vary: results.VaryNodes} },
-			sections: "capacity load setup", has: []string{"the search did not finish"},
+			sections: "summary capacity load setup", has: []string{"an interruption"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +99,7 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 			page := html.UnescapeString(regexp.MustCompile(`base64,[^"]*`).ReplaceAllString(s.page, ""))
 			assert.Equal(t, strings.Fields(test.sections), matches(`<section id="(\w+)"`, page))
 			header, _, _ := strings.Cut(page, "</header>")
-			for _, sentence := range s.finding.Sentences {
+			for _, sentence := range slices.Concat(s.finding.Answer, s.finding.Warnings, s.finding.Details) {
 				assert.True(t, strings.Contains(header, sentence), "the header lacks %q", sentence)
 			}
 			for _, text := range test.has {

@@ -52,7 +52,7 @@ func everyRun(subjects []subject, unit sample.Unit) []figure {
 	}
 	return []figure{{
 		Title: "Every run's " + unit.Label(), legend: verdicts.legend, chart: byRow(c, 28),
-		Caption: words.Sentences("Each point is one run.", betterWay(unit, "Further left", "Further right")),
+		Caption: words.Sentences("Each point is one run.", betterWay(subjects, unit, "Further left", "Further right")),
 	}}
 }
 
@@ -70,10 +70,11 @@ func percentiles(subjects []subject, queue sample.Queue) []figure {
 		x: axis{label: "percentile", format: label, floor: countFloor, ticks: []float64{2, 10, 100, 1000, rarest, worst}},
 		y: timeAxis(results.WaitIn(queue) + " (log scale)"),
 	}
-	f := figure{Title: words.Capital(results.WaitIn(queue)) + " by percentile", Caption: "Each line is the strategy's middle run by this queue's p99. Lower is better."}
+	f := figure{Title: words.Capital(results.WaitIn(queue)) + " by percentile",
+		Caption: words.Sentences("Each line is the strategy's middle run by this queue's p99.", betterWay(subjects, queue.P99(), "Lower", ""))}
 	for _, s := range subjects {
 		typical, _ := s.Typical(queue.P99())
-		curve := mark{line: s.style.line()}
+		curve := mark{line: s.style.line(), owner: s.style.Name}
 		for _, q := range typical.Of(queue).Curve {
 			if q.Percentile >= 50 {
 				curve.points = append(curve.points, plotter.XY{X: min(100/math.Abs(100-q.Percentile), worst), Y: q.Lag})
@@ -87,6 +88,6 @@ func percentiles(subjects []subject, queue sample.Queue) []figure {
 	if len(c.marks) == 0 {
 		return nil
 	}
-	f.chart = single(c)
+	f.plotLines(c)
 	return []figure{f}
 }

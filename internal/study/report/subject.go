@@ -72,3 +72,11 @@ func (k *verdictKeys) glyph(c color.Color, overloaded, late bool) draw.GlyphStyl
 	}
 	return dot(c)
 }
+
+// betterWay says which way a chart of the subjects is better. Runs at sizes of their own do not rank, so there it is empty.
+func betterWay(subjects []subject, unit sample.Unit, lower, higher string) string {
+	if slices.ContainsFunc(subjects, func(s subject) bool { return s.style.size > 0 }) {
+		return ""
+	}
+	return map[sample.Direction]string{sample.Lower: lower + " is better.", sample.Higher: higher + " is better."}[unit.Better()]
+}

@@ -14,7 +14,7 @@ import (
 )
 
 func sweeps(study *results.Study, tables []results.Table, focus results.Table, colors palette) section {
-	s := section{ID: "scaling", Title: "Scaling", Details: coreLimits(study, colors)}
+	s := section{ID: "scaling", Title: "Scaling", Details: coreLimits(tables, colors)}
 	for _, swept := range focus.Point.Axes() {
 		for _, unit := range sweptUnits(append([]results.Table{focus}, tables...), study.Parameters.ClosedLoop) {
 			if f := sweepFigure(swept, tables, focus.Point, unit, colors); len(f.legend) > 0 {
@@ -70,38 +70,34 @@ func sweepFigure(a results.Axis, tables []results.Table, held results.Point, uni
 	f := figure{Title: unit.Label() + " by " + a.Name, Caption: words.Sentences(
 		"Each point is the median of a strategy's runs.",
 		words.When(intervals, fmt.Sprintf("An upright bar is its %s interval.", words.Percent(results.Confidence))),
-		betterWay(unit, "Lower", "Higher"),
+		betterWay(nil, unit, "Lower", "Higher"),
 		words.When(slices.ContainsFunc(verdicts.legend, func(k legendKey) bool { return k.label == overloadedKey }),
 			"A cross fell behind, however good it looks here."),
-		words.When(held != results.Point{}, fmt.Sprintf("At %s.", held)))}
+		words.When(held != results.Point{}, fmt.Sprintf("At %s.", held.InWords())))}
 	for _, s := range drawn {
-		c.marks = append(c.marks, mark{points: curves[s], line: s.line()})
+		c.marks = append(c.marks, mark{points: curves[s], line: s.line(), owner: s.Name})
 		f.legend.add(s.Name, mark{line: s.line()})
 	}
 	c.marks = append(c.marks, points...)
-	f.legend, f.chart = append(f.legend, verdicts.legend...), single(c)
+	f.legend = append(f.legend, verdicts.legend...)
+	f.plotLines(c)
 	return f
 }
 
 // coreLimits returns no table unless forecast cores were swept.
-func coreLimits(study *results.Study, colors palette) []grid {
+func coreLimits(tables []results.Table, colors palette) []grid {
 	g := grid{Title: "Where more cores stop helping", Columns: []column{
-		strategyColumn, {"cores that help", short, []string{"cores", "still gains"}}, {Head: "the limit on the most cores", Kind: prose},
+		strategyColumn, {"with more cores it", short, []string{"cores", "more cores"}}, {Head: "its limit is then", Kind: prose},
 	}}
-	for _, scaling := range study.Scalings() {
-		cores := cell{Text: fmt.Sprintf("up to %d", scaling.Cores), fields: []string{strconv.Itoa(scaling.Cores), strconv.FormatBool(scaling.StillGains)}}
-		if scaling.StillGains {
-			cores.Text = fmt.Sprintf("all %d, and perhaps more", scaling.Cores)
-		}
+	for _, scaling := range results.Scalings(tables) {
+		cores := cell{Text: scaling.Words, fields: []string{strconv.Itoa(scaling.Cores), string(scaling.Beyond)}}
 		g.Rows = append(g.Rows, []cell{strategyCell(colors.of(scaling.Strategy)), cores, textCell(scaling.Limit)})
 	}
-	if len(g.Rows) == 0 {
-		return nil
-	}
-	points := study.Axes.Points()
-	held := points[len(points)-1]
+	held := tables[len(tables)-1].Point
 	held.ForecastCores = 0
-	g.Caption = words.Sentences(fmt.Sprintf("More cores help if they end an overload, or improve %s by over a tenth, beyond the spread of the runs.", study.Parameters.Headline().Label()),
-		words.When(held != results.Point{}, fmt.Sprintf("At %s.", held)))
-	return []grid{g}
+	g.Caption = words.Sentences(
+		fmt.Sprintf("A gain ends an overload, or is shown in %s. No gain means that it is shown to be under a tenth.", tables[0].Headline.Label()),
+		words.When(held != results.Point{}, fmt.Sprintf("At %s.", held.InWords())))
+	g.dropEmptyColumns()
+	return g.unlessEmpty()
 }

@@ -15,7 +15,7 @@ import (
 func timelines(subjects []subject, shared sample.Queue) section {
 	s := section{ID: "time", Title: "Wait and backlog over time", Small: true,
 		Intro: "One run of each strategy, the middle one by p99, in its worst queue. The logarithmic scales are shared. " +
-			"Above is the longest wait of the work due at each moment, and below the backlog." +
+			"Above is the longest wait of the work due at each moment, and below the backlog. A gap is a time in which nothing was due." +
 			words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), " Waits are cut off when the run ends, so an overloaded queue's line can fall there.")}
 	scales := timelineScales{clockAxis(""), axis{label: "wait", format: sample.Seconds, floor: 1e-6}, axis{label: "backlog", format: number, floor: countFloor}}
 	var all []timeline
@@ -62,15 +62,36 @@ type timelineScales struct{ clock, wait, backlog axis }
 func (s *timelineScales) widen(t timeline) {
 	s.clock.include = append(s.clock.include, t.run.Duration)
 	for _, q := range t.queues {
-		for _, slice := range busy(t.run.Of(q).Timeline) {
+		for _, slice := range slices.Concat(busyStretches(t.run.Of(q).Timeline)...) {
 			s.wait.include, s.backlog.include = append(s.wait.include, slice.Lag), append(s.backlog.include, float64(slice.Backlog))
 		}
 	}
 }
 
-// busy leaves out the stretches in which nothing was due, which are not waits of zero.
-func busy(timeline []sample.Slice) []sample.Slice {
-	return slices.DeleteFunc(slices.Clone(timeline), func(s sample.Slice) bool { return s.Lag == 0 && s.Backlog == 0 })
+// busyStretches splits a timeline where nothing was due. That is no wait of zero, and a line across it would be a wait that never was.
+func busyStretches(timeline []sample.Slice) (stretches [][]sample.Slice) {
+	start := 0
+	for end := range len(timeline) + 1 {
+		if end < len(timeline) && (timeline[end].Lag > 0 || timeline[end].Backlog > 0) {
+			continue
+		}
+		if end > start {
+			stretches = append(stretches, timeline[start:end])
+		}
+		start = end + 1
+	}
+	return stretches
+}
+
+// trace is a line through one stretch, with dots if that is too short to see.
+func trace(stretch []sample.Slice, look mark, value func(sample.Slice) float64) mark {
+	for _, slice := range stretch {
+		look.points = append(look.points, plotter.XY{X: slice.At, Y: value(slice)})
+	}
+	if len(stretch) < 4 {
+		look.glyph = draw.GlyphStyle{Color: look.line.Color, Radius: 0.8 + look.line.Width, Shape: draw.CircleGlyph{}}
+	}
+	return look
 }
 
 func (t timeline) figure(scales timelineScales) figure {
@@ -80,12 +101,10 @@ func (t timeline) figure(scales timelineScales) figure {
 	backlogs.x.label = "time in the run"
 	looks := []mark{{line: draw.LineStyle{Color: t.style.color, Width: 1.25}}, {line: draw.LineStyle{Color: ink, Width: 0.7}}}
 	for i, q := range t.queues {
-		wait, backlog := looks[i], looks[i]
-		for _, slice := range busy(t.run.Of(q).Timeline) {
-			wait.points = append(wait.points, plotter.XY{X: slice.At, Y: slice.Lag})
-			backlog.points = append(backlog.points, plotter.XY{X: slice.At, Y: float64(slice.Backlog)})
+		for _, stretch := range busyStretches(t.run.Of(q).Timeline) {
+			waits.marks = slices.Insert(waits.marks, 0, trace(stretch, looks[i], func(s sample.Slice) float64 { return s.Lag }))
+			backlogs.marks = slices.Insert(backlogs.marks, 0, trace(stretch, looks[i], func(s sample.Slice) float64 { return float64(s.Backlog) }))
 		}
-		waits.marks, backlogs.marks = slices.Insert(waits.marks, 0, wait), slices.Insert(backlogs.marks, 0, backlog)
 		f.legend.add(results.WaitIn(q), looks[i])
 	}
 	if len(t.run.Rounds) > 0 {

@@ -24,7 +24,7 @@ func usage(subjects []subject) section {
 		return other.Seed == runs[0].Seed && other.Nodes == runs[0].Nodes && other.Reservations == runs[0].Reservations
 	}); i >= 0 && len(subjects) > 1 {
 		runs = append(runs, usageRun{last.style, last.Samples[i]})
-		s.Intro += " The two strategies got the same load."
+		s.Intro += " The two strategies got the same load. The first is drawn wider, so that it shows where they are equal."
 	}
 	for _, leaf := range runs[0].Usage {
 		if len(leaf.Points) > 1 {

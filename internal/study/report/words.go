@@ -6,8 +6,8 @@ import (
 
 // meanings explain the metrics whose labels do not.
 var meanings = map[sample.Unit]string{
-	sample.P99Worst:       "“p99 worst latency” is the highest p99 of a run's five queues.",
-	sample.P99Lag:         "“p99 lag” is how late the central dispatcher starts on 99% of events, at most.",
+	sample.P99Worst:       "“p99 worst-queue lag” is the highest p99 of all the queues in which work waits.",
+	sample.P99Lag:         "“p99 dispatcher lag” is how late the central dispatcher starts on 99% of events, at most.",
 	sample.GrantRate:      "Grants are containers handed to applications.",
 	sample.LockWait:       "Lock wait is summed over all goroutines.",
 	sample.AllocsPerGrant: "Allocations are those of Go's heap.",
@@ -17,8 +17,3 @@ var meanings = map[sample.Unit]string{
 }
 
 func number(value float64) string { return sample.Grants.Format(value) }
-
-// betterWay is empty for a metric that has no better direction.
-func betterWay(unit sample.Unit, lower, higher string) string {
-	return map[sample.Direction]string{sample.Lower: lower + " is better.", sample.Higher: higher + " is better."}[unit.Better()]
-}

@@ -136,7 +136,7 @@ func (s *Study) sampleResults() []*benchfmt.Result {
 func (s *Study) searchResults() []*benchfmt.Result {
 	var all []*benchfmt.Result
 	for _, search := range s.Searches {
-		if search.hasResult() {
+		if search.HasResult() {
 			all = append(all, &benchfmt.Result{
 				Name:   []byte(sample.BenchNameWith("Capacity", s.Parameters.Scenario, Point{ForecastCores: s.Parameters.ForecastCores}.keys(), search.Strategy)),
 				Iters:  1,

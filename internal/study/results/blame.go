@@ -1,9 +1,11 @@
 package results
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // Cause is one reason for a queue's lag.
@@ -64,11 +66,23 @@ func (r Row) Describe(cause sample.Cause) string {
 	return cause.String()
 }
 
-// holderOf reads like "the preemption scan".
-func holderOf(wait sample.Cause) string {
-	wait.Activity = sample.Waiting
-	_, holder, _ := strings.Cut(wait.String(), "held by ")
-	return holder
+// blame returns a sentence on why a queue was late, or none without blame. It adds the queue to those that
+// the finding explains, and says in the details how busy its most blamed lock was.
+func (f *Finding) blame(late LateRow) string {
+	row, causes := late.Row, late.Row.Causes(late.Queue)
+	if len(causes) == 0 {
+		return ""
+	}
+	f.explain(late)
+	how, share := causes[0].Words, causes[0].Share
+	wait, lockShare := MostBlamedLock(causes)
+	if lockShare >= share {
+		how, share = row.Describe(sample.Cause{Activity: sample.Waiting, Class: wait.Class}), lockShare
+	}
+	if use := row.LockUse(wait.Class); use.Hold > 0 {
+		f.detail("Under %s%s, %s; %s of the %s is spent %s.", row.Strategy, late.At, use, words.Percent(wait.Share), WaitIn(late.Queue), wait.Words)
+	}
+	return fmt.Sprintf("Under %s%s, %s of the %s is spent %s.", row.Strategy, late.At, words.Percent(share), WaitIn(late.Queue), how)
 }
 
 // MostBlamedLock returns the largest of the waits for the class of lock that explains most of a queue's lag,
@@ -89,9 +103,7 @@ func MostBlamedLock(causes []Cause) (largest Cause, share float64) {
 }
 
 // WaitIn is what the wait in a queue is called, such as "scheduler lag" or "call latency".
-func WaitIn(queue sample.Queue) string {
-	if queue == sample.Dispatcher {
-		return "dispatcher lag"
-	}
-	return strings.TrimPrefix(queue.P99().Label(), "p99 ")
-}
+func WaitIn(queue sample.Queue) string { return Name(queue.P99()) }
+
+// Name is a metric's label without its "p99", for a table whose caption says so once.
+func Name(unit sample.Unit) string { return strings.TrimPrefix(unit.Label(), "p99 ") }

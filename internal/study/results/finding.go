@@ -1,23 +1,43 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-// Finding is what a study shows.
+// Finding is what a study shows, in plain text.
 type Finding struct {
 	Metric  sample.Unit `json:"metric"`
 	Outcome Outcome     `json:"outcome"`
-	// Best has the best strategy first, then those that cannot be told from it. It is empty when inconclusive.
+	// Best has the best strategy first, then those that it does not beat. It is empty when inconclusive.
 	Best []string `json:"best"`
-	// Reason is the first sentence. In a sweep, it and the fields above are about the last point.
+	// Reason is the outcome with its setting, so that it can be quoted alone.
+	// In a sweep, it and the fields above are about the last point.
 	Reason string `json:"reason"`
-	// Sentences give the main result first, then what qualifies it. They are plain text.
+	// Sentences are Reason and all the other sentences below.
 	Sentences []string `json:"sentences"`
+	// Next are the commands to try next, each without the program's name.
+	Next [][]string `json:"next,omitempty"`
+
+	// Answer is at most three sentences on who wins, by how much, and why.
+	Answer []string `json:"-"`
+	// Warnings are what a reader must know before trusting the answer, and Details the rest.
+	Warnings, Details []string `json:"-"`
+	// Late are the queues whose causes explain the answer, the most telling first.
+	Late []LateRow `json:"-"`
+}
+
+// LateRow is one queue of one strategy.
+type LateRow struct {
+	Row   Row
+	Queue sample.Queue
+	// At is empty, or reads like " at 283 nodes".
+	At string
 }
 
 // Outcome is the kind of a finding.
@@ -32,137 +52,148 @@ const (
 
 func (f Finding) String() string { return strings.Join(f.Sentences, " ") }
 
-func (f *Finding) say(format string, args ...any) {
-	f.Sentences = append(f.Sentences, fmt.Sprintf(format, args...))
+func (f *Finding) warn(format string, args ...any) {
+	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (f *Finding) detail(format string, args ...any) {
+	f.Details = append(f.Details, fmt.Sprintf(format, args...))
+}
+
+func (f *Finding) explain(late LateRow) {
+	isShown := func(l LateRow) bool { return l.Row.Strategy == late.Row.Strategy && l.Queue == late.Queue }
+	if len(late.Row.Causes(late.Queue)) > 0 && !slices.ContainsFunc(f.Late, isShown) {
+		f.Late = append(f.Late, late)
+	}
+}
+
+// draft is a finding whose answer is still in parts. All but lead may be empty.
+type draft struct {
+	Finding
+	// at is the point that the outcome is about.
+	at Point
+	// sweep and lead are clauses, since either may have to follow other words: how each strategy scales, and the outcome.
+	sweep, lead string
+	// The rest are sentences: what qualifies the outcome, its cause, and how late the dispatcher is.
+	qualifier, why, dispatcher string
 }
 
 // Finding puts the study into words.
 func (s *Study) Finding() Finding {
-	var finding Finding
-	if len(s.Searches) > 0 {
-		finding = s.capacityFinding()
-	} else {
-		finding = s.comparisonFinding()
-	}
-	s.noteWorkers(&finding)
-	s.noteMachine(&finding)
-	if !s.Complete {
-		finding.say("The study stopped early; these are the samples that finished.")
-	}
-	if s.IsForecast() { // any sentence may be quoted alone
-		for i, sentence := range finding.Sentences {
-			if i > 0 {
-				sentence = "Forecast: " + sentence
-			}
-			finding.Sentences[i] = sentence
-		}
-	}
-	if finding.Outcome == Inconclusive {
-		finding.Best = []string{} // not null, in JSON
-	}
-	finding.Reason = finding.Sentences[0]
-	return finding
-}
-
-func (s *Study) comparisonFinding() Finding {
 	tables := s.Tables()
-	if len(tables) == 0 {
-		return Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive, Sentences: []string{"No strategy was run."}}
+	switch {
+	case len(s.Searches) > 0:
+		return s.finish(s.capacityDraft())
+	case len(tables) == 0:
+		return s.finish(draft{Finding: Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive}, lead: "no strategy was run"})
 	}
 	last := tables[len(tables)-1]
-	finding := last.finding(s.setting(last.Point))
-	if len(tables) > 1 {
-		s.noteSizes(&finding, tables)
-		s.noteScaling(&finding, tables)
-		for _, table := range tables[:len(tables)-1] {
-			finding.say("At %s, %s.", table.Point, table.summary())
-		}
-	}
-	return finding
+	d := last.draft()
+	s.noteSweep(&d, tables)
+	d.Next = s.afterComparison(last)
+	return s.finish(d)
 }
 
-// setting opens the first sentence, so that it can be quoted alone: "In steady at 2,700 nodes with measured costs".
-func (s *Study) setting(at Point) string {
-	p := s.Parameters
-	text := "In " + p.Scenario
-	if s.IsForecast() {
-		text = "In a forecast of " + p.Scenario
+// finish keeps the answer to three sentences, and leaves the others to the details.
+func (s *Study) finish(d draft) Finding {
+	f := d.Finding
+	s.noteWorkers(&f)
+	s.noteMachine(&f)
+	if !s.Complete {
+		f.warn("The study stopped early; these are the runs that finished.")
 	}
-	if len(s.Searches) == 0 && at.Nodes == 0 || len(s.Searches) > 0 && s.Searches[0].Vary != VaryNodes {
-		at.Nodes = p.Nodes
+	if f.Outcome == Inconclusive {
+		f.Best = []string{} // not null, in JSON
 	}
-	if at.Nodes > 0 {
-		text += " at " + words.Counted(at.Nodes, "node")
-	}
-	if at.ForecastCores == 0 {
-		at.ForecastCores = p.ForecastCores
-	}
-	if at.ForecastCores > 0 {
-		text += " on " + words.Counted(at.ForecastCores, "core")
-	}
-	var with []string
-	if at.Workers > 0 {
-		with = append(with, words.Counted(at.Workers, "worker"))
-	}
-	if at.Procs > 0 {
-		with = append(with, fmt.Sprint("GOMAXPROCS ", at.Procs))
-	}
-	if s.CostModel != nil {
-		with = append(with, s.CostModel.Source+" costs")
-	}
-	if len(with) > 0 {
-		text += " with " + words.List(with)
-	}
-	return text
-}
 
-// noteSizes says from which size each strategy falls behind, with the other axes at their last values.
-func (s *Study) noteSizes(finding *Finding, tables []Table) {
-	if len(s.Axes.Nodes) == 0 || s.Parameters.ClosedLoop {
-		return
+	forecast := words.When(s.IsForecast(), "in this forecast, ")
+	lead := words.When(d.at != Point{}, "at "+d.at.InWords()+", ") + d.lead
+	if d.sweep == "" {
+		f.Answer = []string{s.sentence(forecast + lead)}
+	} else {
+		f.Answer = []string{s.sentence(forecast + d.sweep), s.sentence(lead)}
 	}
-	held := nodesAxis.Others(tables[len(tables)-1].Point)
-	tables = nodesAxis.Along(tables, held)
-	var parts []string
-	for i, strategy := range s.Strategies {
-		if text := sizesKeptUp(tables, i); text != "" {
-			parts = append(parts, strategy+" "+text)
+	leadAt := len(f.Answer) - 1
+	room := 3
+	if d.dispatcher != "" {
+		room--
+	}
+	var crowdedOut []string
+	for _, sentence := range []string{d.qualifier, d.why} {
+		switch {
+		case sentence == "":
+		case len(f.Answer) < room:
+			f.Answer = append(f.Answer, sentence)
+		default:
+			crowdedOut = append(crowdedOut, sentence)
 		}
 	}
-	opening := "By size"
-	if held != (Point{}) {
-		opening += " at " + held.String()
+	if d.dispatcher != "" {
+		f.Answer = append(f.Answer, d.dispatcher)
 	}
-	if len(parts) > 0 {
-		finding.say("%s: %s.", opening, strings.Join(parts, "; "))
-	}
+	f.Details = append(crowdedOut, f.Details...)
+
+	f.Reason = fmt.Sprintf("In %s%s, with %s, %s.", words.When(s.IsForecast(), "a forecast of "), s.Parameters.Scenario, words.List(s.facts(d.at)), d.lead)
+	f.Sentences = slices.Concat([]string{f.Reason}, f.Answer[:leadAt], f.Answer[leadAt+1:], f.Warnings, f.Details)
+	return f
 }
 
-func sizesKeptUp(tables []Table, row int) string {
-	var from, largest int
-	var recovered []string
-	for _, table := range tables {
-		switch r := table.Rows[row]; {
-		case len(r.Samples) == 0:
-			continue
-		case !r.IsOverloaded() && from > 0:
-			recovered, from = append(recovered, words.Counted(from, "node")), 0
-		case r.IsOverloaded() && from == 0:
-			from = table.Point.Nodes
+// sentence ends a clause, and gives it a capital unless it begins with a strategy's name.
+func (s *Study) sentence(clause string) string {
+	first, _, _ := strings.Cut(clause, " ")
+	if slices.ContainsFunc(s.Strategies, func(name string) bool { return strings.HasPrefix(name+" ", strings.TrimSuffix(first, ",")+" ") }) {
+		return clause + "."
+	}
+	return words.Capital(clause) + "."
+}
+
+// Heading says in a line what was run, at one point of a sweep or at none.
+func (s *Study) Heading(at Point) string {
+	facts, p := s.facts(at), s.Parameters
+	switch runs := words.Counted(max(s.Count, 1), "run"); {
+	case len(s.Searches) > 0:
+	case p.Duration > 0 && !p.ClosedLoop:
+		facts = append(facts, runs+" of "+sample.Seconds(p.Duration))
+	default:
+		facts = append(facts, runs)
+	}
+	return words.When(s.IsForecast(), "Forecast of ") + p.Scenario + ": " + strings.Join(facts, ", ")
+}
+
+// facts are the size, the costs and the cores, but for what is swept or searched and has no value at the point.
+func (s *Study) facts(at Point) (facts []string) {
+	p, searched := s.Parameters, Dimension("")
+	if len(s.Searches) > 0 {
+		searched = s.Searches[0].Vary
+	}
+	count := func(n int, noun string) {
+		if n > 0 {
+			facts = append(facts, words.Counted(n, noun))
 		}
-		largest = table.Point.Nodes
 	}
-	text := "keeps up at " + words.Counted(largest, "node")
-	switch {
-	case largest == 0:
-		return ""
-	case from > 0:
-		text = "falls behind from " + words.Counted(from, "node")
-	case len(recovered) == 0:
-		return "keeps up at every size to " + words.Counted(largest, "node")
+	if len(s.Axes.Nodes) > 0 || searched == VaryNodes {
+		p.Nodes, p.Reservations = at.Nodes, 0 // they grow with the nodes
 	}
-	if len(recovered) > 0 {
-		text += ", but was overloaded at " + words.List(recovered)
+	count(p.Nodes, "node")
+	if searched == "" {
+		count(p.Reservations, "reservation")
 	}
-	return text
+	if others := (Point{Workers: at.Workers, Procs: at.Procs}).InWords(); others != "" {
+		facts = append(facts, others)
+	}
+	if model := s.CostModel; model != nil {
+		name := words.When(model.Name != p.Scenario, " ("+model.Name+")")
+		facts = append(facts, model.Source+" costs"+name+words.When(model.Asleep, " paid asleep"))
+	} else {
+		facts = append(facts, "no added costs")
+	}
+	if len(s.Axes.ForecastCores) > 0 {
+		count(at.ForecastCores, "core")
+	} else {
+		count(cmp.Or(p.ForecastCores, s.Machine.Cores), "core")
+	}
+	if searched != "" {
+		facts = append(facts, "p99 lag within "+sample.Seconds(s.Searches[0].MaxLag))
+	}
+	return facts
 }

@@ -96,6 +96,9 @@ func (s *Study) validate() error {
 	if len(s.Strategies) == 0 {
 		return errors.New("strategies is empty; expected at least one name")
 	}
+	if names := slices.Sorted(slices.Values(s.Strategies)); names[0] == "" || len(slices.Compact(names)) < len(s.Strategies) {
+		return fmt.Errorf("strategies is %q; expected a different name for each", s.Strategies)
+	}
 	if unit := s.Parameters.Headline(); unit.Better() == sample.Neither {
 		return fmt.Errorf("metric is %q; expected a unit that has a better direction", unit)
 	}

@@ -28,8 +28,8 @@ func TestSaveAndLoad(t *testing.T) {
 
 func TestTheStoredFinding(t *testing.T) {
 	for want, study := range map[string]*Study{
-		`"metric":"p99-worst-sec","outcome":"winner","best":["b"],"reason":"Insteady,bbeatsa`: lagging(6, "a b", 2, 1),
-		`"outcome":"inconclusive","best":[],`:                                                 lagging(2, "a b", 2, 1),
+		`"metric":"p99-worst-sec","outcome":"winner","best":["b"],"reason":"Insteady,withnoaddedcosts,bwins`: lagging(6, "a b", 2, 1),
+		`"outcome":"inconclusive","best":[],`: lagging(2, "a b", 2, 1),
 	} {
 		dir := t.TempDir()
 		require.NoError(t, study.Save(dir))

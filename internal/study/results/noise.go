@@ -20,24 +20,29 @@ const (
 type doubt struct{ reason, advice string }
 
 const (
-	stopOthers = "Stop the other processes, and repeat it."
-	addLoad    = "Give the scheduler more to do, with --cost-model yarn or more --nodes, or use a machine with more idle cores."
+	stopOthers   = "Stop the other processes, and repeat it."
+	findCapacity = "The capacity command finds the size that each strategy sustains."
+	addLoad      = "Give the scheduler more to do, with --cost-model yarn or more --nodes, or use a machine with more idle cores."
 )
 
-// doubt says why a pair's figures in a unit may be the machine's and not the strategies'. It is nil if they are not.
-func (t Table) doubt(p pair, unit sample.Unit) *doubt {
+// doubt says why a pair's figures may be the machine's or the window's, and not the strategies'. It is nil if they are not.
+func (t Table) doubt(p pair) *doubt {
+	unit := p.unit
+	if unit == t.Headline && isLag(unit) && p.best.IsOverloaded() {
+		return &doubt{"both are overloaded, so their lag only measures the length of the run", findCapacity}
+	}
 	if t.forecast || !isTiming(unit) || t.isLarge(p, unit) {
 		return nil
 	}
 	if reason := disturbance(slices.Concat(p.best.Samples, p.other.Samples)); reason.spoils() {
 		return &doubt{reason.String(), stopOthers}
 	}
-	if p.byOverload && mostOftenBehind(p.other.Samples) == "" || !p.byOverload && !isLag(unit) {
+	if p.ByOverload && mostOftenBehind(p.other.Samples) == "" || !p.ByOverload && !isLag(unit) {
 		return nil // skipped rounds, or a rate: lag does not explain it
 	}
-	if floor := t.floor(unit); floor > 0 && !p.byOverload {
-		if worse := p.other.Cells[unit]; worse.Median <= 2*floor || p.significant && p.gap(unit) <= floor {
-			return &doubt{fmt.Sprintf("the figures (%s against %s) are within the noise floor, which is %s with no scheduler at all",
+	if floor := t.floor(unit); floor > 0 && !p.ByOverload {
+		if worse := p.other.Cells[unit]; worse.Median <= 2*floor || p.Significant && p.gap(unit) <= floor {
+			return &doubt{fmt.Sprintf("%s against %s is within the noise floor, which is %s with no scheduler at all",
 				p.best.Cells[unit], worse, unit.Format(floor)), addLoad}
 		}
 	}
@@ -53,13 +58,13 @@ func (t Table) doubt(p pair, unit sample.Unit) *doubt {
 func (t Table) isLarge(p pair, unit sample.Unit) bool {
 	if !isLag(unit) {
 		a, b := p.best.Cells[unit].Median, p.other.Cells[unit].Median
-		return p.significant && min(a, b) > 0 && max(a, b) >= largeFactor*min(a, b)
+		return p.Significant && min(a, b) > 0 && max(a, b) >= largeFactor*min(a, b)
 	}
 	queue := p.other.queueFor(unit)
-	if p.byOverload {
+	if p.ByOverload {
 		unit = queue.P99()
 	}
-	return p.significant && p.other.Cells[unit].Median >= largeFactor*max(p.best.Cells[unit].Median, t.floor(unit)) &&
+	return p.Significant && p.other.Cells[unit].Median >= largeFactor*max(p.best.Cells[unit].Median, t.floor(unit)) &&
 		p.other.machineShare(queue) <= 0.75
 }
 
@@ -116,7 +121,7 @@ func disturbance(samples []sample.Sample) otherLoad {
 func (l otherLoad) spoils() bool { return l.disturbed > 0 && 4*l.disturbed >= l.of }
 
 func (l otherLoad) String() string {
-	return fmt.Sprintf("other processes took %.1f of the machine's cores in %d of %d samples", l.cores, l.disturbed, l.of)
+	return fmt.Sprintf("other processes took %.1f of the machine's cores in %d of %d runs", l.cores, l.disturbed, l.of)
 }
 
 // noteMachine adds what the machine did to the samples, whatever the outcome.
@@ -130,13 +135,13 @@ func (s *Study) noteMachine(finding *Finding) {
 		}
 	}
 	if load := disturbance(all); load.disturbed > 0 {
-		finding.say("Warning: %s, which adds lag and can cause overload under any strategy.", load)
+		finding.warn("%s, which adds lag.", words.Capital(load.String()))
 	}
 	if robbed > 0 && 10*robbed >= len(all) {
-		finding.say("The host took over %s of a core from this machine in %d of %d samples, which shows as lag under any strategy.",
+		finding.warn("The host took over %s of a core from this machine in %d of %d runs, which adds lag.",
 			words.Percent(muchStolen), robbed, len(all))
 	}
 	if m := s.Machine; !s.IsForecast() && m.Cores > 0 && slices.Max(append([]int{m.Procs}, s.Axes.Procs...)) > m.Cores {
-		finding.say("GOMAXPROCS was above this machine's %d cores, where goroutines take turns and do not scale.", m.Cores)
+		finding.warn("GOMAXPROCS was above this machine's %d cores, where goroutines take turns and do not scale.", m.Cores)
 	}
 }

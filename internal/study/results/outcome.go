@@ -1,173 +1,263 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-// decision is the outcome at one point, before it is put into words.
-type decision struct {
-	outcome Outcome
-	// best is the first row in rank, and those that it does not beat.
-	best []string
-	// shown is the pair that the first sentence is about. It is nil if fewer than two rows have results.
-	shown *pair
-	// allClose says that those after the first in best are shown to be close to it.
-	allClose bool
+// ranking is the first strategy in rank, and the others by what is shown of it against them.
+type ranking struct {
+	first                    string
+	beaten, close, undecided []string
 }
 
-// decide sets the first row in rank against each of the others.
-func (t Table) decide() decision {
-	ranked := t.Ranked()
-	if len(ranked) < 2 {
-		return decision{outcome: Inconclusive}
+func (r *ranking) add(other string, answer Answer) {
+	switch answer {
+	case Better:
+		r.beaten = append(r.beaten, other)
+	case Close:
+		r.close = append(r.close, other)
+	default:
+		r.undecided = append(r.undecided, other)
 	}
-	d := decision{best: []string{ranked[0].Strategy}}
-	pairs := map[standing][]pair{}
-	for _, other := range ranked[1:] {
-		p := t.pair(ranked[0], other)
-		pairs[p.standing] = append(pairs[p.standing], p)
-		// One that keeps up is never listed beside one that does not, once there is a result at all.
-		if p.standing != beaten && other.IsOverloaded() == ranked[0].IsOverloaded() {
-			d.best = append(d.best, other.Strategy)
+}
+
+func (r ranking) best() []string { return slices.Concat([]string{r.first}, r.close, r.undecided) }
+
+// outcome is never a tie when the baseline is beaten, since a tie reads as "keep what you have".
+func (r ranking) outcome(baseline string) Outcome {
+	switch {
+	case len(r.close) > 0 && len(r.undecided) == 0 && slices.Contains(r.best(), baseline):
+		return Tie
+	case len(r.beaten) > 0:
+		return Winner
+	}
+	return Inconclusive
+}
+
+// rival is the strategy to set the first against: the baseline, which is what a reader has today, or else the nearest in rank.
+func rival(candidates []string, baseline string) string {
+	return candidates[max(slices.Index(candidates, baseline), 0)]
+}
+
+// qualifier names those that a winner does not beat, or those that a tie leaves behind.
+func (r ranking) qualifier(outcome Outcome) string {
+	if outcome == Tie {
+		return words.When(len(r.beaten) > 0, fmt.Sprintf("%s beats %s.", r.first, words.List(r.beaten)))
+	}
+	isClose := "is close to " + words.List(r.close)
+	undecided := "runs cannot tell it from " + words.List(r.undecided)
+	switch {
+	case len(r.undecided) == 0:
+		return words.When(len(r.close) > 0, "It "+isClose+".")
+	case len(r.close) == 0:
+		return "These " + undecided + "."
+	}
+	return "It " + isClose + ", and these " + undecided + "."
+}
+
+// rank sets the first row in rank against each of the others.
+func (t Table) rank() (r ranking) {
+	for i, row := range t.Ranked() {
+		if i == 0 {
+			r.first = row.Strategy
+		} else {
+			r.add(row.Strategy, t.Compare(t.row(r.first), row, t.Headline).Answer)
 		}
 	}
-	d.allClose = len(pairs[closeBehind]) == len(d.best)-1
-	// A tie reads as "keep what you have", so there is none when the baseline is beaten.
-	switch keepsBaseline := slices.Contains(d.best, t.Rows[0].Strategy); {
-	case len(pairs[beaten]) > 0 && (len(d.best) == 1 || !d.allClose || !keepsBaseline):
-		d.outcome, d.shown = Winner, t.preferBaseline(pairs[beaten])
-	case len(pairs[beaten]) > 0:
-		d.outcome, d.shown = Tie, t.preferBaseline(pairs[beaten])
-	case len(pairs[undecided]) == 0:
-		d.outcome, d.shown = Tie, t.preferBaseline(pairs[closeBehind])
-	default:
-		d.outcome, d.shown = Inconclusive, t.preferBaseline(pairs[undecided])
+	if len(r.beaten) > 0 { // once there is a result, one that falls behind is not listed beside one that keeps up
+		r.undecided = slices.DeleteFunc(r.undecided, func(name string) bool { return t.row(name).IsOverloaded() })
 	}
+	return r
+}
+
+func (t Table) row(strategy string) Row {
+	return t.Rows[slices.IndexFunc(t.Rows, func(row Row) bool { return row.Strategy == strategy })]
+}
+
+// AllOverloaded reports whether every strategy that has a result fell behind.
+func (t Table) AllOverloaded() bool {
+	ranked := t.Ranked()
+	return len(ranked) > 0 && ranked[0].IsOverloaded()
+}
+
+// Outcome is what the finding would be if this were the only point, with its best strategies.
+func (t Table) Outcome() (Outcome, []string) {
+	r := t.rank()
+	outcome := r.outcome(t.Rows[0].Strategy)
+	if outcome == Inconclusive || t.AllOverloaded() || t.gaps() != "" {
+		return Inconclusive, nil
+	}
+	return outcome, r.best()
+}
+
+// decisive is the pair that the outcome rests on. There must be two rows with results.
+func (t Table) decisive(r ranking) pair {
+	baseline := t.Rows[0].Strategy
+	others := map[Outcome][]string{Winner: r.beaten, Tie: r.close, Inconclusive: r.undecided}[r.outcome(baseline)]
+	return t.pair(t.row(r.first), t.row(rival(others, baseline)), t.Headline)
+}
+
+func (t Table) draft() draft {
+	d := draft{Finding: Finding{Metric: t.Headline}, at: t.Point}
+	d.Outcome, d.Best = t.Outcome()
+	switch ranked := t.Ranked(); {
+	case len(ranked) == 0:
+	case t.AllOverloaded():
+		d.lead = "no strategy wins: all are overloaded, so their lag only measures the length of the run"
+		d.qualifier = findCapacity
+		t.blame(&d, t.row(rival(t.namesOf(Row.IsOverloaded), t.Rows[0].Strategy)))
+	case len(ranked) == 1:
+		d.lead = fmt.Sprintf("%s has a %s of %s, with nothing to compare it with", ranked[0].Strategy, t.Headline.Label(), ranked[0].Cells[t.Headline])
+		t.blame(&d, ranked[0])
+	default:
+		t.decide(&d)
+	}
+	if gaps := t.gaps(); gaps != "" {
+		d.qualifier = words.When(d.lead != "", "Of the rest, "+d.lead+".")
+		d.lead = "there is no overall winner, because there is no result for " + gaps
+	}
+	t.noteVerdicts(&d.Finding)
 	return d
 }
 
-// preferBaseline picks the pair with the baseline, which is what a reader has today, or else the nearest in rank.
-func (t Table) preferBaseline(pairs []pair) *pair {
-	i := slices.IndexFunc(pairs, func(p pair) bool { return p.other.Strategy == t.Rows[0].Strategy })
-	return &pairs[max(i, 0)]
-}
-
-// finding is the table's, with a first sentence that begins with the setting.
-func (t Table) finding(setting string) Finding {
-	d := t.decide()
-	finding := Finding{Metric: t.Headline, Outcome: d.outcome, Best: d.best}
-	if gaps := t.gaps(); gaps != "" {
-		finding.Outcome = Inconclusive
-		finding.say("%s, there is no overall winner, because %s.", setting, gaps)
-		setting = "Of the rest"
+// decide words the outcome among two or more rows, of which the first keeps up.
+func (t Table) decide(d *draft) {
+	r := t.rank()
+	p, outcome := t.decisive(r), r.outcome(t.Rows[0].Strategy)
+	d.qualifier = r.qualifier(outcome)
+	switch outcome {
+	case Winner:
+		d.lead = p.win(len(r.best()) == 1)
+	case Tie:
+		d.lead = fmt.Sprintf("%s tie on %s, within %s of %s", words.List(r.best()), t.Headline.Label(), words.Percent(closeWithin), p.best.Cells[t.Headline])
+	default:
+		why := p.whyUndecided()
+		d.lead = fmt.Sprintf("these runs cannot tell %s from %s on %s: %s", r.first, p.other.Strategy, t.Headline.Label(), why.reason)
+		d.qualifier = why.advice
 	}
-	if d.shown == nil {
-		for _, row := range t.Ranked() {
-			finding.say("%s, %s has a %s of %s, with nothing to compare it with.", setting, row.Strategy, t.Headline.Label(), row.Cells[t.Headline])
-		}
-	} else {
-		t.explain(&finding, d, setting)
-	}
-	t.noteVerdicts(&finding)
-	return finding
-}
-
-func (t Table) explain(finding *Finding, d decision, setting string) {
-	p := *d.shown
 	better, worse := t.elsewhere(p)
-	first, advice := t.claim(d)
-	if len(worse) > 0 && p.standing != undecided { // in the sentence that gets quoted
-		first += fmt.Sprintf(", but %s is worse in %s", p.best.Strategy, p.figures(worse))
-		worse = nil
-	}
-	cause := t.cause(p)
-	if p.standing == beaten && cause.text != "" {
-		first += "; " + cause.text
-	} else if cause.lock != "" && p.doubt == nil {
-		advice = append(advice, words.Capital(cause.text)+".")
-	}
-	finding.say("%s, %s.", setting, first)
-	finding.Sentences = append(finding.Sentences, advice...)
-	if cause.lock != "" && p.doubt == nil {
-		finding.say("Under %s, %s.", p.other.Strategy, cause.lock)
+	switch {
+	case len(worse) > 0 && outcome == Winner: // in the sentence that gets quoted
+		d.lead += fmt.Sprintf(", but %s is worse in %s", r.first, p.figures(worse))
+	case len(worse) > 0:
+		d.detail("%s is worse than %s in %s.", r.first, p.other.Strategy, p.figures(worse))
 	}
 	if len(better) > 0 {
-		finding.say("%s is significantly better than %s in %s.", p.best.Strategy, p.other.Strategy, p.figures(better))
+		d.detail("%s is better than %s in %s.", r.first, p.other.Strategy, p.figures(better))
 	}
-	if len(worse) > 0 {
-		finding.say("%s is significantly worse than %s in %s.", p.best.Strategy, p.other.Strategy, p.figures(worse))
+	late := p.other
+	if outcome != Winner && r.first == t.Rows[0].Strategy { // the baseline is what a reader has today
+		late = p.best
+	}
+	if p.doubt == nil && (isTiming(t.Headline) || p.ByOverload) {
+		t.blame(d, late)
+	}
+	if isLag(t.Headline) { // whatever the outcome
+		d.explain(LateRow{Row: late, Queue: late.queueFor(t.Headline)})
+	}
+	t.noteDispatcher(d)
+	if outcome == Winner && isLag(t.Headline) {
+		d.explain(LateRow{Row: p.best, Queue: p.best.queueFor(t.Headline)})
 	}
 }
 
-// claim words the outcome, and for an inconclusive one what to change.
-func (t Table) claim(d decision) (text string, advice []string) {
-	p, label := *d.shown, t.Headline.Label()
-	tie := fmt.Sprintf("%s tie on %s, within %s of %s", words.List(d.best), label, words.Percent(closeWithin), p.best.Cells[t.Headline])
+// blame says why a row has its figure.
+func (t Table) blame(d *draft, row Row) {
+	if reason := row.overloadReason(); row.IsOverloaded() && reason != "" && mostOftenBehind(row.Samples) == "" {
+		d.why = fmt.Sprintf("In a run of %s, %s.", row.Strategy, reason)
+		return
+	}
+	d.why = d.blame(LateRow{Row: row, Queue: row.queueFor(t.Headline)})
+}
+
+// noteDispatcher answers the second question, how late the dispatcher is, wherever strategies differ in that.
+func (t Table) noteDispatcher(d *draft) {
+	const unit = sample.P99Lag
+	if t.Headline == unit || t.Rows[0].isClosedLoop() {
+		return
+	}
+	rows := slices.DeleteFunc(slices.Clone(t.Rows), func(row Row) bool { return !row.Has(unit) })
+	for _, late := range rows { // the baseline first
+		var names []string
+		var most float64
+		for _, row := range rows {
+			// Work that piles up in another queue can flatter the dispatcher.
+			if !row.IsOverloaded() && t.Compare(row, late, unit).Answer == Better {
+				names = append(names, row.Strategy)
+				most = max(most, row.Cells[unit].Median)
+			}
+		}
+		if len(names) == 0 {
+			continue
+		}
+		who := words.List(names) + " cut" + words.When(len(names) == 1, "s")
+		if len(names) > 2 && len(names) == len(rows)-1 {
+			who = "Every other strategy cuts"
+		}
+		d.dispatcher = fmt.Sprintf("%s %s's %s from %s to %s%s%s.", who, late.Strategy, unit.Label(), late.Cells[unit],
+			unit.Format(most), words.When(len(names) > 1, " or less"), dispatcherCause(late))
+		d.explain(LateRow{Row: late, Queue: sample.Dispatcher})
+		return
+	}
+}
+
+// dispatcherCause ends the sentence on a late dispatcher. It is empty without blame.
+func dispatcherCause(late Row) string {
+	causes := late.Causes(sample.Dispatcher)
+	if len(causes) == 0 {
+		return ""
+	}
+	cause, share := MostBlamedLock(causes)
+	if share == 0 {
+		cause = causes[0]
+	}
+	return fmt.Sprintf("; %s of that lag is spent %s", words.Percent(cause.Share), cause.Words)
+}
+
+func (p pair) win(alone bool) string {
+	best, other := p.best.Strategy, p.other.Strategy
+	if p.ByOverload {
+		return fmt.Sprintf("%s%s keeps up, and %s is overloaded in %d of %d runs (%s)",
+			best, words.When(alone, " wins: it"), other, p.other.Overloaded, len(p.other.Samples), FormatP(p.P))
+	}
+	verb := "leads"
+	if alone {
+		verb = "wins"
+	}
+	return fmt.Sprintf("%s %s on %s: %s against %s's %s (%s)", best, verb, p.unit.Label(), p.best.Cells[p.unit], other, p.other.Cells[p.unit], FormatP(p.P))
+}
+
+func (p pair) whyUndecided() doubt {
+	n := p.samples()
 	switch {
-	case d.outcome == Inconclusive:
-		why := t.whyUndecided(p)
-		return fmt.Sprintf("the comparison of %s is inconclusive, because %s", label, why.reason), []string{why.advice}
-	case d.outcome == Tie && p.standing == beaten:
-		return tie + "; " + t.win(p), nil
-	case d.outcome == Tie:
-		return tie, nil
-	case len(d.best) > 1 && d.allClose:
-		return fmt.Sprintf("%s, and ties with %s", t.win(p), words.List(d.best[1:])), nil
-	case len(d.best) > 1:
-		return fmt.Sprintf("%s, though it cannot be told from %s", t.win(p), words.List(d.best[1:])), nil
-	}
-	return t.win(p), nil
-}
-
-func (t Table) win(p pair) string {
-	if p.byOverload {
-		return fmt.Sprintf("%s keeps up and %s does not (overloaded in %d of %d samples, %s), with a %s of %s against %s",
-			p.best.Strategy, p.other.Strategy, p.other.Overloaded, len(p.other.Samples), FormatP(p.p),
-			t.Headline.Label(), p.best.Cells[t.Headline], p.other.Cells[t.Headline])
-	}
-	text := fmt.Sprintf("%s beats %s on %s, %s", p.best.Strategy, p.other.Strategy, t.Headline.Label(), t.difference(p))
-	if p.best.IsOverloaded() {
-		text += ", though both are overloaded"
-	}
-	return text
-}
-
-// difference reads like "11 ms against 577 ms (52.5 times lower, p=0.002)".
-func (t Table) difference(p pair) string {
-	best, other := p.best.Cells[t.Headline], p.other.Cells[t.Headline]
-	return fmt.Sprintf("%s against %s (%s, %s)", best, other, margin(best.Median, other.Median), FormatP(p.p))
-}
-
-func (t Table) whyUndecided(p pair) doubt {
-	if p.doubt != nil {
+	case p.doubt != nil:
 		return *p.doubt
+	case n < SamplesNeeded(1):
+		return doubt{fmt.Sprintf("it takes at least %d runs of each", SamplesNeeded(1)), fmt.Sprintf("Take more, with --count %d.", p.moreSamples())}
+	case p.other.IsOverloaded():
+		return doubt{fmt.Sprintf("overload in %d of %d runs against %d of %d could be chance", p.best.Overloaded, len(p.best.Samples), p.other.Overloaded, len(p.other.Samples)),
+			fmt.Sprintf("Take more runs, with --count %d, or find where each falls behind, with capacity.", p.moreSamples())}
 	}
-	n := min(len(p.best.values(t.Headline)), len(p.other.values(t.Headline)))
-	if needed := SamplesNeeded(t.comparisons); n < needed {
-		return doubt{fmt.Sprintf("%s of each cannot tell strategies apart", words.Counted(n, "sample")),
-			fmt.Sprintf("Take at least %d, with --count.", max(needed, IntervalSamples))}
-	}
-	if p.other.IsOverloaded() && !p.best.IsOverloaded() {
-		return doubt{fmt.Sprintf("%s was overloaded in %d of %d samples and %s in %d of %d, which could be chance",
-			p.other.Strategy, p.other.Overloaded, len(p.other.Samples), p.best.Strategy, p.best.Overloaded, len(p.best.Samples)),
-			fmt.Sprintf("Take more samples, with --count %d, or find where each falls behind, with rmbench capacity.", 2*n)}
-	}
-	shows := "neither that they differ nor that they are close"
-	if p.significant {
-		shows = "a difference, but not whether it is large enough to matter"
+	shows := "could be chance"
+	if p.Significant {
+		shows = "may be too little to matter"
 	}
 	longer := "--duration"
-	if p.best.Samples[0].ClosedLoop { // it ends with its work
+	if p.best.isClosedLoop() { // it ends with its work
 		longer = "more --nodes"
 	}
-	return doubt{fmt.Sprintf("for %s and %s, %s shows %s", p.best.Strategy, p.other.Strategy, t.difference(p), shows),
-		fmt.Sprintf("Take more samples, with --count %d, or longer ones, with %s.", 2*n, longer)}
+	return doubt{fmt.Sprintf("%s against %s %s (%s)", p.best.Cells[p.unit], p.other.Cells[p.unit], shows, FormatP(p.P)),
+		fmt.Sprintf("Take more runs, with --count %d, or longer ones, with %s.", p.moreSamples(), longer)}
 }
+
+func (p pair) samples() int { return min(len(p.best.values(p.unit)), len(p.other.values(p.unit))) }
+
+func (p pair) moreSamples() int { return max(2*p.samples(), IntervalSamples) }
 
 // figures reads like "p99 call latency (4 ms against 75 ms)".
 func (p pair) figures(units []sample.Unit) string {
@@ -176,34 +266,6 @@ func (p pair) figures(units []sample.Unit) string {
 		all = append(all, fmt.Sprintf("%s (%s against %s)", unit.Label(), p.best.Cells[unit], p.other.Cells[unit]))
 	}
 	return words.List(all)
-}
-
-// cause explains the worse row of a pair, where lag has a bearing on the headline.
-func (t Table) cause(p pair) explanation {
-	if reason := p.other.overloadReason(); p.byOverload && reason != "" && mostOftenBehind(p.other.Samples) == "" {
-		return explanation{text: fmt.Sprintf("in a sample of %s, %s", p.other.Strategy, reason)}
-	}
-	if !isTiming(t.Headline) && !p.byOverload {
-		return explanation{}
-	}
-	return p.other.explain(p.other.queueFor(t.Headline))
-}
-
-// summary is the outcome in a few words, for the points of a sweep before the last.
-func (t Table) summary() string {
-	d, text := t.decide(), "the comparison is inconclusive"
-	switch gaps := t.gaps(); {
-	case gaps != "":
-		text = gaps
-	case d.outcome == Tie:
-		text = words.List(d.best) + " tie"
-	case d.outcome == Winner:
-		text, _ = t.claim(d)
-	}
-	if overloaded := t.namesOf(Row.IsOverloaded); len(overloaded) > 0 {
-		text += "; overloaded: " + strings.Join(overloaded, ", ")
-	}
-	return text
 }
 
 // gaps names the strategies without a result, or is empty.
@@ -222,29 +284,20 @@ func (t Table) gaps() string {
 			gaps = append(gaps, row.Strategy)
 		}
 	}
-	if len(gaps) == 0 {
-		return ""
-	}
-	return "there is no result for " + words.List(gaps)
+	return words.List(gaps)
 }
 
 func (t Table) noteVerdicts(finding *Finding) {
-	var overloaded []string
-	harnessBound := false
 	for _, row := range t.Rows {
 		if row.Overloaded > 0 {
-			overloaded = append(overloaded, row.overloadWords())
+			finding.detail("%s was overloaded in %d of %d runs; in one, %s.", row.Strategy, row.Overloaded, len(row.Samples), cmp.Or(row.overloadReason(), "it fell behind"))
 		}
-		harnessBound = harnessBound || slices.ContainsFunc(row.Samples, func(s sample.Sample) bool { return s.HarnessBound })
-	}
-	if len(overloaded) > 0 {
-		finding.say("Overloaded, so that the figures depend on the window's length: %s.", words.List(overloaded))
 	}
 	if late := t.namesOf(Row.IsLate); len(late) > 0 {
-		finding.say("Sustained but late, with a p99 above %s: %s.", sample.Seconds(t.LateAfter()), words.List(late))
+		finding.detail("Sustained but late, with a p99 above %s: %s.", sample.Seconds(t.LateAfter()), words.List(late))
 	}
-	if harnessBound {
-		finding.say("In some samples the load generator, not the scheduler, was the limit.")
+	if bound := t.namesOf(Row.isHarnessBound); len(bound) > 0 {
+		finding.warn("The load generator, not the scheduler, was the limit under %s.", words.List(bound))
 	}
 }
 

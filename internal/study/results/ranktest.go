@@ -2,6 +2,7 @@ package results
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"golang.org/x/perf/benchmath"
@@ -31,8 +32,8 @@ func sorted(values []float64) *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
 }
 
-// shownBelow reports whether the ratio of a to b is below a factor, with the whole of its 95% interval.
-func shownBelow(a, b []float64, factor float64) bool {
+// ShownBelow reports whether the ratio of a to b is below a factor, with the whole of its 95% interval.
+func ShownBelow(a, b []float64, factor float64) bool {
 	scaled := make([]float64, len(b))
 	for i, value := range b {
 		scaled[i] = value * factor
@@ -49,4 +50,31 @@ func SamplesNeeded(comparisons int) int {
 			return n
 		}
 	}
+}
+
+// evidence is the chance that a correction for many comparisons is applied to. Once two sides no longer overlap, the
+// U test has no smaller p-value to give, however far apart they are. Welch's test then says how far.
+func evidence(a, b []float64) float64 {
+	p := RankTest(a, b)
+	if apart := slices.Max(a) < slices.Min(b) || slices.Max(b) < slices.Min(a); apart && p <= Alpha {
+		return min(p, WelchTest(a, b))
+	}
+	return p
+}
+
+// WelchTest is the p-value of Welch's test, on the logarithms where there are any, since noise in times is a factor.
+// It is for sides that the U test has told apart.
+func WelchTest(a, b []float64) float64 {
+	if slices.Min(a) == slices.Max(a) && slices.Min(b) == slices.Max(b) {
+		return 0 // an exact count, such as allocs/op
+	}
+	x, y := sorted(a), sorted(b)
+	if x.Values[0] > 0 && y.Values[0] > 0 {
+		for _, values := range [][]float64{x.Values, y.Values} {
+			for i, value := range values {
+				values[i] = math.Log(value)
+			}
+		}
+	}
+	return benchmath.AssumeNormal.Compare(x, y).P
 }

@@ -20,8 +20,9 @@ type Row struct {
 	Overloaded, Late, Invalid int
 	Failed                    bool
 	Cells                     map[sample.Unit]Cell
-	// Change compares the headline with the baseline's. It is nil for the baseline, and when either has none.
-	Change *Change
+
+	// differsFromBaseline says that the headline does so significantly.
+	differsFromBaseline bool
 }
 
 func (s *Study) row(strategy string, at Point) Row {
@@ -150,6 +151,22 @@ func QueueOf(unit sample.Unit) sample.Queue {
 	for _, queue := range sample.Queues() {
 		if queue.P99() == unit {
 			return queue
+		}
+	}
+	return ""
+}
+
+func (r Row) isClosedLoop() bool { return len(r.Samples) > 0 && r.Samples[0].ClosedLoop }
+
+func (r Row) isHarnessBound() bool {
+	return slices.ContainsFunc(r.Samples, func(s sample.Sample) bool { return s.HarnessBound })
+}
+
+// overloadReason is that of the first overloaded sample, or empty.
+func (r Row) overloadReason() string {
+	for _, measured := range r.Samples {
+		if measured.Verdict == sample.Overloaded {
+			return measured.Reason
 		}
 	}
 	return ""

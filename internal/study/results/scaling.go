@@ -1,33 +1,35 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
+
+// busyLock is the share of the time for which one lock must be held to be called a limit.
+const busyLock = 0.8
 
 // Scaling is how one strategy does over a sweep of forecast cores, with the other axes at their last values.
 type Scaling struct {
 	Strategy string
-	// Cores is where more stop helping: no larger number ends an overload, or is over a tenth better beyond the samples' spread.
+	// Cores is the first number beyond which no gain is shown.
 	Cores int
-	// StillGains says that Cores is the most that was forecast.
-	StillGains bool
-	// Limit reads like "the scheduler lock, held 98% of the time". It is empty without blame.
+	// Beyond is Close if more cores are shown to gain little, and Better if Cores is the most that was forecast.
+	Beyond Answer
+	// Words read like "gains no more beyond 4 cores".
+	Words string
+	// Limit reads like "the scheduler lock, held 98% of the time". It is empty without blame, and unless the gains have ended.
 	Limit string
 }
 
 // Scalings has one entry for each strategy with results on two or more numbers of forecast cores.
-func (s *Study) Scalings() []Scaling { return s.scalings(s.Tables()) }
-
-func (s *Study) scalings(tables []Table) []Scaling {
-	if len(tables) == 0 {
-		return nil
-	}
+func Scalings(tables []Table) (all []Scaling) {
 	tables = coresAxis.Along(tables, tables[len(tables)-1].Point)
-	var all []Scaling
-	for i := range s.Strategies {
+	for i := range tables[0].Rows {
 		known := slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return !t.Rows[i].Has(t.Headline) })
 		if len(known) >= 2 {
 			all = append(all, scaling(known, i))
@@ -37,50 +39,146 @@ func (s *Study) scalings(tables []Table) []Scaling {
 }
 
 func scaling(tables []Table, row int) Scaling {
-	enough := 0
-	for slices.ContainsFunc(tables[enough+1:], func(more Table) bool { return more.helps(tables[enough].Rows[row], more.Rows[row]) }) {
-		enough++
+	last := tables[len(tables)-1]
+	found := Scaling{Strategy: last.Rows[row].Strategy, Cores: last.Point.ForecastCores, Beyond: Better}
+	for i, fewer := range tables[:len(tables)-1] {
+		answers := map[Answer]bool{}
+		for _, more := range tables[i+1:] {
+			answers[gain(more.Rows[row], fewer.Rows[row], last.Headline)] = true
+		}
+		if !answers[Better] {
+			found.Cores, found.Beyond = fewer.Point.ForecastCores, Close
+			if answers[CannotTell] {
+				found.Beyond = CannotTell
+			}
+			break
+		}
 	}
-	last := tables[len(tables)-1].Rows[row]
-	found := Scaling{Strategy: last.Strategy, Cores: tables[enough].Point.ForecastCores, StillGains: enough == len(tables)-1}
-	queue := last.queueFor(tables[0].Headline)
-	causes := last.Causes(queue)
-	if wait, share := MostBlamedLock(causes); share > 0 {
-		found.Limit = lockName(wait.Class) + ", " + last.LockUse(wait.Class).held()
-	} else if len(causes) > 0 {
-		found.Limit = fmt.Sprintf("not a lock (%s of the %s is spent %s)", words.Percent(causes[0].Share), WaitIn(queue), causes[0].Words)
+	cores := words.Counted(found.Cores, "core")
+	switch {
+	case found.Beyond == Better:
+		found.Words = "still gains at " + cores
+	case found.Beyond == CannotTell:
+		found.Words = "may gain beyond " + cores + " (cannot tell)"
+	case found.Cores == tables[0].Point.ForecastCores:
+		found.Words = fmt.Sprintf("gains nothing from %d to %d cores", found.Cores, last.Point.ForecastCores)
+	default:
+		found.Words = "gains no more beyond " + cores
+	}
+	if found.Beyond == Close {
+		found.Limit = last.Rows[row].limit(last.Headline)
 	}
 	return found
 }
 
-func (t Table) helps(fewer, more Row) bool {
-	if fewer.IsOverloaded() != more.IsOverloaded() {
-		return fewer.IsOverloaded()
+// gain is Better if more cores end an overload or are shown to help, and Close if they are shown to help little or not at all.
+func gain(more, fewer Row, unit sample.Unit) Answer {
+	endsOverload := fewer.IsOverloaded() && !more.IsOverloaded()
+	switch {
+	case endsOverload && RankTest(more.overloads(), fewer.overloads()) <= Alpha:
+		return Better
+	case !endsOverload && gainsLittle(more, fewer, unit):
+		return Close
+	case clearlyBetter(more, fewer, unit), gainByRound(more, fewer, unit).Lo > 1+leastGain:
+		return Better
 	}
-	unit, before, after := t.Headline, t.median(fewer), t.median(more)
-	if !unit.Better().Beats(after, before) || max(before, after) <= (1+closeWithin)*min(before, after) {
-		return false
-	}
-	// With too few samples for a test, the medians are all there is.
-	return min(len(fewer.Samples), len(more.Samples)) < SamplesNeeded(1) || RankTest(fewer.values(unit), more.values(unit)) <= Alpha
+	return CannotTell
 }
 
-// String reads like "global gains no more beyond 4 cores; its limit is then the scheduler lock, held 98% of the time".
-func (s Scaling) String() string {
-	if s.StillGains {
-		return fmt.Sprintf("%s still gains at %s", s.Strategy, words.Counted(s.Cores, "core"))
+// limit names a lock only if it is busy: one that is often free makes some wait, but does not bound the rate.
+func (r Row) limit(unit sample.Unit) string {
+	queue := r.queueFor(unit)
+	causes := r.Causes(queue)
+	wait, share := MostBlamedLock(causes)
+	use := r.LockUse(wait.Class)
+	switch {
+	case len(causes) == 0:
+		return ""
+	case share == 0:
+		return fmt.Sprintf("not a lock (%s of the %s is spent %s)", words.Percent(causes[0].Share), WaitIn(queue), causes[0].Words)
+	case isOneLock(wait.Class) && use.Hold-use.Shared >= busyLock:
+		return lockName(wait.Class) + ", " + use.held()
 	}
-	text := fmt.Sprintf("%s gains no more beyond %s", s.Strategy, words.Counted(s.Cores, "core"))
-	if s.Limit != "" {
-		text += "; its limit is then " + s.Limit
-	}
-	return text
+	return fmt.Sprintf("not shown to be a lock (most blamed: %s, %s)", lockName(wait.Class), use.held())
 }
 
-func (s *Study) noteScaling(finding *Finding, tables []Table) {
-	for _, scaling := range s.scalings(tables) {
-		finding.say("%s.", scaling)
+// noteSweep opens the answer with the size at which each strategy falls behind, or else with the cores that help it.
+func (s *Study) noteSweep(d *draft, tables []Table) {
+	var byCores, bySize phrases
+	for _, scaling := range Scalings(tables) {
+		byCores.add(scaling.Strategy, scaling.Words)
+		if scaling.Limit != "" {
+			d.detail("Beyond %s, the limit of %s is %s.", words.Counted(scaling.Cores, "core"), scaling.Strategy, scaling.Limit)
+		}
 	}
+	if len(s.Axes.Nodes) > 0 && !s.Parameters.ClosedLoop {
+		for i, strategy := range s.Strategies {
+			bySize.add(strategy, sizesKeptUp(nodesAxis.Along(tables, d.at), i))
+		}
+	}
+	sizes, cores := bySize.at(nodesAxis.Others(d.at)), byCores.at(coresAxis.Others(d.at))
+	d.sweep = cmp.Or(sizes, cores)
+	if sizes != "" && cores != "" {
+		d.Details = append(d.Details, s.sentence(cores))
+	}
+	for _, table := range tables[:len(tables)-1] {
+		d.detail("At %s, %s.", table.Point.InWords(), table.draft().lead)
+	}
+}
+
+func sizesKeptUp(tables []Table, row int) string {
+	var from, largest int
+	var recovered []string
+	for _, table := range tables {
+		switch r := table.Rows[row]; {
+		case len(r.Samples) == 0:
+			continue
+		case !r.IsOverloaded() && from > 0:
+			recovered = append(recovered, words.Counted(from, "node"))
+			from = 0
+		case r.IsOverloaded() && from == 0:
+			from = table.Point.Nodes
+		}
+		largest = table.Point.Nodes
+	}
+	despite := words.When(len(recovered) > 0, ", despite an overload at "+words.List(recovered))
+	switch {
+	case largest == 0:
+		return ""
+	case from > 0:
+		return "falls behind from " + words.Counted(from, "node") + despite
+	}
+	return "still keeps up at " + words.Counted(largest, "node") + despite
+}
+
+// phrases says each thing once, of all the strategies that it is true of.
+type phrases []phrase
+
+type phrase struct {
+	strategies []string
+	predicate  string
+}
+
+var plurals = strings.NewReplacer("falls ", "fall ", "keeps ", "keep ", "gains ", "gain ")
+
+func (p *phrases) add(strategy, predicate string) {
+	if i := slices.IndexFunc(*p, func(known phrase) bool { return known.predicate == predicate }); i >= 0 {
+		(*p)[i].strategies = append((*p)[i].strategies, strategy)
+	} else if predicate != "" {
+		*p = append(*p, phrase{[]string{strategy}, predicate})
+	}
+}
+
+// at joins the phrases, after the values at which the other axes are held.
+func (p phrases) at(held Point) string {
+	var clauses []string
+	for _, phrase := range p {
+		if len(phrase.strategies) > 1 {
+			phrase.predicate = plurals.Replace(phrase.predicate)
+		}
+		clauses = append(clauses, words.List(phrase.strategies)+" "+phrase.predicate)
+	}
+	return words.When(len(p) > 0 && held != Point{}, "at "+held.InWords()+", ") + strings.Join(clauses, "; ")
 }
 
 // noteWorkers warns of a forecast that could not have used its cores, where every strategy is much the same queue.
@@ -89,6 +187,6 @@ func (s *Study) noteWorkers(finding *Finding) {
 	workers := slices.Max(append([]int{s.Parameters.Workers}, s.Axes.Workers...))
 	const otherGoroutines = 8 // the dispatcher, the monitor and the clients can use about so many cores
 	if workers > 0 && cores > max(4*workers, otherGoroutines) {
-		finding.say("The scheduler had only %s for its %s; to use more of the cores, raise --workers.", words.Counted(workers, "worker"), words.Counted(cores, "core"))
+		finding.warn("The scheduler had only %s for its %s; to use more of the cores, raise --workers.", words.Counted(workers, "worker"), words.Counted(cores, "core"))
 	}
 }

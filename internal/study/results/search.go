@@ -5,8 +5,16 @@ import (
 	"fmt"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 
 	"github.com/dustin/go-humanize"
+)
+
+// The resolutions of a search: the largest ratio of a finished bracket's ends. Two bisections of a doubling reach
+// the first. Five reach the second, which a forecast can afford, since it has no noise and needs no repeats.
+const (
+	MeasuredResolution = 1.2
+	ForecastResolution = 1.03
 )
 
 // Dimension is what a capacity search varies.
@@ -64,7 +72,8 @@ type Probe struct {
 
 func (s Search) unit() sample.Unit { return sample.Unit("sustained-" + s.Vary) }
 
-func (s Search) hasResult() bool {
+// HasResult reports whether the search ended with a bracket or a lower bound.
+func (s Search) HasResult() bool {
 	return s.Limit == SchedulerLimit || s.Sustained > 0 && s.Limit != "" && s.Limit != FailureLimit
 }
 
@@ -92,17 +101,34 @@ func (s Search) Bracket() string {
 	return fmt.Sprintf("at least %s %s", low, s.Vary)
 }
 
-// Ending says what ended the search, and why.
-func (s Search) Ending() string {
-	if s.Limit == "" {
-		return "the search did not finish"
+// Against sets two searches that have results against each other. A lower bound is never beaten, and never close.
+func (s Search) Against(other Search) Answer {
+	beats := func(a, b Search) bool {
+		return b.Limit == SchedulerLimit && float64(a.Sustained) > (1+leastGain)*float64(b.Failed)
 	}
+	switch bracketed := s.Limit == SchedulerLimit && other.Limit == SchedulerLimit; {
+	case beats(s, other):
+		return Better
+	case beats(other, s):
+		return Worse
+	case bracketed && float64(max(s.Failed, other.Failed)) <= MeasuredResolution*float64(min(s.Sustained, other.Sustained)):
+		return Close
+	}
+	return CannotTell
+}
+
+// EndedBy reads like "the scheduler" or "the memory limit".
+func (s Search) EndedBy() string {
 	return cmp.Or(map[Limit]string{
+		"":             "an interruption",
 		SchedulerLimit: "the scheduler",
-		HarnessLimit:   "the load generator, not the scheduler",
-		MemoryLimit:    "the memory limit, not the scheduler",
-		SizeLimit:      "the size limit, not the scheduler",
+		HarnessLimit:   "the load generator",
+		MemoryLimit:    "the memory limit",
+		SizeLimit:      "the size limit",
 		InvalidLimit:   "an invalid run",
 		FailureLimit:   "a failed run",
-	}[s.Limit], string(s.Limit)) + ": " + s.Reason
+	}[s.Limit], string(s.Limit))
 }
+
+// Ending says what ended the search, and why.
+func (s Search) Ending() string { return s.EndedBy() + words.When(s.Reason != "", ": "+s.Reason) }

@@ -11,89 +11,89 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-func (s *Study) capacityFinding() Finding {
+func (s *Study) capacityDraft() draft {
+	d := draft{Finding: Finding{Metric: s.Searches[0].unit(), Outcome: Inconclusive, Next: s.advise(Point{})}}
 	var found []Search
-	var gaps []string
+	var gaps, disturbed []string
 	for _, strategy := range s.Strategies {
-		i := slices.IndexFunc(s.Searches, func(search Search) bool { return search.Strategy == strategy })
-		if i >= 0 && s.Searches[i].hasResult() {
-			found = append(found, s.Searches[i])
-		} else {
+		search := s.search(strategy)
+		if !search.HasResult() {
 			gaps = append(gaps, strategy)
+			continue
 		}
-	}
-	finding, setting := Finding{Metric: s.Searches[0].unit(), Outcome: Inconclusive}, s.setting(Point{})
-	var spoiled []string
-	for _, search := range found {
+		found = append(found, search)
 		// A disturbance can fail a run, but not pass one.
 		if failed := disturbance(search.Failures()); search.Limit == SchedulerLimit && 2*failed.disturbed > failed.of {
-			spoiled = append(spoiled, search.Strategy)
+			disturbed = append(disturbed, strategy)
 		}
+	}
+	if len(found) > 0 {
+		s.rankSearches(&d, found)
 	}
 	switch {
 	case len(gaps) > 0:
-		finding.say("%s, there is no overall winner, because there is no final result for %s.", setting, words.List(gaps))
-		setting = "Of the rest"
-	case len(spoiled) > 0:
-		finding.say("%s, the search is inconclusive, because other processes disturbed the runs that ended it for %s.", setting, words.List(spoiled))
-		finding.say(stopOthers)
-		setting = "As it stands"
+		d.Outcome = Inconclusive
+		d.qualifier = words.When(len(found) > 0, "Of the rest, "+d.lead+".")
+		d.lead = "there is no overall winner, because there is no final result for " + words.List(gaps)
+	case len(disturbed) > 0:
+		d.Outcome = Inconclusive
+		d.detail("As it stands, %s.", d.lead)
+		d.qualifier = stopOthers
+		d.lead = "the search is inconclusive, because other processes disturbed the runs that ended it for " + words.List(disturbed)
 	}
-	if len(found) > 0 {
-		outcome := rankSearches(&finding, found, setting)
-		if len(gaps)+len(spoiled) == 0 {
-			finding.Outcome = outcome
-		}
-	}
-	return finding
+	return d
 }
 
-func rankSearches(finding *Finding, searches []Search, setting string) Outcome {
-	baseline := searches[0]
+// search is the zero Search for a strategy that has none.
+func (s *Study) search(strategy string) Search {
+	if i := slices.IndexFunc(s.Searches, func(search Search) bool { return search.Strategy == strategy }); i >= 0 {
+		return s.Searches[i]
+	}
+	return Search{}
+}
+
+func (s *Study) rankSearches(d *draft, searches []Search) {
+	baseline := searches[0].Strategy
 	ranked := slices.SortedStableFunc(slices.Values(searches), func(a, b Search) int { return cmp.Compare(b.Sustained, a.Sustained) })
-	best, bound := ranked[0], sample.Seconds(baseline.MaxLag)
-	if best.Sustained == 0 {
-		finding.say("%s, no strategy was sustained within %s at any size tried.", setting, bound)
-		finding.say("The search for %s was ended by %s.", best.Strategy, best.Ending())
-		return Inconclusive
+	best, other := ranked[0], searches[0]
+	r := ranking{first: best.Strategy}
+	for _, search := range ranked[1:] {
+		r.add(search.Strategy, best.Against(search))
 	}
-	finding.Best = []string{best.Strategy}
-	bracketed := best.Limit == SchedulerLimit
-	for _, other := range ranked[1:] {
-		if other.Limit != SchedulerLimit || other.Failed >= best.Sustained {
-			finding.Best, bracketed = append(finding.Best, other.Strategy), bracketed && other.Limit == SchedulerLimit
-		}
-	}
-	text := fmt.Sprintf("%s sustains %s with every queue within %s at p99", best.Strategy, best.Bracket(), bound)
-	if baseline.Strategy != best.Strategy {
-		text += fmt.Sprintf(", against %s for %s", baseline.Bracket(), baseline.Strategy)
-	}
-	if rivals := finding.Best[1:]; len(rivals) > 0 {
-		text += "; the brackets do not set it apart from " + words.List(rivals)
-	}
-	finding.say("%s, %s.", setting, text)
-	if baseline.Strategy != best.Strategy {
-		baseline.noteCause(finding)
-	}
-	finding.say("The search for %s was ended by %s.", best.Strategy, best.Ending())
-	best.noteCause(finding)
+	d.Outcome, d.Best = r.outcome(baseline), r.best()
+	d.qualifier = r.qualifier(d.Outcome)
 	switch {
-	case len(finding.Best) > 1 && bracketed && slices.Contains(finding.Best, baseline.Strategy):
-		return Tie
-	case len(finding.Best) < len(searches):
-		return Winner
+	case best.Sustained == 0:
+		d.Outcome, d.qualifier = Inconclusive, ""
+		d.lead = "no strategy is sustained at any size that was tried"
+	case d.Outcome == Winner:
+		other = s.search(rival(r.beaten, baseline))
+		d.lead = fmt.Sprintf("%s%s sustains %s, against %s's %s", best.Strategy, words.When(len(d.Best) == 1, " wins: it"), best.Bracket(), other.Strategy, other.Bracket())
+	case d.Outcome == Tie:
+		d.lead = fmt.Sprintf("%s tie, at about %s", words.List(d.Best), best.Bracket())
+	default:
+		d.lead = best.Strategy + " sustains " + best.Bracket()
 	}
-	return Inconclusive
+	d.why = other.blame(&d.Finding)
+	if best.Strategy != other.Strategy {
+		next := best.blame(&d.Finding)
+		d.why = cmp.Or(d.why, next)
+	}
+	if best.Limit == SchedulerLimit {
+		d.detail("The search for %s was ended by %s.", best.Strategy, best.Ending())
+	} else {
+		d.warn("The search for %s was ended by %s.", best.Strategy, best.Ending())
+	}
 }
 
-// noteCause explains the queue that gave out at the upper end of the bracket.
-func (s Search) noteCause(finding *Finding) {
-	row := NewRow(s.Strategy, s.Failures())
-	skippedOnly := row.IsOverloaded() && mostOftenBehind(row.Samples) == "" && row.Cells[sample.P99Worst].Median <= s.MaxLag
-	if cause := row.explain(row.Queue()); s.Limit == SchedulerLimit && !skippedOnly && cause.text != "" {
-		if cause.lock != "" {
-			cause.text += "; " + cause.lock
-		}
-		finding.say("At %s %s %s.", humanize.Comma(int64(s.Failed)), s.Vary, cause.text)
+// blame says what gave out at the upper end of the bracket.
+func (s Search) blame(finding *Finding) string {
+	row, at := NewRow(s.Strategy, s.Failures()), fmt.Sprintf(" at %s %s", humanize.Comma(int64(s.Failed)), s.Vary)
+	switch {
+	case s.Limit != SchedulerLimit:
+		return ""
+	case row.IsOverloaded() && mostOftenBehind(row.Samples) == "" && row.Cells[sample.P99Worst].Median <= s.MaxLag: // no queue is late
+		return fmt.Sprintf("Under %s%s, %s.", s.Strategy, at, row.overloadReason())
 	}
+	return finding.blame(LateRow{row, row.Queue(), at})
 }

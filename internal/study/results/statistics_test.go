@@ -54,17 +54,18 @@ func TestTiesDoNotHideADifferenceFromAComparison(t *testing.T) {
 	add(study, "a", 100, 4, nil, set)
 	add(study, "b", 100, 1, nil, set)
 	add(study, "b", 100, 7, nil, func(s *sample.Sample) { s.Metrics[sample.P99Lag] = 0.02 })
-	change := study.Tables()[0].Rows[1].Change
+	table := study.Tables()[0]
+	change := table.Compare(table.Rows[1], table.Rows[0], table.Headline)
 	assert.InDelta(t, 2.0*5/495, change.P, 1e-9)
 	assert.True(t, change.Significant)
 }
 
-// noisy makes a study of the default size, whose samples vary by a quarter. One in twenty meets a stall that triples it.
-func noisy(random *rand.Rand, lags ...float64) *Study {
+// noisy makes a study whose samples vary by a quarter. One in twenty meets a stall that triples it.
+func noisy(random *rand.Rand, count int, lags ...float64) *Study {
 	study := newStudy()
 	for i, lag := range lags {
 		study.Strategies = append(study.Strategies, string(rune('a'+i)))
-		add(study, study.Strategies[i], 100, 8, nil, func(s *sample.Sample) {
+		add(study, study.Strategies[i], 100, count, nil, func(s *sample.Sample) {
 			s.Metrics[sample.P99Lag] = lag * math.Exp(0.25*random.NormFloat64())
 			if random.IntN(20) == 0 {
 				s.Metrics[sample.P99Lag] *= 3
@@ -74,24 +75,29 @@ func noisy(random *rand.Rand, lags ...float64) *Study {
 	return study
 }
 
-func outcomes(tries int, lags ...float64) map[Outcome]int {
+func outcomes(tries, count int, lags ...float64) map[Outcome]int {
 	random, counts := rand.New(rand.NewPCG(1, 2)), map[Outcome]int{}
 	for range tries {
-		counts[noisy(random, lags...).Finding().Outcome]++
+		counts[noisy(random, count, lags...).Finding().Outcome]++
 	}
 	return counts
 }
 
 func TestAStrategyRarelyBeatsItself(t *testing.T) {
-	assert.LessOrEqual(t, outcomes(20, 1, 1)[Winner], 1)
+	assert.LessOrEqual(t, outcomes(20, 8, 1, 1)[Winner], 1)
 	// Half of one in twenty, so that most sets of twenty pass too.
-	assert.LessOrEqual(t, outcomes(600, 1, 1)[Winner], 15)
-	assert.LessOrEqual(t, outcomes(200, 1, 1, 1, 1, 1, 1)[Winner], 5)
+	assert.LessOrEqual(t, outcomes(600, 8, 1, 1)[Winner], 15)
+	assert.LessOrEqual(t, outcomes(200, 8, 1, 1, 1, 1, 1, 1)[Winner], 5)
 }
 
 func TestADoublingIsFoundNineTimesInTen(t *testing.T) {
-	assert.GreaterOrEqual(t, outcomes(10, 1, 2)[Winner], 9)
-	counts := outcomes(300, 2, 1)
+	assert.GreaterOrEqual(t, outcomes(10, 8, 1, 2)[Winner], 9)
+	counts := outcomes(300, 8, 2, 1)
 	assert.GreaterOrEqual(t, counts[Winner], 270)
 	assert.Zero(t, counts[Tie])
+}
+
+func TestFourSamplesCanNameAWinnerAndRarelyInventOne(t *testing.T) {
+	assert.LessOrEqual(t, outcomes(400, 4, 1, 1, 1, 1)[Winner], 20)
+	assert.GreaterOrEqual(t, outcomes(200, 4, 5, 5, 5, 1)[Winner], 180)
 }

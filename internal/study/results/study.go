@@ -26,6 +26,8 @@ type Study struct {
 	Started    time.Time  `json:"started"`
 	Machine    Machine    `json:"machine"`
 	Parameters Parameters `json:"parameters"`
+	// Load has the load flags that were given, each as --NAME=VALUE. It is nil in an older folder.
+	Load []string `json:"load,omitzero"`
 	// Strategies label the rows in order; the first is the baseline. The second listing of a strategy is NAME.2.
 	// NoScheduler is not among them.
 	Strategies []string `json:"strategies"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // Axes are the values that a comparison sweeps. An axis that is not swept is empty.
@@ -114,4 +115,17 @@ func (a Axis) Along(tables []Table, through Point) []Table {
 	tables = slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return a.Others(t.Point) != a.Others(through) })
 	slices.SortStableFunc(tables, func(s, t Table) int { return a.At(s.Point) - a.At(t.Point) })
 	return tables
+}
+
+// InWords reads like "2,700 nodes and 8 cores".
+func (p Point) InWords() string {
+	var parts []string
+	for _, axis := range p.Axes() {
+		if noun, plural := strings.CutSuffix(axis.Name, "s"); plural {
+			parts = append(parts, words.Counted(axis.At(p), noun))
+		} else {
+			parts = append(parts, fmt.Sprint(axis.Name, " ", axis.At(p)))
+		}
+	}
+	return words.List(parts)
 }

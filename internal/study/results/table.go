@@ -25,8 +25,6 @@ type Table struct {
 	Point Point
 	// Headline is the unit that ranks the rows.
 	Headline sample.Unit
-	// Columns are the metrics of a compact table, the headline first. A Row has every metric.
-	Columns []sample.Unit
 	// Rows has one row for each of the study's strategies; the first is the baseline.
 	Rows []Row
 	// Floor is the harness alone, or nil when that was not measured.
@@ -44,68 +42,49 @@ type Cell struct {
 	values         *benchmath.Sample
 }
 
-// Change is the difference between two medians.
-type Change struct {
-	// Ratio is the median over the baseline's.
-	Ratio float64
-	// P is the Mann-Whitney p-value, uncorrected.
-	P float64
-	// Significant holds after Holm's correction over the whole study.
-	Significant bool
-}
-
 // Tables returns one table for each point of a comparison, and none for a capacity study.
 func (s *Study) Tables() []Table {
 	if len(s.Searches) > 0 || len(s.Strategies) == 0 {
 		return nil
 	}
 	var tables []Table
-	var changes []*Change
 	points := s.Axes.Points()
 	for _, point := range points {
-		table := s.table(point)
-		table.comparisons = max(len(s.Strategies)-1, 1) * len(points)
-		for _, row := range table.Rows {
-			if row.Change != nil {
-				changes = append(changes, row.Change)
-			}
+		table := Table{Point: point, Headline: s.Parameters.Headline(), forecast: s.IsForecast(), comparisons: max(len(s.Strategies)-1, 1) * len(points)}
+		for _, strategy := range s.Strategies {
+			table.Rows = append(table.Rows, s.row(strategy, point))
+		}
+		if floor := s.row(sample.NoScheduler, point); len(floor.Samples) > 0 {
+			table.Floor = &floor
 		}
 		tables = append(tables, table)
 	}
-	slices.SortFunc(changes, func(a, b *Change) int { return cmp.Compare(a.P, b.P) })
-	for i, change := range changes {
-		if change.P > Alpha/float64(len(changes)-i) {
-			break
-		}
-		change.Significant = true
-	}
+	markDifferences(tables)
 	return tables
 }
 
-func (s *Study) table(at Point) Table {
-	table := Table{Point: at, Headline: s.Parameters.Headline(), forecast: s.IsForecast()}
-	for i, strategy := range s.Strategies {
-		row := s.row(strategy, at)
-		if i > 0 {
-			row.Change = compareRows(table.Rows[0], row, table.Headline)
+// markDifferences tests every row's headline against its baseline's, with Holm's correction over all the tables.
+func markDifferences(tables []Table) {
+	type test struct {
+		row    *Row
+		chance float64
+	}
+	var tests []test
+	for _, table := range tables {
+		baseline, unit := table.Rows[0], table.Headline
+		for i, row := range table.Rows {
+			if i > 0 && baseline.Has(unit) && row.Has(unit) {
+				tests = append(tests, test{&table.Rows[i], evidence(baseline.values(unit), row.values(unit))})
+			}
 		}
-		table.Rows = append(table.Rows, row)
 	}
-	if floor := s.row(sample.NoScheduler, at); len(floor.Samples) > 0 {
-		table.Floor = &floor
+	slices.SortFunc(tests, func(a, b test) int { return cmp.Compare(a.chance, b.chance) })
+	for i, test := range tests {
+		if test.chance > Alpha/float64(len(tests)-i) {
+			return
+		}
+		test.row.differsFromBaseline = true
 	}
-	table.Columns = table.columns(s.Parameters.ClosedLoop)
-	return table
-}
-
-func (t Table) columns(closedLoop bool) []sample.Unit {
-	others := []sample.Unit{sample.P99Lag, sample.P99SchedLag, sample.P99PreemptLag, sample.P99Call, sample.P99Report, sample.GrantRate}
-	if closedLoop {
-		others = []sample.Unit{sample.GrantRate, sample.LockWait, sample.AllocsPerGrant, sample.Conflicts}
-	}
-	return append([]sample.Unit{t.Headline}, slices.DeleteFunc(others, func(unit sample.Unit) bool {
-		return unit == t.Headline || !slices.ContainsFunc(t.Rows, func(row Row) bool { return row.Has(unit) })
-	})...)
 }
 
 // LateAfter is the p99, in seconds, above which the table's samples were marked late.
@@ -118,21 +97,22 @@ func (t Table) LateAfter() float64 {
 	return sample.LateAfter
 }
 
-func (t Table) median(row Row) float64 { return row.Cells[t.Headline].Median }
-
-// Ranked returns the rows that have a result, best first. An overloaded one never ranks above one that keeps up.
+// Ranked returns the rows that have a result, best first.
 func (t Table) Ranked() []Row {
 	ranked := slices.DeleteFunc(slices.Clone(t.Rows), func(row Row) bool { return !row.Has(t.Headline) })
-	slices.SortStableFunc(ranked, func(a, b Row) int {
-		switch {
-		case a.IsOverloaded() == b.IsOverloaded():
-			return int(t.Headline.Better()) * cmp.Compare(t.median(b), t.median(a))
-		case a.IsOverloaded():
-			return 1
-		}
-		return -1
-	})
+	slices.SortStableFunc(ranked, func(a, b Row) int { return t.order(a, b, t.Headline) })
 	return ranked
+}
+
+// order puts the better median first. In the headline, an overloaded row never ranks above one that keeps up.
+func (t Table) order(a, b Row, unit sample.Unit) int {
+	switch {
+	case unit != t.Headline || a.IsOverloaded() == b.IsOverloaded():
+		return int(unit.Better()) * cmp.Compare(b.Cells[unit].Median, a.Cells[unit].Median)
+	case a.IsOverloaded():
+		return 1
+	}
+	return -1
 }
 
 // LateQueue is the one in which strategies most often fell behind, in any of the tables. If none did, it is the one
@@ -160,14 +140,6 @@ func CommonQueue(rows []Row) sample.Queue {
 	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int { return times[a] - times[b] })
 }
 
-// compareRows tests one metric on its own, and leaves Significant to the caller's correction.
-func compareRows(baseline, row Row, unit sample.Unit) *Change {
-	if !baseline.Has(unit) || !row.Has(unit) {
-		return nil
-	}
-	return &Change{Ratio: row.Cells[unit].Median / baseline.Cells[unit].Median, P: RankTest(baseline.values(unit), row.values(unit))}
-}
-
 // String is the formatted median, or "-" for the zero Cell of a metric that was not measured.
 func (c Cell) String() string {
 	if c.values == nil {
@@ -182,17 +154,6 @@ func (c Cell) Interval() string {
 		return "-"
 	}
 	return c.Unit.Format(c.Lo) + " to " + c.Unit.Format(c.Hi)
-}
-
-// String reads like "-93% (p=0.002)", or "~ (p=0.310)" when the change is not significant. A nil Change is empty.
-func (c *Change) String() string {
-	switch {
-	case c == nil:
-		return ""
-	case !c.Significant:
-		return "~ (" + FormatP(c.P) + ")"
-	}
-	return FormatRatio(c.Ratio) + " (" + FormatP(c.P) + ")"
 }
 
 // FormatP writes a p-value.

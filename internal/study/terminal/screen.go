@@ -75,6 +75,19 @@ func (s *Screen) Say(tone Tone, sentences ...string) {
 	}
 }
 
+// Caption is a quiet paragraph under a table. Its lines end where its sentences do, if they can.
+func (s *Screen) Caption(text string) {
+	line := ""
+	for sentence := range strings.SplitAfterSeq(text, ". ") {
+		if width(line+sentence) > Width {
+			s.Say(Quiet, line)
+			line = ""
+		}
+		line += sentence
+	}
+	s.Say(Quiet, line)
+}
+
 // Item is an indented line that begins with a figure, such as a share.
 func (s *Screen) Item(figure, text string) {
 	first := fmt.Sprintf("  %4s  ", figure)
@@ -89,14 +102,27 @@ func (s *Screen) Path(label, path string) {
 	}
 }
 
+// Next ends the output with the commands to try next.
+func (s *Screen) Next(commands ...[]string) {
+	label := "Next"
+	for _, args := range commands {
+		s.Command(label, args)
+		label = "Then"
+	}
+}
+
 // Command is a labelled command of rmbench. A long one goes on after a backslash, so it can still be pasted.
 func (s *Screen) Command(label string, args []string) {
 	const room = Width - len(` \`)
 	line := pad(label, labelWidth) + "rmbench"
-	for _, arg := range args {
+	for n, arg := range args {
 		arg = printable(arg)
-		if word := shellescape.Quote(arg); width(line+" "+word) <= room {
-			line += " " + word
+		together := []string{arg}
+		if strings.HasPrefix(arg, "--") && n+1 < len(args) { // a flag stays beside its value
+			together = append(together, args[n+1])
+		}
+		if width(line+" "+shellescape.QuoteCommand(together)) <= room {
+			line += " " + shellescape.Quote(arg)
 			continue
 		}
 		s.lines = append(s.lines, line+` \`)

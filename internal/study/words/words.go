@@ -52,7 +52,7 @@ func Wrap(text string, fits func(line string) bool) []string {
 	for _, letter := range Sentences(text) {
 		for line != "" && letter != ' ' && !fits(line+string(letter)) {
 			full, rest := line, ""
-			if space := strings.LastIndexByte(line, ' '); space > 0 {
+			if space := lastBreak(line); space > 0 {
 				full, rest = line[:space], line[space+1:]
 			}
 			lines = append(lines, full)
@@ -61,4 +61,14 @@ func Wrap(text string, fits func(line string) bool) []string {
 		line += string(letter)
 	}
 	return append(lines, line)
+}
+
+// lastBreak is the last space in a line that does not part a number from its unit, or else the last of all.
+func lastBreak(line string) int {
+	for i := len(line) - 1; i > 0; i-- {
+		if line[i] == ' ' && (line[i-1] < '0' || line[i-1] > '9') {
+			return i
+		}
+	}
+	return strings.LastIndexByte(line, ' ')
 }

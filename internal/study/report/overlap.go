@@ -1,0 +1,86 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/rmbench/rmbench/internal/study/words"
+)
+
+// plotLines makes a chart of strategies' lines the figure's. Equal figures would hide each other, so a line
+// is drawn wider for each that lies on top of it, and the caption names them.
+func (f *figure) plotLines(c chart) {
+	place := c.placer()
+	var overlaps []string
+	for i, below := range c.marks {
+		var above []string
+		for _, m := range c.marks[i+1:] {
+			if below.owner != "" && m.owner != "" && overlap(place(below.points), place(m.points)) {
+				above = append(above, m.owner)
+			}
+		}
+		if len(above) == 0 {
+			continue
+		}
+		c.widen(i, vg.Length(len(above)))
+		if names := words.List(append([]string{below.owner}, above...)); !slices.ContainsFunc(overlaps, func(said string) bool { return strings.HasSuffix(said, names) }) {
+			overlaps = append(overlaps, names)
+		}
+	}
+	f.Caption = words.Sentences(f.Caption, words.When(len(overlaps) > 0, "Where lines overlap, the one beneath is drawn wider: "+strings.Join(overlaps, "; ")+"."))
+	f.chart = drawing{chartWidth, chartHeight, []chart{c}}
+}
+
+// widen makes a line and the points in its colour show from under so many others.
+func (c chart) widen(line int, others vg.Length) {
+	c.marks[line].line.Width += 2 * others
+	for i, m := range c.marks {
+		if m.glyph.Color == c.marks[line].line.Color {
+			c.marks[i].glyph.Radius += 1.2 * others
+		}
+	}
+}
+
+// placer returns a function that gives the places of points as shares of the chart's width and height.
+func (c chart) placer() func(plotter.XYs) plotter.XYs {
+	var x, y plot.Axis
+	xs, ys := c.values()
+	fitX, fitY := c.x.fit(&x, xs), c.y.fit(&y, ys)
+	return func(points plotter.XYs) (placed plotter.XYs) {
+		for _, p := range points {
+			placed = append(placed, plotter.XY{X: fitX(p.X) / (x.Max - x.Min), Y: fitY(p.Y) / (y.Max - y.Min)})
+		}
+		return placed
+	}
+}
+
+// overlap reports whether two lines are within a line's width of each other for a tenth of the chart.
+func overlap(a, b plotter.XYs) bool {
+	const steps, lineWidth = 100, 0.012
+	if len(a) == 0 {
+		return false
+	}
+	near := 0
+	for step := range steps + 1 {
+		x := a[0].X + float64(step)/steps
+		if math.Abs(heightAt(a, x)-heightAt(b, x)) < lineWidth {
+			near++
+		}
+	}
+	return near >= steps/10
+}
+
+// heightAt is NaN beyond the line's ends.
+func heightAt(line plotter.XYs, x float64) float64 {
+	for i := 1; i < len(line); i++ {
+		if from, to := line[i-1], line[i]; from.X <= x && x < to.X {
+			return from.Y + (to.Y-from.Y)*(x-from.X)/(to.X-from.X)
+		}
+	}
+	return math.NaN()
+}

@@ -1,0 +1,73 @@
+package results
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// afterComparison gives the command that would settle an open question, if there is one, and then advise.
+func (s *Study) afterComparison(t Table) (next [][]string) {
+	r := t.rank()
+	switch {
+	case t.AllOverloaded() && !s.Parameters.ClosedLoop:
+		next = s.command("capacity", t.Point, "--strategies", s.names(s.Strategies...))
+	case len(r.undecided) > 0 && len(r.beaten) == 0:
+		if p := t.decisive(r); p.doubt == nil {
+			next = s.command("compare", t.Point, "--strategies", s.names(p.other.Strategy, r.first), "--metric", string(t.Headline), "--count", strconv.Itoa(p.moreSamples()))
+		}
+	}
+	return append(next, s.advise(t.Point)...)
+}
+
+// advise is the command that looks for what to change in the baseline. It forecasts, so it needs costs.
+// It ranks changes by capacity, which a closed loop does not have: there a profile is the next step.
+func (s *Study) advise(at Point) [][]string {
+	flags := []string{"--strategy", s.Strategies[0]}
+	if s.Parameters.ClosedLoop {
+		return s.command("run", at, append(flags, "--profile", "profiles")...)
+	}
+	if s.CostModel == nil {
+		flags = append(flags, "--cost-model", "yarn")
+	}
+	if len(s.Searches) > 0 {
+		flags = append(flags, "--max-lag", time.Duration(math.Round(s.Searches[0].MaxLag*float64(time.Second))).String())
+	}
+	return s.command("advise", at, flags...)
+}
+
+// command is one for the study's load at a point, with flags and their values that replace the load's own.
+// There is none for an older folder, which did not store its load.
+func (s *Study) command(name string, at Point, flags ...string) [][]string {
+	if s.Load == nil {
+		return nil
+	}
+	at.ForecastCores = cmp.Or(at.ForecastCores, s.Parameters.ForecastCores)
+	at.Procs = 0 // only compare has the flag
+	for _, axis := range at.Axes() {
+		flags = append(flags, "--"+axis.Key, strconv.Itoa(axis.At(at)))
+	}
+	args := []string{name}
+	for _, setting := range s.Load {
+		if flag, value, _ := strings.Cut(setting, "="); !slices.Contains(flags, flag) {
+			args = append(args, flag, value)
+		}
+	}
+	return [][]string{append(args, flags...)}
+}
+
+// names lists the strategies of some rows as --strategies takes them: global.2 is global again.
+func (s *Study) names(labels ...string) string {
+	var names []string
+	for _, label := range labels {
+		if name := strings.TrimSuffix(label, path.Ext(label)); slices.Contains(s.Strategies, name) {
+			label = name
+		}
+		names = append(names, label)
+	}
+	return strings.Join(names, ",")
+}

@@ -1,0 +1,41 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
+)
+
+// RunFinding puts into words a study that is one run. It names no winner.
+func (s *Study) RunFinding() Finding {
+	run := s.Samples[0]
+	row := NewRow(run.Strategy, s.Samples)
+	worst := fmt.Sprintf("its %s is %s", sample.P99Worst.Label(), row.Cells[sample.P99Worst])
+	d := draft{Finding: Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive, Next: s.command("compare", Point{})}}
+	switch {
+	case run.Verdict == sample.Invalid:
+		d.lead, d.Next = "the run is invalid: "+run.Reason, nil
+		return s.finish(d)
+	case run.Verdict == sample.Overloaded:
+		d.lead = run.Strategy + " is overloaded: " + run.Reason
+	case run.ClosedLoop:
+		d.lead = fmt.Sprintf("%s is sustained, at %s grants/s", run.Strategy, row.Cells[sample.GrantRate])
+	case run.Late:
+		d.lead = fmt.Sprintf("%s is sustained, but late: %s, above the bound of %s", run.Strategy, worst, sample.Seconds(cmp.Or(run.MaxLag, sample.LateAfter)))
+	default:
+		d.lead = run.Strategy + " is sustained" + words.When(row.Has(sample.P99Worst), ": it keeps up, and "+worst)
+	}
+	if row.IsOverloaded() && !run.ClosedLoop && run.Strategy != sample.NoScheduler {
+		d.Next = s.command("capacity", Point{}, "--strategy", run.Strategy)
+	}
+	d.why = d.blame(LateRow{Row: row, Queue: row.Queue()})
+	if !run.ClosedLoop && run.Metrics[sample.P99Lag] >= run.Metrics[sample.P99Worst]/10 {
+		d.explain(LateRow{Row: row, Queue: sample.Dispatcher})
+	}
+	if run.HarnessBound {
+		d.warn("The load generator, not the scheduler, was the limit.")
+	}
+	return s.finish(d)
+}
