@@ -1,0 +1,26 @@
+//go:build race
+
+package metered
+
+import "runtime"
+
+// The race detector takes every atomic operation and every mutex for an ordering of goroutines.
+// The meter's own would order two readers, or the users of two different locks, and so hide their races.
+
+func hideSync() { runtime.RaceDisable() }
+func showSync() { runtime.RaceEnable() }
+
+// record changes the ledger on a goroutine of its own, which the detector sees start but not end.
+// The ledger is thus still checked, and its mutex orders none of the program's goroutines.
+func record(change func(*ledger)) {
+	done := make(chan struct{})
+	go func() {
+		books.update(change)
+		hideSync()
+		close(done)
+		showSync()
+	}()
+	hideSync()
+	<-done
+	showSync()
+}

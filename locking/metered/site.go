@@ -1,0 +1,124 @@
+package metered
+
+import (
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// calls is a request for a lock as it is captured: the mode, and the innermost return addresses.
+type calls struct {
+	stack [32]uintptr // ends at the first zero
+	mode  mode
+}
+
+func callers(mode mode) (c calls) {
+	const ownFrames = 4 // at least: runtime.Callers, this, a method of meter and one of the lock
+	runtime.Callers(ownFrames, c.stack[:])
+	c.mode = mode
+	return c
+}
+
+// site is a call stack that takes or releases locks in one mode. The ledger's mutex guards what changes.
+type site struct {
+	mode     mode
+	frames   []runtime.Frame // innermost first, without wrappers; never empty
+	function *function
+
+	tally
+}
+
+// tally is what one profile has seen of a site.
+type tally struct {
+	acquisitions int64
+	hold         time.Duration
+
+	requests int64 // uncontended, for the sampler
+	timed    int64 // the holds that were timed and were not outliers, and their sum
+	timedSum time.Duration
+}
+
+func (s *site) meanHold() time.Duration { return s.timedSum / time.Duration(max(s.timed, 1)) }
+
+// addHold counts a hold that stands for weight of them. One that was interrupted is not multiplied in full.
+func (s *site) addHold(held time.Duration, weight int64) {
+	const outlier = 100
+	typical := held
+	if s.timed > 0 {
+		typical = min(held, outlier*max(s.meanHold(), 10))
+	}
+	s.hold += held + time.Duration(weight-1)*typical
+	s.timed++
+	s.timedSum += typical
+}
+
+// function is what is known of how a function, with its closures, uses read locks.
+type function struct{ takesReads, releasesOwnReads bool }
+
+// Unknown is the holder of a lock that was taken without being traced, and has not been released.
+const Unknown = "unknown"
+
+// Recursion can make any number of stacks. Past this many, new ones are cut short.
+const (
+	maxSites  = 20_000
+	shortened = 6
+)
+
+func (l *ledger) site(c *calls) *site {
+	s := l.sites[*c]
+	if s == nil && len(l.sites) >= maxSites {
+		c = &calls{stack: c.stack, mode: c.mode}
+		clear(c.stack[shortened:])
+		s = l.sites[*c]
+	}
+	if s != nil {
+		return s
+	}
+	frames := framesOf(c.stack)
+	caller := slices.IndexFunc(frames, func(f runtime.Frame) bool { return !IsWrapper(f.Function) })
+	if caller < 0 { // go m.Unlock()
+		frames, caller = []runtime.Frame{{Function: Unknown}}, 0
+	}
+	name := closure.ReplaceAllString(frames[caller].Function, "")
+	if l.functions[name] == nil {
+		l.functions[name] = &function{}
+	}
+	s = &site{mode: c.mode, frames: frames[caller:], function: l.functions[name]}
+	l.sites[*c] = s
+	return s
+}
+
+// unknown is the site of an empty stack.
+func (l *ledger) unknown() *site { return l.site(&calls{}) }
+
+func framesOf(stack [32]uintptr) (frames []runtime.Frame) {
+	depth := slices.Index(append(stack[:], 0), 0)
+	iterator := runtime.CallersFrames(stack[:depth])
+	for more := depth > 0; more; {
+		var frame runtime.Frame
+		frame, more = iterator.Next()
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+var (
+	closure    = regexp.MustCompile(`(\.(func|deferwrap|gowrap)?\d+|-range\d+)+$`)
+	lockMethod = regexp.MustCompile(`(?i)\.(try)?r?(un)?lock(-fm)?$`)
+)
+
+const ownPackage = "github.com/rmbench/rmbench/locking/metered."
+
+// IsWrapper reports whether a function only passes on its caller's request for a lock: one of this package,
+// sync or the runtime, or one with the name of a lock's method in either case, such as Lock or rlock.
+// A profile's call sites are the innermost functions that are not wrappers.
+func IsWrapper(function string) bool {
+	return isStandard(function) || strings.HasPrefix(function, ownPackage) || lockMethod.MatchString(function)
+}
+
+func isStandard(function string) bool {
+	pkg, _, _ := strings.Cut(function, ".")
+	return pkg == "runtime" || pkg == "sync" || pkg == "internal/sync"
+}
