@@ -12,6 +12,8 @@ import (
 	"github.com/rmbench/rmbench/locking"
 )
 
+const forecastComment = "This is a forecast"
+
 // WriteLag writes the blame of a run to dir/lag.pprof. Its stacks are not
 // code: from the root they name the queue, what its goroutine was doing, the
 // lock it waited for, and who held that. The values are lag summed over events.
@@ -39,7 +41,7 @@ func WriteLag(dir string, s sample.Sample) error {
 		}
 	}
 	if s.ForecastCores > 0 {
-		p.Comments = append(p.Comments, fmt.Sprintf("This is a forecast for %d cores, not a measurement", s.ForecastCores))
+		p.Comments = append(p.Comments, fmt.Sprintf("%s for %d cores, not a measurement", forecastComment, s.ForecastCores))
 	}
 	return save(dir, "lag", p.Compact())
 }

@@ -1,6 +1,11 @@
 package text
 
-import "regexp"
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"regexp"
+)
 
 // Kind is a kind of file that is easily given to the wrong flag, as a message names it.
 type Kind string
@@ -13,6 +18,18 @@ const (
 	Scenario  Kind = "a scenario in YAML, which goes to --scenario"
 	CostModel Kind = "a cost model in YAML, which goes to --cost-model"
 )
+
+const pprofFile Kind = "a pprof profile; 'rmbench locks FILE --as FUNCTION=OPERATION' makes a cost model from a lock profile"
+
+// pprofStart is the first ValueType message, which Go's runtime may put after the time.
+var pprofStart = regexp.MustCompile(`(?s)^.{0,12}[\nZ]\x04\x08.\x10`)
+
+func isPprof(data []byte) bool {
+	if unpacked, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
+		data, _ = io.ReadAll(io.LimitReader(unpacked, 64)) // what could be read is enough
+	}
+	return pprofStart.Match(data)
+}
 
 var signatures = []struct {
 	kind    Kind
@@ -29,6 +46,9 @@ var signatures = []struct {
 // KindOf recognises decoded data by its beginning, for refusing it by name. It returns "" for anything else.
 func KindOf(data []byte) Kind {
 	head := data[:min(len(data), 4096)]
+	if isPprof(data) {
+		return pprofFile
+	}
 	for _, signature := range signatures {
 		if signature.pattern.Match(head) {
 			return signature.kind

@@ -30,7 +30,7 @@ func (a *account) remove(by *site) (h hold, traced bool) {
 		return hold{}, false
 	}
 	h = a.holds[found]
-	if by != nil && by.mode == read && best >= sameFunction {
+	if h.site.mode == read && by != nil && best >= sameFunction {
 		by.function.releasesOwnReads = true
 	}
 	a.holds = slices.Delete(a.holds, found, found+1)
@@ -47,8 +47,10 @@ const (
 
 func match(taken, released *site) int {
 	switch {
-	case released == nil || released.mode == write:
+	case taken.mode == write:
 		return sameCaller
+	case released == nil || released.mode == write:
+		return noMatch
 	case taken.function != released.function:
 		if taken.function.releasesOwnReads || released.function.takesReads {
 			return noMatch

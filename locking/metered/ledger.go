@@ -144,13 +144,16 @@ func (l *ledger) endEarlyWait(m *meter, s *site) {
 	l.open(m, a, s, 1)
 }
 
-// release ends a hold at the site by, which is nil if the hold is known to be traced.
+// release ends a hold at the site by, which is nil if the hold is a writer's and seems to be traced.
 func (l *ledger) release(m *meter, by *site, end ending) {
 	// A hold that keeps others waiting for so long is counted whether or not it was picked, like a long one.
 	const noticeable = 50 * time.Microsecond
 	a := l.account(m)
 	noticed := end.long || len(a.waiters) > 0 && end.at-a.contendedSince >= noticeable
 	h, traced := a.remove(by)
+	if end.mode == write {
+		a.holds = a.holds[:0] // any reader that is still here left unrecognised
+	}
 	m.traced.store(int32(len(a.holds)))
 	if !traced {
 		h = l.untraced(a, by, end)
@@ -168,6 +171,9 @@ func (l *ledger) release(m *meter, by *site, end ending) {
 
 // untraced makes out what it can of a hold from its end.
 func (l *ledger) untraced(a *account, by *site, end ending) hold {
+	if by == nil {
+		by = l.unknown()
+	}
 	h := hold{site: by, since: a.contendedSince, weight: 1}
 	switch ticks := end.stamp - l.firstTick; {
 	case ticks < 0:

@@ -61,10 +61,9 @@ type function struct{ takesReads, releasesOwnReads bool }
 const Unknown = "unknown"
 
 // Recursion can make any number of stacks. Past this many, new ones are cut short.
-const (
-	maxSites  = 20_000
-	shortened = 6
-)
+var maxSites = 20_000
+
+const shortened = 6
 
 func (l *ledger) site(c *calls) *site {
 	s := l.sites[*c]

@@ -108,7 +108,7 @@ Exit status: 0 done; 1 a failed audit, deadlock, invalid run, regression or writ
 		SilenceUsage:  true,
 	}
 	root.AddCommand(s.listCommand(), s.runCommand(), s.simulateCommand(), s.verifyCommand(),
-		s.compareCommand(), s.capacityCommand(), s.reportCommand(), s.diffCommand())
+		s.compareCommand(), s.capacityCommand(), s.reportCommand(), s.diffCommand(), s.locksCommand())
 	return root
 }
 

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
+	"github.com/rmbench/rmbench/profiles"
+)
+
+// heldCost is the holds of the functions that stand for one operation.
+type heldCost struct {
+	functions []string
+	holds     int64
+	held      time.Duration
+	under     string // empty for the operation's default
+}
+
+// printLockCosts prints a cost model in which each operation costs the mean hold of its functions.
+func printLockCosts(out *printer, locks *profiles.Locks, mappings []string) error {
+	costs := map[cost.Point]*heldCost{}
+	for _, mapping := range mappings {
+		if err := addHeldCost(costs, locks, mapping); err != nil {
+			return fmt.Errorf("--as %q: %w", mapping, err)
+		}
+	}
+	source, found := cost.Measured, "measured"
+	if locks.Forecast {
+		source, found = cost.Declared, "forecast"
+	}
+	out.row("version: 1")
+	out.linef("source: %s", source)
+	out.linef("description: Mean holds in a lock profile of %s, %s at one size; they may not carry to others", sample.Seconds(locks.Seconds), found)
+	out.row("# A hold includes what its function calls, and leaves out the work that it does outside the lock.")
+	out.row("costs:")
+	for _, point := range slices.Sorted(maps.Keys(costs)) {
+		c := costs[point]
+		entry := fmt.Sprintf("cpu: %s", strings.Replace((c.held/time.Duration(c.holds)).String(), "µ", "u", 1))
+		if c.under != "" {
+			entry += ", under: " + c.under
+		}
+		out.linef("  # %s holds by %+q", humanize.Comma(c.holds), strings.Join(c.functions, ", "))
+		out.linef("  %s: {%s}", point, entry)
+	}
+	return nil
+}
+
+func addHeldCost(costs map[cost.Point]*heldCost, locks *profiles.Locks, mapping string) error {
+	end, operation, _ := strings.Cut(mapping, "=")
+	if end = strings.TrimSpace(end); end == "" || operation == "" {
+		return errors.New("expected FUNCTION=OPERATION or FUNCTION=OPERATION@LOCK, such as tryAllocate=grant")
+	}
+	point, under, err := parsePlace(operation)
+	if err != nil {
+		return err
+	}
+	function, err := findFunction(locks, end)
+	if err != nil {
+		return err
+	}
+	holds, held := locks.Holds(function)
+	switch {
+	case holds <= 0 || held < 0:
+		return fmt.Errorf("%s took no lock while the profile ran", function)
+	case held/time.Duration(holds) > scenario.MaxCost:
+		return fmt.Errorf("the holds of %s pass the limit of %v for a cost", function, scenario.MaxCost)
+	}
+	if costs[point] == nil {
+		costs[point] = &heldCost{under: under}
+	}
+	c := costs[point]
+	if c.under != under {
+		return fmt.Errorf("another --as puts %s under a different lock", point)
+	}
+	if !slices.Contains(c.functions, function) {
+		c.functions, c.holds, c.held = append(c.functions, function), c.holds+holds, c.held+held
+	}
+	return nil
+}
+
+// parsePlace reads OPERATION or OPERATION@LOCK.
+func parsePlace(place string) (point cost.Point, under string, err error) {
+	operation, under, named := strings.Cut(place, "@")
+	if point, err = cost.Parse(operation); err != nil || !named {
+		return point, "", err
+	}
+	var known []string
+	for _, class := range point.Classes() {
+		known = append(known, class.String())
+	}
+	if under = strings.ToLower(strings.TrimSpace(under)); !slices.Contains(known, under) {
+		err = fmt.Errorf("%s is not paid under %q; its locks are %s", point, under, text.List(known))
+	}
+	return point, under, err
+}
+
+func findFunction(locks *profiles.Locks, end string) (string, error) {
+	switch found := locks.Find(end); len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		var longest []string
+		for _, site := range locks.Sites[:min(len(locks.Sites), lockRows)] {
+			longest = append(longest, shortName(site.Function, nameWidth))
+		}
+		return "", fmt.Errorf("no function in the profile ends in %q; --format json lists them all, and those that hold longest are %q", end, longest)
+	default:
+		return "", fmt.Errorf("several functions end in %q; give more of the name: %q", end, found[:min(len(found), lockRows)])
+	}
+}
