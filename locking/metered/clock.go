@@ -24,8 +24,9 @@ const notProfiling tick = 0
 var coarse struct {
 	_           [128]byte
 	latest      word // a tick
-	previous    word // the one before it, which is more than a millisecond earlier if the cores were busy
-	firstPeriod word // the length of the first block of a lock that is new or has rested
+	first       word // the profile's first tick
+	previous    word // the one before the latest, which is more than a millisecond earlier if the cores were busy
+	firstPeriod word // the length of the first block of a lock in this profile
 	_           [128]byte
 }
 

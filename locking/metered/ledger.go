@@ -6,22 +6,26 @@ import (
 )
 
 // books is the process's ledger. It outlives a profile, so that the next one knows the waits and holds still open.
-var books = ledger{sites: map[calls]*site{}, functions: map[string]*function{}, locks: map[*meter]*account{}}
+var books = ledger{
+	sites: map[calls]*site{}, latest: map[calls]*site{}, functions: map[string]*function{}, locks: map[*meter]*account{},
+}
 
 // ledger keeps the traced holds and the waits. Locks reach it through record.
 type ledger struct {
 	mu sync.Mutex // guards the rest, and all that it points to
 
 	sites     map[calls]*site
+	latest    map[calls]*site // by the short stack that they begin with
 	functions map[string]*function
 	locks     map[*meter]*account // only those with an open hold or wait, or that were held at the start
 	spare     []*account
 
 	// Of the running or the latest profile:
-	start               time.Duration
-	firstTick           tick
-	waits               waits
-	traces, firstBlocks int64 // for the sampler
+	start       time.Duration
+	firstTick   tick
+	waits       waits
+	busySites   int64 // those with enough requests to be sampled
+	firstBlocks int64 // an estimate of how many have begun
 }
 
 func (l *ledger) update(change func(*ledger)) {
@@ -33,7 +37,7 @@ func (l *ledger) update(change func(*ledger)) {
 // begin opens a profile. What is open counts from now on.
 func (l *ledger) begin(start time.Duration) {
 	l.firstTick += tick((start - l.start).Milliseconds()) + 2*rested
-	l.start, l.waits, l.traces, l.firstBlocks = start, waits{}, 0, 0
+	l.start, l.waits, l.busySites, l.firstBlocks = start, waits{}, 0, 0
 	for _, s := range l.sites {
 		s.tally = tally{}
 	}
@@ -110,7 +114,6 @@ func (l *ledger) open(m *meter, a *account, s *site, weight int64) {
 	if len(a.holds) == maxHolds {
 		a.holds = a.holds[maxHolds/2:]
 	}
-	l.traces++
 	a.holds = append(a.holds, hold{site: s, weight: weight})
 	m.traced.store(int32(len(a.holds)))
 	a.holds[len(a.holds)-1].since = now() // last, to leave out the meter's own time
@@ -148,6 +151,8 @@ func (l *ledger) endEarlyWait(m *meter, s *site) {
 func (l *ledger) release(m *meter, by *site, end ending) {
 	// A hold that keeps others waiting for so long is counted whether or not it was picked, like a long one.
 	const noticeable = 50 * time.Microsecond
+	// One that is this long, and that the coarse clock missed, most likely lost its core. It stands for no others.
+	const stalled = 4 * time.Millisecond
 	a := l.account(m)
 	noticed := end.long || len(a.waiters) > 0 && end.at-a.contendedSince >= noticeable
 	h, traced := a.remove(by)
@@ -159,7 +164,7 @@ func (l *ledger) release(m *meter, by *site, end ending) {
 		h = l.untraced(a, by, end)
 	}
 	if traced || noticed || h.weight == 0 {
-		if noticed {
+		if noticed || end.at-h.since >= stalled {
 			h.weight = min(h.weight, 1)
 		}
 		h.site.acquisitions += h.weight

@@ -27,7 +27,7 @@ func (m *meter) contend(mode mode, s *sampler, lock bareLock) {
 	began := now()
 	first := m.waiters.add(1) == 1
 	held := first && lock.TryLock() // the holder may have left without seeing this waiter
-	calls := callers(mode)
+	calls := callers(mode, wholeStack)
 	if !first {
 		began = now()
 		held = lock.TryLock()
@@ -36,7 +36,9 @@ func (m *meter) contend(mode mode, s *sampler, lock bareLock) {
 		record(func(l *ledger) { l.beginWait(m, l.site(&calls), began) })
 		lock.Lock()
 	}
-	s.restamp(loadTick())
+	if tick := loadTick(); tick != notProfiling {
+		s.advance(tick, 0)
+	}
 	record(func(l *ledger) {
 		m.waiters.add(-1)
 		if held {
@@ -49,7 +51,7 @@ func (m *meter) contend(mode mode, s *sampler, lock bareLock) {
 
 // waitedSinceStart records an acquisition that was requested before the profile began.
 func (m *meter) waitedSinceStart(mode mode) {
-	calls := callers(mode)
+	calls := callers(mode, wholeStack)
 	record(func(l *ledger) { l.endEarlyWait(m, l.site(&calls)) })
 }
 
@@ -58,7 +60,7 @@ func (m *meter) tried(mode mode, s *sampler) bool {
 	switch tick := loadTick(); {
 	case tick == notProfiling:
 	case m.hasWaiters():
-		calls := callers(mode)
+		calls := callers(mode, wholeStack)
 		record(func(l *ledger) { l.acquire(m, l.site(&calls), 1) })
 	default:
 		m.count(mode, s, tick)
@@ -68,30 +70,22 @@ func (m *meter) tried(mode mode, s *sampler) bool {
 
 // count notes an uncontended acquisition.
 func (m *meter) count(mode mode, s *sampler, tick tick) {
-	if s.stamp.load() != tick {
-		s.restamp(tick)
-	}
-	if left := s.toSkip.add(-1); left < 0 {
-		m.sample(mode, s, left == -1)
+	if toSkip := s.advance(tick, 1); toSkip <= 0 {
+		m.sample(mode, s, toSkip != drawing)
 	}
 }
 
 // sample traces a block's pick, or a reader that came before the next block was drawn and so stands for itself.
 func (m *meter) sample(mode mode, s *sampler, picked bool) {
-	calls := callers(mode)
+	ended := block(s.block.load())
+	calls := callers(mode, ended.depth())
 	record(func(l *ledger) {
 		site := l.site(&calls)
 		if !picked {
 			l.acquire(m, site, 1)
 			return
 		}
-		ended := block(s.block.load())
-		if ended.isFirst() {
-			l.firstBlocks += ended.length()
-			coarse.firstPeriod.store(l.period(l.firstBlocks))
-		}
-		site.requests += ended.length()
-		s.draw(ended.rest(), min(l.period(site.requests), site.longestPeriod()), 0)
+		s.follow(ended, l.nextBlock(site, ended))
 		l.acquire(m, site, ended.length())
 	})
 }
@@ -99,12 +93,16 @@ func (m *meter) sample(mode mode, s *sampler, picked bool) {
 // release ends a hold. A hold that was not traced is named by the place where it ends.
 func (m *meter) release(mode mode, s *sampler) {
 	ended := now()
-	end := ending{mode: mode, at: ended, overhead: now() - ended, long: s.heldLong(), stamp: s.stamp.load()}
+	end := ending{mode: mode, at: ended, overhead: 2 * (now() - ended), long: s.heldLong(), stamp: s.load().stamp()}
 	if mode == write && m.traced.load() != 0 {
 		record(func(l *ledger) { l.release(m, nil, end) })
 		return
 	}
-	calls := callers(mode)
+	depth := shortStack
+	if end.long || m.hasWaiters() {
+		depth = wholeStack
+	}
+	calls := callers(mode, depth)
 	record(func(l *ledger) { l.release(m, l.site(&calls), end) })
 }
 
@@ -112,7 +110,7 @@ func (m *meter) release(mode mode, s *sampler) {
 type ending struct {
 	mode     mode
 	at       time.Duration
-	overhead time.Duration // of one reading of the clock, which is longer than many holds
+	overhead time.Duration // the meter's part of a timed hold, which was measured at two readings of the clock
 	long     bool          // by the coarse clock
 	stamp    tick          // of the latest acquisition in this mode
 }

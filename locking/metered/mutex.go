@@ -31,7 +31,7 @@ func (m *Mutex) Lock() {
 		}
 	case m.meter.hasWaiters() || !m.mu.TryLock():
 		m.meter.contend(write, &m.writes, &m.mu)
-	default:
+	case !m.writes.skips(tick):
 		m.meter.count(write, &m.writes, tick)
 	}
 }
@@ -68,7 +68,7 @@ func (m *RWMutex) Lock() {
 		}
 	case m.meter.hasWaiters() || !m.mu.TryLock():
 		m.meter.contend(write, &m.writes, &m.mu)
-	default:
+	case !m.writes.skips(tick):
 		m.meter.count(write, &m.writes, tick)
 	}
 }
@@ -97,7 +97,7 @@ func (m *RWMutex) RLock() {
 		}
 	case m.meter.hasWaiters() || !m.mu.TryRLock():
 		m.meter.contend(read, &m.reads, (*readSide)(&m.mu))
-	default:
+	case !m.reads.skips(tick):
 		m.meter.count(read, &m.reads, tick)
 	}
 }

@@ -56,6 +56,7 @@ func start(w io.Writer) (*session, error) {
 	books.update(func(l *ledger) {
 		l.begin(now())
 		coarse.firstPeriod.store(1)
+		coarse.first.store(l.firstTick)
 		setTick(l.firstTick, l.firstTick)
 		running.stopClock = keepTime(l.firstTick, l.start)
 	})
@@ -113,7 +114,7 @@ func stuckSinceStart() map[calls]int64 {
 	}
 	stuck := map[calls]int64{}
 	for stack, count := range stacks {
-		frames := framesOf(stack)
+		frames := (&calls{stack: stack}).frames()
 		caller := slices.IndexFunc(frames, func(f runtime.Frame) bool { return !isStandard(f.Function) })
 		if caller < 1 || frames[0].Function != "runtime.gopark" || !strings.HasPrefix(frames[caller-1].Function, "sync.") {
 			continue

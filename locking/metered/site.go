@@ -10,13 +10,19 @@ import (
 
 // calls is a request for a lock as it is captured: the mode, and the innermost return addresses.
 type calls struct {
-	stack [32]uintptr // ends at the first zero
+	stack [wholeStack]uintptr // ends at the first zero
 	mode  mode
 }
 
-func callers(mode mode) (c calls) {
+// Walking the stack is most of the meter's cost, so a walk that only has to name a function is short.
+const (
+	wholeStack = 32
+	shortStack = 5
+)
+
+func callers(mode mode, depth int) (c calls) {
 	const ownFrames = 4 // at least: runtime.Callers, this, a method of meter and one of the lock
-	runtime.Callers(ownFrames, c.stack[:])
+	runtime.Callers(ownFrames, c.stack[:depth])
 	c.mode = mode
 	return c
 }
@@ -60,22 +66,27 @@ type function struct{ takesReads, releasesOwnReads bool }
 // Unknown is the holder of a lock that was taken without being traced, and has not been released.
 const Unknown = "unknown"
 
-// Recursion can make any number of stacks. Past this many, new ones are cut short.
+// Recursion can make any number of stacks. Past this many, new ones are treated as short.
 var maxSites = 20_000
 
-const shortened = 6
-
+// site looks up a stack. A short one is taken to go on as the latest whole one that began in the same way.
 func (l *ledger) site(c *calls) *site {
+	short := *c
+	clear(short.stack[shortStack:])
 	s := l.sites[*c]
-	if s == nil && len(l.sites) >= maxSites {
-		c = &calls{stack: c.stack, mode: c.mode}
-		clear(c.stack[shortened:])
-		s = l.sites[*c]
+	if *c == short || s == nil && len(l.sites) >= maxSites {
+		c, s = &short, l.latest[short]
 	}
-	if s != nil {
-		return s
+	if s == nil {
+		s = l.newSite(c)
+		l.sites[*c] = s
 	}
-	frames := framesOf(c.stack)
+	l.latest[short] = s
+	return s
+}
+
+func (l *ledger) newSite(c *calls) *site {
+	frames := c.frames()
 	caller := slices.IndexFunc(frames, func(f runtime.Frame) bool { return !IsWrapper(f.Function) })
 	if caller < 0 { // go m.Unlock()
 		frames, caller = []runtime.Frame{{Function: Unknown}}, 0
@@ -84,18 +95,16 @@ func (l *ledger) site(c *calls) *site {
 	if l.functions[name] == nil {
 		l.functions[name] = &function{}
 	}
-	s = &site{mode: c.mode, frames: frames[caller:], function: l.functions[name]}
-	l.sites[*c] = s
-	return s
+	return &site{mode: c.mode, frames: frames[caller:], function: l.functions[name]}
 }
 
 // unknown is the site of an empty stack.
 func (l *ledger) unknown() *site { return l.site(&calls{}) }
 
-func framesOf(stack [32]uintptr) (frames []runtime.Frame) {
-	depth := slices.Index(append(stack[:], 0), 0)
-	iterator := runtime.CallersFrames(stack[:depth])
-	for more := depth > 0; more; {
+func (c *calls) frames() (frames []runtime.Frame) {
+	stack := slices.DeleteFunc(slices.Clone(c.stack[:]), func(pc uintptr) bool { return pc == 0 })
+	iterator := runtime.CallersFrames(stack)
+	for more := len(stack) > 0; more; {
 		var frame runtime.Frame
 		frame, more = iterator.Next()
 		frames = append(frames, frame)

@@ -24,10 +24,3 @@ func (w *word) store(value int32) {
 	w.value.Store(value)
 	showSync()
 }
-
-func (w *word) swap(value int32) (old int32) {
-	hideSync()
-	old = w.value.Swap(value)
-	showSync()
-	return old
-}
