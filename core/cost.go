@@ -9,6 +9,7 @@ import (
 
 // addCost makes the actor owe the declared cost of an operation or a step, and that of some objects that it visits.
 func (s *Scheduler) addCost(a *kit.Actor, op locking.Op, objects int) {
+	a.Count(op)
 	if s.hooks.Costs != nil {
 		s.owe(a, op, 1, objects)
 	}

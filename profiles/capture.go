@@ -1,4 +1,4 @@
-// Package profiles writes pprof profiles of a run's measured window and draws them.
+// Package profiles writes pprof profiles of a run's measured window, draws them, and reads lock profiles.
 //
 // Go's mutex, block and heap profiles count from the start of the process, so
 // a [Capture] subtracts what they held when the window opened. It also removes
@@ -46,7 +46,7 @@ type Capture struct {
 // PrepareDir creates dir if need be, and checks that every profile can be written there, so that no window is measured in vain.
 func PrepareDir(dir string) error {
 	err := os.MkdirAll(dir, 0o777)
-	for _, name := range []string{"cpu", "mutex", "block", "heap", "lag"} {
+	for _, name := range []string{"cpu", "mutex", "block", "heap", "lag", "locks"} {
 		if err == nil {
 			err = checkWritable(filepath.Join(dir, name+".pprof"))
 		}
@@ -115,7 +115,9 @@ func (c *Capture) Stop() error {
 		p.TimeNanos, p.DurationNanos = c.opened.UnixNano(), window.Nanoseconds()
 		return save(c.dir, name, p.Compact())
 	}
-	_ = os.Remove(filepath.Join(c.dir, "lag.pprof")) // an earlier run's would pass for this one's
+	for _, name := range []string{"lag.pprof", "locks.pprof"} {
+		_ = os.Remove(filepath.Join(c.dir, name)) // an earlier run's would pass for this one's
+	}
 	err = write("cpu", tidyCPU, nil, c.cpu.Bytes())
 	for i, kind := range cumulative {
 		err = errors.Join(err, write(kind.name, kind.tidy, c.before[i], after[i]))

@@ -18,15 +18,11 @@ const forecastComment = "This is a forecast"
 // code: from the root they name the queue, what its goroutine was doing, the
 // lock it waited for, and who held that. The values are lag summed over events.
 func WriteLag(dir string, s sample.Sample) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("profile folder: %w", err)
-	}
 	lag := &profile.ValueType{Type: "lag", Unit: "nanoseconds"}
 	p := &profile.Profile{
-		SampleType:    []*profile.ValueType{lag},
-		PeriodType:    lag,
-		Period:        1,
-		DurationNanos: nanoseconds(s.Duration),
+		SampleType: []*profile.ValueType{lag},
+		PeriodType: lag,
+		Period:     1,
 		// A mapping that has its functions keeps pprof from looking for a binary.
 		Mapping: []*profile.Mapping{{ID: 1, File: "rmbench", HasFunctions: true}},
 		Comments: []string{
@@ -40,15 +36,24 @@ func WriteLag(dir string, s sample.Sample) error {
 			addBlame(p, string(q)+" lag", s.Of(q).Blame)
 		}
 	}
+	return saveMetered(dir, "lag", p, s)
+}
+
+// saveMetered writes a profile that was made from a sample, and not by the runtime.
+func saveMetered(dir, name string, p *profile.Profile, s sample.Sample) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("profile folder: %w", err)
+	}
+	p.DurationNanos = nanoseconds(s.Duration)
 	if s.ForecastCores > 0 {
 		p.Comments = append(p.Comments, fmt.Sprintf("%s for %d cores, not a measurement", forecastComment, s.ForecastCores))
 	}
-	return save(dir, "lag", p.Compact())
+	return save(dir, name, p.Compact())
 }
 
 func addBlame(p *profile.Profile, queue string, blame sample.Blame) {
 	for _, part := range blame.Parts {
-		addStack(p, nanoseconds(part.Lag), append([]string{queue}, frames(part.Cause)...))
+		addStack(p, append([]string{queue}, frames(part.Cause)...), nanoseconds(part.Lag))
 	}
 }
 
@@ -76,8 +81,8 @@ func frames(c sample.Cause) []string {
 }
 
 // addStack gives each frame a function and a location of its own, for Compact to merge.
-func addStack(p *profile.Profile, value int64, rootFirst []string) {
-	measured := &profile.Sample{Value: []int64{value}}
+func addStack(p *profile.Profile, rootFirst []string, values ...int64) *profile.Sample {
+	measured := &profile.Sample{Value: values}
 	for _, name := range slices.Backward(rootFirst) {
 		id := uint64(len(p.Function) + 1)
 		function := &profile.Function{ID: id, Name: name}
@@ -86,6 +91,7 @@ func addStack(p *profile.Profile, value int64, rootFirst []string) {
 		measured.Location = append(measured.Location, location)
 	}
 	p.Sample = append(p.Sample, measured)
+	return measured
 }
 
 func nanoseconds(seconds float64) int64 { return int64(math.Round(seconds * 1e9)) }

@@ -53,8 +53,8 @@ type line struct {
 }
 
 type held struct {
-	acquisitions int64
-	time         time.Duration
+	count int64
+	time  time.Duration
 }
 
 const maxProfileSize = 256 << 20
@@ -139,7 +139,10 @@ func summarize(p *profile.Profile, columns []int) *Locks {
 	for _, s := range p.Sample {
 		acquisitions, hold, contentions, delay := s.Value[columns[0]], s.Value[columns[1]], s.Value[columns[2]], s.Value[columns[3]]
 		at := callSite(s)
-		locks.lines[at] = held{locks.lines[at].acquisitions + acquisitions, locks.lines[at].time + time.Duration(hold)}
+		locks.lines[at] = held{
+			count: locks.lines[at].count + cmp.Or(number(s, operationsLabel), acquisitions),
+			time:  locks.lines[at].time + time.Duration(hold-number(s, overlapLabel)),
+		}
 		site := Site{Function: at.function, Mode: at.mode}
 		sites[site] = sums{sites[site].count + acquisitions, sites[site].hold + hold, sites[site].delay + delay}
 		if contentions != 0 || delay != 0 {
@@ -183,6 +186,13 @@ func label(s *profile.Sample, key string) string {
 	return metered.Unknown
 }
 
+func number(s *profile.Sample, key string) int64 {
+	if values := s.NumLabel[key]; len(values) > 0 {
+		return values[0]
+	}
+	return 0
+}
+
 func seconds(nanoseconds int64) float64 { return float64(nanoseconds) / 1e9 }
 
 // Find returns the functions whose names end so. A whole name, and then whole words, come before other matches.
@@ -209,12 +219,13 @@ func (l *Locks) Find(end string) []string {
 
 // Holds returns how often a function took the lock that it held longest, and for how long in all.
 // Its other locks are most likely taken inside that one, and would count the same time again.
-func (l *Locks) Holds(function string) (acquisitions int64, total time.Duration) {
+// In the profile of a run, the count is of operations.
+func (l *Locks) Holds(function string) (count int64, total time.Duration) {
 	var longest held
 	for at, h := range l.lines {
-		if at.function == function && cmp.Or(cmp.Compare(h.time, longest.time), cmp.Compare(h.acquisitions, longest.acquisitions)) > 0 {
+		if at.function == function && cmp.Or(cmp.Compare(h.time, longest.time), cmp.Compare(h.count, longest.count)) > 0 {
 			longest = h
 		}
 	}
-	return longest.acquisitions, longest.time
+	return longest.count, longest.time
 }

@@ -52,7 +52,7 @@ func Measure(ctx context.Context, run *input.Run) (sample.Sample, error) {
 
 func writeLagProfile(run *input.Run, s sample.Sample) error {
 	if dir := run.Options.Profile; dir != "" && !run.Options.Unmetered {
-		return profiles.WriteLag(dir, s)
+		return cmp.Or(profiles.WriteLag(dir, s), profiles.WriteLocks(dir, s))
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ type Actor struct {
 	actorChecker   *actorChecker        // nil when unchecked
 	held           []holding
 	uses           [locking.OpCount][locking.ClassCount]use
+	operations     [locking.OpCount]int64
 	debts          []debt
 	delegation     *delegation // nil without a Combiner
 	timesEveryHold bool

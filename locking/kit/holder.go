@@ -61,17 +61,15 @@ func (w *waitList) join(a *Actor) {
 }
 
 // leave charges the rest of a's wait, the hand-over included, to the last holder.
-func (w *waitList) leave(a *Actor) (now time.Duration) {
+func (w *waitList) leave(a *Actor) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	now = a.now()
-	a.stretches = append(a.stretches, stretch(w.blamed.Load(), now))
+	a.stretches = append(a.stretches, stretch(w.blamed.Load(), a.now()))
 	i := slices.Index(w.waiters, a)
 	w.waiters = slices.Delete(w.waiters, i, i+1)
 	if len(w.waiters) == 0 {
 		w.blamed.Store(noWaiters)
 	}
-	return now
 }
 
 func (w *waitList) acquiredBy(a *Actor) { w.changeHands(a, w.blamed.Load()) }
@@ -106,9 +104,7 @@ func (a *Actor) beginWait(on *waitList) (began time.Duration) {
 		return 0
 	}
 	began = a.now()
-	if a.OnWait != nil {
-		on.join(a)
-	}
+	on.join(a)
 	return began
 }
 
@@ -116,12 +112,9 @@ func (a *Actor) endWait(on *waitList, class locking.Class, began time.Duration) 
 	if a.now == nil {
 		return
 	}
-	var ended time.Duration
+	on.leave(a)
+	a.addWait(class, began)
 	if a.OnWait != nil {
-		ended = on.leave(a)
 		a.OnWait(class, began, a.stretches)
-	} else {
-		ended = a.now()
 	}
-	a.uses[a.op][class].wait += ended - began
 }

@@ -17,6 +17,51 @@ type Usage struct {
 	Wait, Hold time.Duration
 	// SharedHold is the part of Hold in which the lock was open to other readers.
 	SharedHold time.Duration
+	// NestedWait is the part of Hold that went in waiting for other locks.
+	NestedWait time.Duration
+	// Operations is how often Op was counted, whatever locks it took.
+	Operations int64
+	// Shared says that some of the holds were open to other readers.
+	Shared bool
+	// WaitedFor splits Wait by the holder's operation. Its last entry is for holders that were not seen.
+	WaitedFor waitsByHolder
+}
+
+type waitsByHolder [locking.OpCount + 1]struct {
+	Count int64 // each wait counts once, against the holder of its longest stretch
+	Time  time.Duration
+}
+
+func (w *waitsByHolder) add(began time.Duration, stretches []Stretch) {
+	var longest time.Duration
+	culprit := locking.OpCount
+	for _, s := range stretches {
+		holder := locking.OpCount
+		if s.Known {
+			holder = s.Holder.Op
+		}
+		took := s.Until - began
+		if took >= longest {
+			longest, culprit = took, holder
+		}
+		w[holder].Time += took
+		began = s.Until
+	}
+	w[culprit].Count++
+}
+
+// addWait meters the wait whose stretches the actor has.
+func (a *Actor) addWait(class locking.Class, began time.Duration) {
+	took := a.stretches[len(a.stretches)-1].Until - began
+	u := &a.uses[a.op][class]
+	u.wait += took
+	if u.waitedFor == nil {
+		u.waitedFor = new(waitsByHolder)
+	}
+	u.waitedFor.add(began, a.stretches)
+	for _, h := range a.held {
+		a.uses[a.op][h.lock.class].nestedWait += took
+	}
 }
 
 // Reading the clock twice costs twenty times an uncontended lock, which would
@@ -38,6 +83,10 @@ type use struct {
 
 	steps                int64
 	stepHold, stepShared time.Duration
+
+	everShared bool
+	nestedWait time.Duration
+	waitedFor  *waitsByHolder // nil until the first wait
 }
 
 func (u *use) addStep(hold time.Duration, shared bool) {
@@ -45,6 +94,7 @@ func (u *use) addStep(hold time.Duration, shared bool) {
 	u.stepHold += hold
 	if shared {
 		u.stepShared += hold
+		u.everShared = true
 	}
 }
 
@@ -58,6 +108,7 @@ func (u *use) startTiming(a *Actor) time.Duration {
 func (u *use) timed(hold time.Duration, shared bool) {
 	if shared {
 		u.shared += hold
+		u.everShared = true
 	}
 	u.timedHolds++
 	if u.timedHolds <= alwaysTimed {
@@ -80,6 +131,9 @@ func (u *use) hold() time.Duration {
 	}
 }
 
+// Count notes one operation or step, in the unit that its cost is for: a kill for each victim, say.
+func (a *Actor) Count(op locking.Op) { a.operations[op]++ }
+
 // Meter sums what these actors did. Their goroutines must have stopped.
 func Meter(actors []*Actor) []Usage {
 	var all []Usage
@@ -92,6 +146,15 @@ func Meter(actors []*Actor) []Usage {
 				sum.Contended += use.contended
 				sum.Wait += use.wait
 				sum.Steps += use.steps
+				sum.Operations += a.operations[op]
+				sum.NestedWait += use.nestedWait
+				sum.Shared = sum.Shared || use.everShared
+				if use.waitedFor != nil {
+					for holder, waited := range use.waitedFor {
+						sum.WaitedFor[holder].Count += waited.Count
+						sum.WaitedFor[holder].Time += waited.Time
+					}
+				}
 				sum.Hold += use.hold() + use.stepHold
 				sum.SharedHold += use.stepShared + time.Duration(float64(use.hold())*float64(use.shared)/float64(max(use.first+use.sampled, 1)))
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
+	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/profiles"
 )
 
@@ -27,7 +28,7 @@ type heldCost struct {
 
 // printLockCosts prints a cost model in which each operation costs the mean hold of its functions.
 func printLockCosts(out *printer, locks *profiles.Locks, mappings []string) error {
-	costs := map[cost.Point]*heldCost{}
+	costs := map[locking.Op]*heldCost{}
 	for _, mapping := range mappings {
 		if err := addHeldCost(costs, locks, mapping); err != nil {
 			return fmt.Errorf("--as %q: %w", mapping, err)
@@ -42,24 +43,24 @@ func printLockCosts(out *printer, locks *profiles.Locks, mappings []string) erro
 	out.linef("description: Mean holds in a lock profile of %s, %s at one size; they may not carry to others", sample.Seconds(locks.Seconds), found)
 	out.row("# A hold includes what its function calls, and leaves out the work that it does outside the lock.")
 	out.row("costs:")
-	for _, point := range slices.Sorted(maps.Keys(costs)) {
-		c := costs[point]
+	for _, op := range slices.Sorted(maps.Keys(costs)) {
+		c := costs[op]
 		entry := fmt.Sprintf("cpu: %s", strings.Replace((c.held/time.Duration(c.holds)).String(), "µ", "u", 1))
 		if c.under != "" {
 			entry += ", under: " + c.under
 		}
 		out.linef("  # %s holds by %+q", humanize.Comma(c.holds), strings.Join(c.functions, ", "))
-		out.linef("  %s: {%s}", point, entry)
+		out.linef("  %s: {%s}", op, entry)
 	}
 	return nil
 }
 
-func addHeldCost(costs map[cost.Point]*heldCost, locks *profiles.Locks, mapping string) error {
+func addHeldCost(costs map[locking.Op]*heldCost, locks *profiles.Locks, mapping string) error {
 	end, operation, _ := strings.Cut(mapping, "=")
 	if end = strings.TrimSpace(end); end == "" || operation == "" {
 		return errors.New("expected FUNCTION=OPERATION or FUNCTION=OPERATION@LOCK, such as tryAllocate=grant")
 	}
-	point, under, err := parsePlace(operation)
+	op, under, err := parsePlace(operation)
 	if err != nil {
 		return err
 	}
@@ -74,12 +75,12 @@ func addHeldCost(costs map[cost.Point]*heldCost, locks *profiles.Locks, mapping 
 	case held/time.Duration(holds) > scenario.MaxCost:
 		return fmt.Errorf("the holds of %s pass the limit of %v for a cost", function, scenario.MaxCost)
 	}
-	if costs[point] == nil {
-		costs[point] = &heldCost{under: under}
+	if costs[op] == nil {
+		costs[op] = &heldCost{under: under}
 	}
-	c := costs[point]
+	c := costs[op]
 	if c.under != under {
-		return fmt.Errorf("another --as puts %s under a different lock", point)
+		return fmt.Errorf("another --as puts %s under a different lock", op)
 	}
 	if !slices.Contains(c.functions, function) {
 		c.functions, c.holds, c.held = append(c.functions, function), c.holds+holds, c.held+held
@@ -88,19 +89,19 @@ func addHeldCost(costs map[cost.Point]*heldCost, locks *profiles.Locks, mapping 
 }
 
 // parsePlace reads OPERATION or OPERATION@LOCK.
-func parsePlace(place string) (point cost.Point, under string, err error) {
+func parsePlace(place string) (op locking.Op, under string, err error) {
 	operation, under, named := strings.Cut(place, "@")
-	if point, err = cost.Parse(operation); err != nil || !named {
-		return point, "", err
+	if op, err = locking.OpNamed(operation); err != nil || !named {
+		return op, "", err
 	}
 	var known []string
-	for _, class := range point.Classes() {
+	for _, class := range cost.Places(op) {
 		known = append(known, class.String())
 	}
 	if under = strings.ToLower(strings.TrimSpace(under)); !slices.Contains(known, under) {
-		err = fmt.Errorf("%s is not paid under %q; its locks are %s", point, under, text.List(known))
+		err = fmt.Errorf("%s is not paid under %q; its locks are %s", op, under, text.List(known))
 	}
-	return point, under, err
+	return op, under, err
 }
 
 func findFunction(locks *profiles.Locks, end string) (string, error) {

@@ -150,14 +150,24 @@ func (r lockReport) printTables(out *printer) {
 		out.row("An unknown holder took the lock untraced, as before the profile, and was not seen to release it.")
 	}
 
-	out.section("Who holds longest", "mode", "held", "of the time", "each")
-	for _, site := range r.Sites[:min(len(r.Sites), lockRows)] {
+	for i, site := range r.Sites {
+		if i == lockRows || site.HoldSeconds <= 0 {
+			break
+		}
+		if i == 0 {
+			out.section("Who holds longest", "mode", "held", "of the time", "each")
+		}
 		out.row(shortName(site.Function, nameWidth), site.Mode, sample.Seconds(site.HoldSeconds), shareOf(site.HoldSeconds, r.Seconds),
 			sample.Seconds(site.HoldSeconds/float64(max(site.Acquisitions, 1))))
 	}
 
-	out.section("What is taken most", "mode", "acquisitions", "share", "waited")
-	for _, site := range r.mostTaken[:min(len(r.Sites), lockRows)] {
+	for i, site := range r.mostTaken {
+		if i == lockRows || site.Acquisitions <= 0 {
+			break
+		}
+		if i == 0 {
+			out.section("What is taken most", "mode", "acquisitions", "share", "waited")
+		}
 		out.row(shortName(site.Function, nameWidth), site.Mode, humanize.Comma(site.Acquisitions),
 			shareOf(float64(site.Acquisitions), float64(r.acquisitions)), sample.Seconds(site.WaitSeconds))
 	}
@@ -176,11 +186,14 @@ func shareOf(part, whole float64) string {
 
 var importPath = regexp.MustCompile(`^[^\[(]*/`)
 
-// shortName drops a function's import path, and then its package, to fit.
+// shortName drops a function's import path, and then its package and punctuation, to fit.
 func shortName(function string, width int) string {
 	name := importPath.ReplaceAllString(function, "")
 	if _, rest, found := strings.Cut(name, "."); found && len([]rune(name)) > width {
 		name = rest
+	}
+	if len([]rune(name)) > width {
+		name = strings.NewReplacer("(*", "", ")", "").Replace(name)
 	}
 	return endOf(name, width)
 }

@@ -41,6 +41,7 @@ func MeanBurst(windows []Sample) Sample {
 		mean.Metrics[unit] /= n
 	}
 	mean.Bursts, mean.Duration, mean.Locks = len(windows), total/n, meanLocks(windows)
+	mean.LockWaits = meanLockWaits(windows)
 	for _, q := range Queues() {
 		if lag := mean.Of(q); lag.Curve != nil {
 			lag.Blame = meanBlame(windows, q)
@@ -70,12 +71,36 @@ func meanLocks(windows []Sample) (mean []LockStat) {
 				i, mean = len(mean), append(mean, LockStat{Class: lock.Class, Op: lock.Op})
 			}
 			to := &mean[i]
+			to.Steps += lock.Steps
+			to.Operations += lock.Operations
+			to.NestedWait += lock.NestedWait / n
+			to.Shared = to.Shared || lock.Shared
 			to.Acquisitions, to.Contended = to.Acquisitions+lock.Acquisitions, to.Contended+lock.Contended
 			to.Wait, to.Hold, to.SharedHold = to.Wait+lock.Wait/n, to.Hold+lock.Hold/n, to.SharedHold+lock.SharedHold/n
 		}
 	}
 	for i, sum := range mean { // rounded up, so that what happened once is not lost
+		mean[i].Operations = int64(math.Ceil(float64(sum.Operations) / n))
+		mean[i].Steps = int64(math.Ceil(float64(sum.Steps) / n))
 		mean[i].Acquisitions, mean[i].Contended = int64(math.Ceil(float64(sum.Acquisitions)/n)), int64(math.Ceil(float64(sum.Contended)/n))
+	}
+	return mean
+}
+
+func meanLockWaits(windows []Sample) (mean []HolderWait) {
+	n := float64(len(windows))
+	for _, w := range windows {
+		for _, wait := range w.LockWaits {
+			i := slices.IndexFunc(mean, func(m HolderWait) bool { return m.Class == wait.Class && m.Op == wait.Op && m.Holder == wait.Holder })
+			if i < 0 {
+				i, mean = len(mean), append(mean, HolderWait{Class: wait.Class, Op: wait.Op, Holder: wait.Holder})
+			}
+			mean[i].Count += wait.Count
+			mean[i].Wait += wait.Wait / n
+		}
+	}
+	for i, sum := range mean {
+		mean[i].Count = int64(math.Ceil(float64(sum.Count) / n))
 	}
 	return mean
 }

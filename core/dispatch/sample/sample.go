@@ -96,6 +96,8 @@ type Sample struct {
 	// Queues has what the fields above lack of the other queues.
 	Queues map[Queue]QueueLag `json:"queues,omitempty"`
 	Locks  []LockStat         `json:"locks,omitempty"`
+	// LockWaits is for the lock profile, and is not stored.
+	LockWaits []HolderWait `json:"-"`
 	// Usage follows the leaves with the largest guarantees.
 	Usage []Usage `json:"usage,omitempty"`
 }
@@ -182,4 +184,17 @@ type LockStat struct {
 	Hold         float64 `json:"hold"`
 	// SharedHold is the part of Hold in which other readers could hold the lock too.
 	SharedHold float64 `json:"sharedHold,omitempty"`
+
+	// The rest is for the lock profile, and is not stored. Package kit's Usage describes it.
+	Shared     bool    `json:"-"`
+	Steps      int64   `json:"-"`
+	Operations int64   `json:"-"`
+	NestedWait float64 `json:"-"`
+}
+
+// HolderWait is the part of a LockStat's wait that one holder's operation caused. Holder is empty if it was not seen.
+type HolderWait struct {
+	Class, Op, Holder string
+	Count             int64
+	Wait              float64
 }

@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/pprof"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/pprof/profile"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/metered"
+	"github.com/rmbench/rmbench/profiles"
+)
+
+var updateLocks = flag.Bool("update-locks", false, "rewrite the files in testdata/locks")
+
+// lockSample is holds, or with a holder waits. Each has a wrapper's frame inside its function.
+type lockSample struct {
+	function, mode, holder string
+	count                  int64
+	time                   time.Duration
+}
+
+// lockProfile writes ten seconds of a program to locks.pprof in the working directory.
+func lockProfile(t *testing.T, samples ...lockSample) {
+	p := metered.NewProfile()
+	p.DurationNanos = int64(10 * time.Second)
+	for i, s := range samples {
+		added := &profile.Sample{Value: []int64{s.count, int64(s.time), 0, 0}, Label: map[string][]string{"mode": {s.mode}}}
+		if s.holder != "" {
+			added.Value, added.Label["holder"] = []int64{0, 0, s.count, int64(s.time)}, []string{s.holder}
+		}
+		for _, name := range []string{"example.com/app/locking.(*RWMutex).Lock", s.function, "main.main"} {
+			id := uint64(len(p.Function) + 1)
+			function := &profile.Function{ID: id, Name: name}
+			location := &profile.Location{ID: id, Line: []profile.Line{{Function: function, Line: int64(i)}}}
+			p.Function, p.Location = append(p.Function, function), append(p.Location, location)
+			added.Location = append(added.Location, location)
+		}
+		p.Sample = append(p.Sample, added)
+	}
+	var encoded bytes.Buffer
+	require.NoError(t, p.Write(&encoded))
+	require.NoError(t, os.WriteFile("locks.pprof", encoded.Bytes(), 0o600))
+}
+
+const (
+	allocateSite = "example.com/app/core.(*App).allocate"
+	reportSite   = "example.com/app/web.(*Server).report"
+	getterSite   = "example.com/app/core.(*Ask).isAllocated"
+)
+
+var contendedLocks = []lockSample{
+	{allocateSite, "write", "", 9800, 8600 * time.Millisecond},
+	{allocateSite, "read", "", 49_000, 100 * time.Millisecond},
+	{reportSite, "read", "", 420, 210 * time.Millisecond},
+	{"example.com/app/core.reallocate", "write", "", 10, time.Millisecond},
+	{"example.com/app/admin.report", "read", "", 1, time.Millisecond},
+	{reportSite, "read", allocateSite, 410, 3200 * time.Millisecond},
+	{allocateSite, "write", reportSite, 380, 100 * time.Millisecond},
+}
+
+func crowdedLocks() (samples []lockSample) {
+	name := func(i int) string {
+		return fmt.Sprintf("example.com/app/cache.(*Shard[...]).%s%d", strings.Repeat("évict\x1b", 12), i)
+	}
+	for i := 1; i < 30; i++ {
+		samples = append(samples, lockSample{name(i), "write", "", int64(i) * 1e9, time.Duration(i) * time.Hour},
+			lockSample{name(i), "read", name(i + 1), int64(i) * 1e6, time.Duration(i) * time.Hour})
+	}
+	return samples
+}
+
+func TestLocksGolden(t *testing.T) {
+	golden, err := filepath.Abs("testdata/locks")
+	require.NoError(t, err)
+	t.Chdir(t.TempDir())
+	for name, test := range map[string]struct {
+		flags   string
+		samples []lockSample
+	}{
+		"contended.txt":  {"", contendedLocks},
+		"contended.json": {"--format json", contendedLocks},
+		"costs.yaml":     {"--as allocate=grant@application --as (*Server).report=Queue-Report --as admin.report=queue-report", contendedLocks},
+		"crowded.txt":    {"", crowdedLocks()},
+		"empty.txt":      {"", nil},
+		"empty.json":     {"--format json", nil},
+		"stuck.txt":      {"", []lockSample{{reportSite, "read", metered.Unknown, 3, 30 * time.Second}}},
+		"uncontended.txt": {"", []lockSample{
+			contendedLocks[0], {getterSite, "read", "", 74_000_000, 700 * time.Millisecond}, {reportSite, "read", allocateSite, 9, 20 * time.Millisecond},
+		}},
+	} {
+		lockProfile(t, test.samples...)
+		got := succeed(t, "locks locks.pprof "+test.flags)
+		if *updateLocks {
+			require.NoError(t, os.WriteFile(filepath.Join(golden, name), []byte(got), 0o600))
+		}
+		want, err := os.ReadFile(filepath.Join(golden, name))
+		require.NoError(t, err)
+		assert.Equal(t, string(want), got, name)
+		if test.flags == "" {
+			assert.LessOrEqual(t, strings.Count(got, "\n"), 32, name)
+			for line := range strings.SplitSeq(got, "\n") {
+				assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
+			}
+		}
+	}
+}
+
+func TestLocksRefusesOtherFilesAndBadMappings(t *testing.T) {
+	t.Chdir(t.TempDir())
+	lockProfile(t, contendedLocks...)
+	whole, err := os.ReadFile("locks.pprof")
+	require.NoError(t, err)
+	files := map[string][]byte{"empty": nil, "text": []byte("version: 1\n"), "cut": whole[:len(whole)/2]}
+	for _, kind := range []string{"mutex", "heap", "goroutine"} {
+		var encoded bytes.Buffer
+		require.NoError(t, pprof.Lookup(kind).WriteTo(&encoded, 0))
+		files[kind] = encoded.Bytes()
+	}
+	for name, data := range files {
+		require.NoError(t, os.WriteFile(name, data, 0o600))
+	}
+	for line, want := range map[string]string{
+		"locks":           "FILE",
+		"locks missing":   "missing",
+		"locks empty":     "until metered.StopProfile is called",
+		"locks text":      "not a pprof file; a lock profile comes from metered.StartProfile",
+		"locks cut":       "cut short",
+		"locks mutex":     "a mutex or block profile",
+		"locks heap":      "a heap profile",
+		"locks goroutine": "a goroutine profile",
+
+		"locks locks.pprof --as allocate":                     "expected FUNCTION=OPERATION",
+		"locks locks.pprof --as allocate=grnat":               "unknown operation",
+		"locks locks.pprof --as allocate=grant@plan":          "its locks are queue",
+		"locks locks.pprof --as alocate=grant":                "core.(*App).allocate",
+		"locks locks.pprof --as report=queue-report":          "several functions",
+		"locks locks.pprof --as allocate=grant --format json": "leave out --format",
+		"run --cost-model locks.pprof":                        "rmbench locks FILE --as",
+		"run --cost-model heap":                               "rmbench locks FILE --as",
+	} {
+		got := rmbench(t.Context(), line)
+		assert.Equal(t, exitBadInput, got.status, line)
+		assert.Contains(t, got.stderr, want, line)
+		assert.Empty(t, got.stdout, line)
+	}
+}
+
+func TestARunsLockProfileGivesItsCostsBack(t *testing.T) {
+	const us = time.Microsecond
+	declared := map[locking.Op]time.Duration{
+		locking.OpHeartbeat: 5 * us, locking.OpPropose: 8 * us, locking.OpGrant: 40 * us, locking.OpComplete: 15 * us, locking.OpAsk: 20 * us,
+		locking.OpSubmit: 200 * us, locking.OpCollect: 3 * us, locking.OpScan: 500 * us, locking.OpMark: 7 * us, locking.OpKill: 30 * us,
+	}
+	var costs, mappings string
+	for op, cpu := range declared {
+		costs += fmt.Sprintf(" --cost %s=%s", op, cpu)
+		mappings += fmt.Sprintf(" --as %s=%s", op, op)
+	}
+	for _, strategy := range []string{"global", "rwlock"} {
+		dir := t.TempDir()
+		file := filepath.Join(dir, "locks.pprof")
+		var run runObject
+		require.NoError(t, json.Unmarshal([]byte(succeed(t,
+			"run --scenario preemption-storm --forecast-cores 4 --format json --strategy "+strategy+costs+" --profile", dir)), &run))
+
+		model, err := scenario.ParseCostModel("made", []byte(succeed(t, "locks"+mappings, file)))
+		require.NoError(t, err)
+		for op, cpu := range declared {
+			assert.InEpsilon(t, cpu, model.Table[op].CPU, 0.15, "%s under %s", op, strategy)
+		}
+
+		locks, err := profiles.ReadLocks(file)
+		require.NoError(t, err)
+		assert.True(t, locks.Forecast)
+		var metered, profiled float64
+		for _, lock := range run.Locks {
+			metered += lock.Wait
+		}
+		for _, wait := range locks.Waits {
+			profiled += wait.Seconds
+		}
+		assert.InEpsilon(t, metered, profiled, 0.001)
+	}
+}
