@@ -71,7 +71,7 @@ func TestTidy(t *testing.T) {
 func synthetic(stacks []string) *profile.Profile {
 	p := &profile.Profile{SampleType: []*profile.ValueType{{Type: "delay"}}, Mapping: []*profile.Mapping{{ID: 1}}}
 	for _, stack := range stacks {
-		addStack(p, 1e9, strings.Fields(stack))
+		addStack(p, strings.Fields(stack), 1e9)
 	}
 	return p
 }

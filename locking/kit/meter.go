@@ -27,7 +27,10 @@ type Usage struct {
 	WaitedFor waitsByHolder
 }
 
-type waitsByHolder [locking.OpCount + 1]struct {
+type waitsByHolder [locking.OpCount + 1]Waits
+
+// Waits is those for one holder.
+type Waits struct {
 	Count int64 // each wait counts once, against the holder of its longest stretch
 	Time  time.Duration
 }

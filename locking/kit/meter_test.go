@@ -34,8 +34,9 @@ func TestMeterChargesWaitsAndHoldsByClassAndOperation(t *testing.T) {
 	c.lock.Unlock(other)
 
 	assert.Equal(t, []Usage{
-		{Class: locking.Scheduler, Op: locking.OpScan, Acquisitions: 1, Hold: 7 * time.Second, SharedHold: 7 * time.Second},
-		{Class: locking.Scheduler, Op: locking.OpKill, Acquisitions: 2, Contended: 1, Wait: 5 * time.Second, Hold: 5 * time.Second},
+		{Class: locking.Scheduler, Op: locking.OpScan, Acquisitions: 1, Hold: 7 * time.Second, SharedHold: 7 * time.Second, Shared: true},
+		{Class: locking.Scheduler, Op: locking.OpKill, Acquisitions: 2, Contended: 1, Wait: 5 * time.Second, Hold: 5 * time.Second,
+			WaitedFor: waitsByHolder{locking.OpScan: {Count: 1, Time: 5 * time.Second}}},
 		{Class: locking.Node, Op: locking.OpKill, Acquisitions: 1, Hold: 3 * time.Second},
 	}, Meter([]*Actor{scan, kill, other}))
 }

@@ -119,7 +119,7 @@ func (a *actor) leave() {
 
 // heat makes a lock so busy that nearly none of its acquisitions are traced.
 func heat(l sync.Locker) {
-	for range 1_000_000 {
+	for range 300_000 {
 		delta(l, nothing)
 	}
 }

@@ -119,10 +119,6 @@ func (l *ledger) open(m *meter, a *account, s *site, weight int64) {
 	a.holds[len(a.holds)-1].since = now() // last, to leave out the meter's own time
 }
 
-func (l *ledger) beginWait(m *meter, s *site, began time.Duration) {
-	l.account(m).join(s, max(began, l.start))
-}
-
 func (l *ledger) endWait(m *meter, s *site) {
 	a := l.account(m)
 	a.settle(l, now())

@@ -32,8 +32,12 @@ func (m *meter) contend(mode mode, s *sampler, lock bareLock) {
 		began = now()
 		held = lock.TryLock()
 	}
+	var waiter *site
 	if !held {
-		record(func(l *ledger) { l.beginWait(m, l.site(&calls), began) })
+		record(func(l *ledger) {
+			waiter = l.site(&calls)
+			l.account(m).join(waiter, max(began, l.start))
+		})
 		lock.Lock()
 	}
 	if tick := loadTick(); tick != notProfiling {
@@ -44,7 +48,7 @@ func (m *meter) contend(mode mode, s *sampler, lock bareLock) {
 		if held {
 			l.acquire(m, l.site(&calls), 1)
 		} else {
-			l.endWait(m, l.site(&calls))
+			l.endWait(m, waiter)
 		}
 	})
 }

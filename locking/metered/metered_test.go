@@ -1,7 +1,6 @@
 package metered_test
 
 import (
-	"errors"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -325,6 +324,6 @@ func TestCallsOutOfTurn(t *testing.T) {
 	require.Error(t, metered.StartProfile(nil))
 	require.NoError(t, metered.StartProfile(failingWriter{}))
 	require.ErrorIs(t, metered.StartProfile(io.Discard), metered.ErrRunning)
-	assert.True(t, errors.Is(metered.StopProfile(), os.ErrClosed))
+	require.ErrorIs(t, metered.StopProfile(), os.ErrClosed)
 	require.ErrorIs(t, metered.StopProfile(), metered.ErrNotRunning)
 }

@@ -71,10 +71,10 @@ func stop(wanted *session) error {
 		sessionMu.Unlock()
 		return ErrNotRunning
 	}
-	stuck := stuckSinceStart()
 	s.stopClock()
 	var p *profile.Profile
 	books.update(func(l *ledger) {
+		stuck := stuckSinceStart() // inside the ledger's mutex, or a wait that ends now would count twice
 		coarse.latest.store(notProfiling)
 		end := now()
 		l.finish(end)
