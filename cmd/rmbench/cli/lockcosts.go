@@ -26,33 +26,34 @@ type heldCost struct {
 	under     string // empty for the operation's default
 }
 
-// printLockCosts prints a cost model in which each operation costs the mean hold of its functions.
-func printLockCosts(out *printer, locks *profiles.Locks, mappings []string) error {
+// lockCosts writes a cost model in which each operation costs the mean hold of its functions.
+func lockCosts(locks *profiles.Locks, mappings []string) (string, error) {
 	costs := map[locking.Op]*heldCost{}
 	for _, mapping := range mappings {
 		if err := addHeldCost(costs, locks, mapping); err != nil {
-			return fmt.Errorf("--as %q: %w", mapping, err)
+			return "", fmt.Errorf("--as %q: %w", mapping, err)
 		}
 	}
 	source, found := cost.Measured, "measured"
 	if locks.Forecast {
 		source, found = cost.Declared, "forecast"
 	}
-	out.row("version: 1")
-	out.linef("source: %s", source)
-	out.linef("description: Mean holds in a lock profile of %s, %s at one size; they may not carry to others", sample.Seconds(locks.Seconds), found)
-	out.row("# A hold includes what its function calls, and leaves out the work that it does outside the lock.")
-	out.row("costs:")
+	var model strings.Builder
+	model.WriteString("version: 1\n")
+	fmt.Fprintf(&model, "source: %s\n", source)
+	fmt.Fprintf(&model, "description: Mean holds in a lock profile of %s, %s at one size; they may not carry to others\n", sample.Seconds(locks.Seconds), found)
+	model.WriteString("# A hold includes what its function calls, and leaves out the work that it does outside the lock.\n")
+	model.WriteString("costs:\n")
 	for _, op := range slices.Sorted(maps.Keys(costs)) {
 		c := costs[op]
 		entry := fmt.Sprintf("cpu: %s", strings.Replace((c.held/time.Duration(c.holds)).String(), "µ", "u", 1))
 		if c.under != "" {
 			entry += ", under: " + c.under
 		}
-		out.linef("  # %s holds by %+q", humanize.Comma(c.holds), strings.Join(c.functions, ", "))
-		out.linef("  %s: {%s}", op, entry)
+		fmt.Fprintf(&model, "  # %s holds by %+q\n", humanize.Comma(c.holds), strings.Join(c.functions, ", "))
+		fmt.Fprintf(&model, "  %s: {%s}\n", op, entry)
 	}
-	return nil
+	return model.String(), nil
 }
 
 func addHeldCost(costs map[locking.Op]*heldCost, locks *profiles.Locks, mapping string) error {

@@ -23,7 +23,7 @@ import (
 	"github.com/rmbench/rmbench/profiles"
 )
 
-var updateLocks = flag.Bool("update-locks", false, "rewrite the files in testdata/locks")
+var update = flag.Bool("update", false, "rewrite the files in testdata/locks")
 
 // lockSample is holds, or with a holder waits. Each has a wrapper's frame inside its function.
 type lockSample struct {
@@ -73,7 +73,7 @@ var contendedLocks = []lockSample{
 
 func crowdedLocks() (samples []lockSample) {
 	name := func(i int) string {
-		return fmt.Sprintf("example.com/app/cache.(*Shard[...]).%s%d", strings.Repeat("évict\x1b", 12), i)
+		return fmt.Sprintf("example.com/app/cache.(*Shard[...]).%s%d", strings.Repeat("Évict", 12)+"\x1b", i)
 	}
 	for i := 1; i < 30; i++ {
 		samples = append(samples, lockSample{name(i), "write", "", int64(i) * 1e9, time.Duration(i) * time.Hour},
@@ -103,7 +103,7 @@ func TestLocksGolden(t *testing.T) {
 	} {
 		lockProfile(t, test.samples...)
 		got := succeed(t, "locks locks.pprof "+test.flags)
-		if *updateLocks {
+		if *update {
 			require.NoError(t, os.WriteFile(filepath.Join(golden, name), []byte(got), 0o600))
 		}
 		want, err := os.ReadFile(filepath.Join(golden, name))
