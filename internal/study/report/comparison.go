@@ -94,7 +94,7 @@ func rankingCaption(table results.Table, others []sample.Unit) string {
 func shifts(table results.Table, colors palette) []grid {
 	g := grid{Title: "Each queue against " + table.Rows[0].Strategy, Columns: []column{strategyColumn}, Caption: "The change in each p99. " + answersMeaning}
 	for _, q := range sample.Queues() {
-		g.Columns = append(g.Columns, column{results.WaitIn(q), numeric, []string{"ratio of " + string(q.P99()), "answer"}})
+		g.Columns = append(g.Columns, column{results.WaitIn(q), numeric, []string{"ratio of " + string(q.P99()), "answer for " + string(q.P99())}})
 	}
 	for _, s := range ranked(table, colors) {
 		if !isCompared(table, s.Row, table.Headline) {

@@ -89,8 +89,13 @@ func trace(stretch []sample.Slice, look mark, value func(sample.Slice) float64) 
 		look.points = append(look.points, plotter.XY{X: slice.At, Y: value(slice)})
 	}
 	if len(stretch) < 4 {
-		look.glyph = draw.GlyphStyle{Color: look.line.Color, Radius: 0.8 + look.line.Width, Shape: draw.CircleGlyph{}}
+		return dotted(look)
 	}
+	return look
+}
+
+func dotted(look mark) mark {
+	look.glyph = draw.GlyphStyle{Color: look.line.Color, Radius: 0.8 + look.line.Width, Shape: draw.CircleGlyph{}}
 	return look
 }
 
@@ -105,7 +110,7 @@ func (t timeline) figure(scales timelineScales) figure {
 			waits.marks = slices.Insert(waits.marks, 0, trace(stretch, looks[i], func(s sample.Slice) float64 { return s.Lag }))
 			backlogs.marks = slices.Insert(backlogs.marks, 0, trace(stretch, looks[i], func(s sample.Slice) float64 { return float64(s.Backlog) }))
 		}
-		f.legend.add(results.WaitIn(q), looks[i])
+		f.legend.add(results.WaitIn(q), dotted(looks[i]))
 	}
 	if len(t.run.Rounds) > 0 {
 		f.legend.add("preemption round", mark{glyph: upright(ruleLine.Color)})

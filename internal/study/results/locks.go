@@ -57,7 +57,7 @@ func (r Row) LockUse(class string) (sum LockUse) {
 
 // isOneLock tells a class with one lock from a class with a lock for each object.
 func isOneLock(class string) bool {
-	return !slices.Contains([]string{"application", "node", "queue", "plan"}, class)
+	return !slices.Contains([]string{"application", "node", "queue", "plan", "membership"}, class)
 }
 
 // lockName reads like "the scheduler lock" or "the queue locks".
