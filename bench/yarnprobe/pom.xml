@@ -38,6 +38,11 @@
       <artifactId>slf4j-reload4j</artifactId>
       <version>1.7.36</version>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.3</version>
+    </dependency>
     <!-- The ResourceManager needs it, and Hadoop's client jars leave it out. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>

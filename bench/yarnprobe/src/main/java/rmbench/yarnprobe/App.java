@@ -3,7 +3,10 @@ package rmbench.yarnprobe;
 import java.util.List;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ContainerUpdates;
@@ -11,7 +14,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 
 /** A made-up application master. It calls the scheduler as Hadoop's RPC handler would. */
 final class App {
-  private static final Priority PRIORITY = Priority.newInstance(20);
+  static final Priority MASTER_PRIORITY = Priority.newInstance(0);
+  static final Priority TASK_PRIORITY = Priority.newInstance(20);
 
   private final CapacityScheduler scheduler;
   private final RMAppAttempt attempt;
@@ -23,7 +27,11 @@ final class App {
 
   /** Containers on any node. It replaces an earlier request of the same id. */
   static ResourceRequest request(long id, int containers) {
-    ResourceRequest request = ResourceRequest.newInstance(PRIORITY, ResourceRequest.ANY, Node.slots(1), containers);
+    return request(id, containers, Node.slots(1), TASK_PRIORITY);
+  }
+
+  static ResourceRequest request(long id, int containers, Resource size, Priority priority) {
+    ResourceRequest request = ResourceRequest.newInstance(priority, ResourceRequest.ANY, size, containers);
     request.setAllocationRequestId(id);
     return request;
   }
@@ -37,9 +45,17 @@ final class App {
     return scheduler.allocate(id(), requests, null, List.of(), null, null, new ContainerUpdates()).getContainers();
   }
 
+  void release(List<ContainerId> containers) {
+    scheduler.allocate(id(), List.of(), null, containers, null, null, new ContainerUpdates());
+  }
+
   /** One poll: adds the new containers to granted, and returns how many have ended. */
   int collect(List<Container> granted) {
     granted.addAll(allocate(List.of()));
-    return attempt.pullJustFinishedContainers().size();
+    return pullEnded().size();
+  }
+
+  List<ContainerStatus> pullEnded() {
+    return attempt.pullJustFinishedContainers();
   }
 }

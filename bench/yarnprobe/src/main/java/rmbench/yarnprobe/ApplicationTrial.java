@@ -27,15 +27,10 @@ final class ApplicationTrial extends Trial {
     readings.add("submit", shape, 0, submitting / apps.size());
 
     timeAllocate(apps, 0, 0); // an application's first call is slower than the rest
-    double polling = CpuClock.time(() -> apps.forEach(app -> app.collect(new ArrayList<>())));
-    readings.add("collect", "nothing new, " + shape, 0, polling / apps.size());
     double bare = timeAllocate(apps, 0, 0);
     for (int requests : REQUESTS) {
       readings.add("ask", shape, requests, timeAllocate(apps, requests, 3) - bare);
-      double withdrawing = timeAllocate(apps, requests, 0) - bare;
-      if (requests == 1) {
-        readings.add("withdraw", "one request, " + shape, 0, withdrawing);
-      }
+      readings.add("withdraw", shape, requests, timeAllocate(apps, requests, 0) - bare);
     }
 
     double finishing = spentOn(() -> {

@@ -1,11 +1,13 @@
 package rmbench.yarnprobe;
 
 import java.io.IOException;
+import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -14,7 +16,10 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.ReservationId;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
+import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
@@ -29,20 +34,26 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeResourceUpdate
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStartedEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStatusEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
 import org.apache.hadoop.yarn.util.Records;
 
-/** A ResourceManager with its made-up nodes and applications. Each method returns once its events are handled. */
+/**
+ * A ResourceManager with its made-up nodes and applications. Unless it says otherwise, a method returns once its
+ * events are handled.
+ */
 final class Cluster implements AutoCloseable {
+  private static final String OWNER = "owner";
+
   private final CapacityScheduler scheduler;
   private final EmbeddedManager manager;
   private final ManualDispatcher dispatcher;
   private final RMContext context;
   private final Map<NodeId, Node> nodes = new LinkedHashMap<>();
   private int joined;
-  private int submitted;
+  private final AtomicInteger submitted = new AtomicInteger();
 
   Cluster(CapacityScheduler scheduler, Settings settings) {
-    UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser("owner"));
+    UserGroupInformation.setLoginUser(UserGroupInformation.createRemoteUser(OWNER));
     this.scheduler = scheduler;
     manager = new EmbeddedManager(scheduler, settings.values());
     dispatcher = manager.dispatcher();
@@ -61,10 +72,24 @@ final class Cluster implements AutoCloseable {
     return nodes.values();
   }
 
+  /** From now on Hadoop's own thread delivers the events, and passes the scheduler's to its queue. */
+  void startDispatching(EventHandler<SchedulerEvent> schedulerQueue) {
+    manager.sendSchedulerEventsTo(schedulerQueue);
+    dispatcher.start();
+  }
+
+  boolean hasQueue(String name) {
+    return scheduler.getQueue(name) != null;
+  }
+
   List<Node> join(int count, int slots) {
+    return join(count, Node.slots(slots));
+  }
+
+  List<Node> join(int count, Resource size) {
     List<Node> added = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      Node node = new Node(context, joined++, slots);
+      Node node = new Node(context, joined++, size);
       added.add(node);
       nodes.put(node.id(), node);
       context.getRMNodes().put(node.id(), node.record());
@@ -99,23 +124,39 @@ final class Cluster implements AutoCloseable {
     dispatcher.drain();
   }
 
-  /** The master is unmanaged: it takes no container, and nothing has to launch it. */
   App submit(String queue) throws IOException, YarnException, InterruptedException {
-    ApplicationId id = ApplicationId.newInstance(ResourceManager.getClusterTimeStamp(), ++submitted);
+    RMApp submission = startSubmission(queue, OWNER, null);
+    dispatcher.drainUntil("an application to start in " + queue, () -> isLaunched(submission));
+    App app = register(submission);
+    dispatcher.drain();
+    return app;
+  }
+
+  /** Does not wait. The master is unmanaged: it takes no container, and nothing has to launch it. */
+  RMApp startSubmission(String queue, String user, ReservationId reservation) throws IOException, InterruptedException {
+    ApplicationId id = ApplicationId.newInstance(ResourceManager.getClusterTimeStamp(), submitted.incrementAndGet());
     ApplicationSubmissionContext submission = Records.newRecord(ApplicationSubmissionContext.class);
     submission.setApplicationId(id);
     submission.setQueue(queue);
+    submission.setReservationID(reservation);
     submission.setUnmanagedAM(true);
     submission.setMaxAppAttempts(1);
     submission.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));
-    manager.getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(submission));
+    PrivilegedExceptionAction<?> call =
+        () -> manager.getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(submission));
+    UserGroupInformation.createRemoteUser(user).doAs(call);
+    return context.getRMApps().get(id);
+  }
 
-    RMApp app = context.getRMApps().get(id);
-    dispatcher.drainUntil("an application to start in " + queue, () -> app.getCurrentAppAttempt() != null
-        && app.getCurrentAppAttempt().getAppAttemptState() == RMAppAttemptState.LAUNCHED);
+  static boolean isLaunched(RMApp app) {
+    RMAppAttempt attempt = app.getCurrentAppAttempt();
+    return attempt != null && attempt.getAppAttemptState() == RMAppAttemptState.LAUNCHED;
+  }
+
+  /** Does not wait. */
+  App register(RMApp app) {
     RMAppAttempt attempt = app.getCurrentAppAttempt();
     dispatcher.post(new RMAppAttemptRegistrationEvent(attempt.getAppAttemptId(), "127.0.0.1", 0, ""));
-    dispatcher.drain();
     return new App(scheduler, attempt);
   }
 
@@ -130,9 +171,14 @@ final class Cluster implements AutoCloseable {
   }
 
   void finish(App app) throws InterruptedException {
-    dispatcher.post(new RMAppAttemptUnregistrationEvent(app.id(), "", FinalApplicationStatus.SUCCEEDED, ""));
+    unregister(app);
     dispatcher.drainUntil("an application to finish",
         () -> !scheduler.getSchedulerApplications().containsKey(app.id().getApplicationId()));
+  }
+
+  /** Does not wait. */
+  void unregister(App app) {
+    dispatcher.post(new RMAppAttemptUnregistrationEvent(app.id(), "", FinalApplicationStatus.SUCCEEDED, ""));
   }
 
   @Override

@@ -1,39 +1,56 @@
 package rmbench.yarnprobe;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.yarn.api.records.Container;
 
 /** Takes a cluster's worth of containers from ask to end, one stage in each round of heartbeats. */
 final class ContainerTrial extends Trial {
-  private static final int CONTAINERS = 768;
-  private static final int CONTAINERS_PER_REQUEST = 3;
+  private static final int CONTAINERS = 1024;
+  private static final int SLOTS = 8;
+  private static final int CONTAINERS_PER_REQUEST = 4;
+  private static final int ASKERS_PER_LEAF = 4;
 
-  private final int slots;
-  private final List<App> askers;
+  private final List<App> askers = new ArrayList<>();
   private final String shape;
-  private final int visitedBySearch;
+  private final String by;
+  private final int count;
 
-  /** Every leaf has one application that asks, behind idleApps that each search tries first. */
-  static Trial inTree(int slots, int idleApps, int... fanOut) throws Exception {
-    return new ContainerTrial(Settings.tree(fanOut), slots, idleApps, fanOut);
+  /** Root has this many leaves, each with one application. */
+  static Trial byQueues(int leaves) throws Exception {
+    return new ContainerTrial(Settings.tree(leaves), 1, " by queues", leaves);
   }
 
-  private ContainerTrial(Settings settings, int slots, int idleApps, int[] fanOut) throws Exception {
+  /** A few applications of one leaf ask. They are spread evenly, so a search passes half of the rest on average. */
+  static Trial byApplications(int apps) throws Exception {
+    return new ContainerTrial(Settings.tree(1), apps, " by applications", apps);
+  }
+
+  /** The queues are a chain of this length, root included. */
+  static Trial byDepth(int depth) throws Exception {
+    return new ContainerTrial(Settings.tree(IntStream.range(1, depth).map(i -> 1).toArray()), 1, " by depth", depth);
+  }
+
+  private ContainerTrial(Settings settings, int appsPerLeaf, String by, int count) throws Exception {
     super(settings);
-    this.slots = slots;
-    cluster.join(CONTAINERS / slots, slots);
-    cluster.submit(settings.leaves(), idleApps);
-    askers = cluster.submit(settings.leaves(), 1);
-    shape = "tree " + Arrays.toString(fanOut) + ", " + (idleApps + 1) + " apps a leaf, " + slots + " slots a node";
-    visitedBySearch = IntStream.of(fanOut).sum() + idleApps + 1;
+    this.by = by;
+    this.count = count;
+    cluster.join(CONTAINERS / SLOTS, SLOTS);
+    int asking = Math.min(appsPerLeaf, ASKERS_PER_LEAF);
+    for (String leaf : settings.leaves()) {
+      List<App> apps = cluster.submit(List.of(leaf), appsPerLeaf);
+      for (int i = 0; i < asking; i++) {
+        askers.add(apps.get((2 * i + 1) * appsPerLeaf / (2 * asking)));
+      }
+    }
+    shape = settings.queues() + " queues, " + settings.leaves().size() * appsPerLeaf + " apps";
   }
 
   @Override
   void batch(Readings readings) throws Exception {
-    ask();
+    int perApp = CONTAINERS / askers.size();
+    ask(perApp);
     TimedScheduler.Spent filling = spentOn(cluster::heartbeat);
     expect("grants", CONTAINERS, filling.commits());
 
@@ -50,26 +67,20 @@ final class ContainerTrial extends Trial {
     double hearingOfEnds = CpuClock.time(() -> expect("containers ended", CONTAINERS, collect(granted)));
 
     // A full node makes no search, so its heartbeat is the bare one. The others are differences from it.
-    readings.add("heartbeat", shape, slots, full);
-    double finding = filling.handling() / CONTAINERS - full / slots;
-    readings.add("propose", shape, visitedBySearch, finding);
-    readings.add("propose-found", shape, visitedBySearch, finding);
-    readings.add("propose", "no demand", 0, empty - full);
-    readings.add("grant", shape, 0, filling.committing() / CONTAINERS);
-    readings.add("complete", shape, 0, (completing - empty) / slots);
-    readings.add("launch", shape, 0, (launching - full) / slots);
-
-    // In a steady cluster as many containers end as are handed over.
-    int perApp = CONTAINERS / askers.size();
-    readings.add("collect", shape, perApp, (handingOver + hearingOfEnds) / 2 / askers.size());
-    readings.add("collect-granted", shape, perApp, handingOver / askers.size());
-    readings.add("collect-ended", shape, perApp, hearingOfEnds / askers.size());
+    readings.add("heartbeat", shape, 0, full);
+    readings.add("search without demand", shape, 0, empty - full);
+    readings.add("search" + by, shape, count, filling.handling() / CONTAINERS - full / SLOTS);
+    readings.add("grant" + by, shape, count, filling.committing() / CONTAINERS);
+    readings.add("complete" + by, shape, count, (completing - empty) / SLOTS);
+    readings.add("launch", shape, 0, (launching - full) / SLOTS);
+    readings.add("collect of new containers", shape, perApp, handingOver / askers.size());
+    readings.add("collect of ended containers", shape, perApp, hearingOfEnds / askers.size());
   }
 
-  private void ask() {
+  private void ask(int containers) {
+    int perRequest = Math.min(containers, CONTAINERS_PER_REQUEST);
     for (App app : askers) {
-      app.allocate(IntStream.range(0, CONTAINERS / askers.size() / CONTAINERS_PER_REQUEST)
-          .mapToObj(id -> App.request(id, CONTAINERS_PER_REQUEST)).toList());
+      app.allocate(IntStream.range(0, containers / perRequest).mapToObj(id -> App.request(id, perRequest)).toList());
     }
   }
 

@@ -1,45 +1,63 @@
 package rmbench.yarnprobe;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 
-/** The line cpu + each * visited, in nanoseconds. */
-record Cost(double cpu, double each) {
-  /** A difference of two times can come out near zero, and would then outweigh every other point. */
-  private static final double LEAST_TIME = 1000;
+/** One entry of a cost model. Times are in nanoseconds. */
+final class Cost {
+  private final String operation;
+  private final String under;
+  private final Line line;
+  private final List<String> counts = new ArrayList<>();
 
-  double at(int visited) {
-    return cpu + each * visited;
+  Cost(String operation, String under, Line line) {
+    this.operation = operation;
+    this.under = under;
+    this.line = line;
   }
 
-  /**
-   * Least squares with neither term negative. A point weighs the inverse of its time: unweighted, the largest sizes
-   * would decide cpu. Points that visit nothing have no line, and give their median.
-   */
-  static Cost fit(List<Readings.Point> points) {
-    if (points.stream().allMatch(p -> p.visited() == 0)) {
-      return new Cost(Math.max(0, Readings.median(points.stream().map(Readings.Point::time).toList())), 0);
-    }
-    double x = mean(points, Readings.Point::visited);
-    double y = mean(points, Readings.Point::time);
-    double xx = mean(points, p -> Math.pow(p.visited(), 2));
-    double xy = mean(points, p -> p.visited() * p.time());
-    double each = (xy - x * y) / (xx - x * x);
-    if (each < 0) {
-      return new Cost(Math.max(0, y), 0);
-    }
-    double cpu = y - each * x;
-    return cpu < 0 ? new Cost(0, Math.max(0, xy / xx)) : new Cost(cpu, each);
+  Cost(String operation, String under, double cpu) {
+    this(operation, under, new Line(cpu, 0));
   }
 
-  private static double mean(List<Readings.Point> points, ToDoubleFunction<Readings.Point> value) {
-    double sum = 0;
-    double weights = 0;
-    for (Readings.Point point : points) {
-      double weight = 1 / Math.max(point.time(), LEAST_TIME);
-      sum += weight * value.applyAsDouble(point);
-      weights += weight;
+  /** Adds a time for each one of a count. */
+  Cost per(String count, double time) {
+    counts.add(count + ": " + duration(Math.max(0, time)));
+    return this;
+  }
+
+  /** Adds a table of what the points take above a base. A point that is not above it is noise, and is left out. */
+  Cost by(String count, List<Readings.Point> points, double base) {
+    List<String> table = points.stream().filter(p -> p.count() > 0 && p.time() > base)
+        .map(p -> p.count() + ": " + duration(p.time() - base)).toList();
+    if (!table.isEmpty()) {
+      counts.add(count + ": {" + String.join(", ", table) + "}");
     }
-    return sum / weights;
+    return this;
+  }
+
+  String format() {
+    List<String> parts = new ArrayList<>(List.of("cpu: " + duration(Math.max(0, line.cpu()))));
+    if (line.each() >= 1) {
+      parts.add("each: " + duration(line.each()));
+    }
+    parts.add("under: " + under);
+    if (counts.isEmpty()) {
+      return "  " + operation + ": {" + String.join(", ", parts) + "}\n";
+    }
+    parts.add("by:\n      " + String.join("\n      ", counts));
+    return "  " + operation + ":\n    " + String.join("\n    ", parts) + "\n";
+  }
+
+  /** A Go duration, to three figures. */
+  static String duration(double nanos) {
+    BigDecimal rounded = new BigDecimal(Math.round(nanos), new MathContext(3));
+    if (nanos < 1e3) {
+      return rounded.toPlainString() + "ns";
+    }
+    return nanos < 1e6 ? rounded.movePointLeft(3).stripTrailingZeros().toPlainString() + "us"
+        : rounded.movePointLeft(6).stripTrailingZeros().toPlainString() + "ms";
   }
 }

@@ -14,9 +14,11 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEv
 final class EmbeddedManager extends ResourceManager {
   private final ManualDispatcher dispatcher = new ManualDispatcher();
   private final CapacityScheduler capacityScheduler;
+  private volatile EventHandler<SchedulerEvent> schedulerEvents;
 
   EmbeddedManager(CapacityScheduler scheduler, Configuration settings) {
     capacityScheduler = scheduler;
+    schedulerEvents = scheduler::handle;
     scheduler.setConf(settings);
     // Metrics are static, and the probe makes many managers.
     DefaultMetricsSystem.setMiniClusterMode(true);
@@ -34,6 +36,10 @@ final class EmbeddedManager extends ResourceManager {
     return dispatcher;
   }
 
+  void sendSchedulerEventsTo(EventHandler<SchedulerEvent> queue) {
+    schedulerEvents = queue;
+  }
+
   @Override
   protected Dispatcher createDispatcher() {
     return dispatcher;
@@ -44,10 +50,10 @@ final class EmbeddedManager extends ResourceManager {
     return capacityScheduler;
   }
 
-  /** The scheduler's events skip their second queue, and are handled by the thread that drains the first. */
+  /** At first the scheduler's events skip their second queue, and are handled by the thread that drains the first. */
   @Override
   protected EventHandler<SchedulerEvent> createSchedulerEventDispatcher() {
-    return capacityScheduler::handle;
+    return event -> schedulerEvents.handle(event);
   }
 
   @Override

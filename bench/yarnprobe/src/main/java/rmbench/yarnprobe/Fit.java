@@ -11,8 +11,13 @@ final class Fit {
   /** For the warm-up and the measurement, which take half each. */
   private static final int SECONDS = Integer.getInteger("probe.seconds", 100);
 
-  /** A trial keeps its turn this long, so that most of its batches find the caches warm. */
-  private static final long TURN_NANOS = 100_000_000;
+  /** Turns are long, so that most of a trial's batches find the caches warm. */
+  private static final int ROUNDS = 6;
+  private static final int LEAST_BATCHES = 5;
+
+  private interface Sized {
+    Trial of(int size) throws Exception;
+  }
 
   private Fit() {}
 
@@ -22,61 +27,65 @@ final class Fit {
       System.err.println("building the clusters");
       addTrials(trials);
       System.err.println("warming up");
-      repeat(trials);
+      repeat(trials, 1);
       System.err.println("measuring");
-      Readings readings = repeat(trials);
-      String method = "; the calling thread's CPU time, medians of batches after a JIT warm-up, least squares";
-      Files.writeString(out, ModelFile.format(Platform.describe() + method, readings));
+      Readings readings = repeat(trials, LEAST_BATCHES);
+      String method = "; the calling thread's CPU time, medians of batches after a JIT warm-up";
+      Files.writeString(out, new ModelFile(readings).format(Platform.describe() + method));
       System.err.println("wrote " + out);
     } finally {
       trials.forEach(Trial::close);
     }
   }
 
-  /** None has the two queues or the two-slot nodes of {@link Saturate}. */
+  /** None has the two queues or the two-slot nodes of {@link Saturate}, or the mixed load of {@link OpenLoop}. */
   private static void addTrials(List<Trial> trials) throws Exception {
-    trials.add(ContainerTrial.inTree(4, 0, 4));
-    trials.add(ContainerTrial.inTree(8, 0, 4, 4));
-    trials.add(ContainerTrial.inTree(16, 15, 8));
-    trials.add(ContainerTrial.inTree(48, 0, 64));
-    trials.add(ContainerTrial.inTree(8, 63, 4));
-    trials.add(ContainerTrial.inTree(16, 0, 256));
-    trials.add(new FruitlessTrial(4, 2));
-    trials.add(new FruitlessTrial(16, 4));
+    add(trials, ContainerTrial::byQueues, 1, 16, 64, 256, 1024);
+    add(trials, ContainerTrial::byApplications, 1, 16, 128, 1024);
+    add(trials, ContainerTrial::byDepth, 2, 3, 5);
+    add(trials, NodeTrial::byQueues, 1, 16, 128, 1024);
+    add(trials, NodeTrial::byApplications, 128, 1024);
+    add(trials, ScanTrial::byQueues, 1, 16, 128, 1024);
+    add(trials, ScanTrial::byApplications, 128, 1024);
+    add(trials, ScanTrial::byContainers, 512, 8192);
+    add(trials, PlanTrial::byReservations, 0, 10, 50, 250, 1000, 2000, 4000);
+    add(trials, PlanTrial::byBreakpoints, 50, 250, 1000);
+    add(trials, ReportTrial::byQueues, 1, 16, 256);
+    add(trials, ReportTrial::byApplications, 16, 256);
+    trials.add(new PollTrial());
+    trials.add(new ReleaseTrial());
     trials.add(new ApplicationTrial(Settings.tree(4), 2));
     trials.add(new ApplicationTrial(Settings.tree(4, 4), 8));
     trials.add(new ApplicationTrial(Settings.tree(8, 8), 8));
-    trials.add(new NodeTrial(Settings.tree(4), 2));
-    trials.add(new NodeTrial(Settings.tree(4, 4), 8));
-    trials.add(new NodeTrial(Settings.tree(8, 8), 8));
     trials.add(new VictimTrial(Settings.tree(4), false));
     trials.add(new VictimTrial(Settings.tree(4, 4), false));
     trials.add(new VictimTrial(Settings.tree(8, 8), false));
     trials.add(new VictimTrial(Settings.tree(4), true));
     trials.add(new VictimTrial(Settings.tree(8, 8), true));
-    trials.add(new ScanTrial(Settings.tree(4), 4, 512));
-    trials.add(new ScanTrial(Settings.tree(4, 4), 16, 8192));
-    trials.add(new ScanTrial(Settings.tree(16, 16), 1, 2048));
-    trials.add(new PlanTrial(10));
-    trials.add(new PlanTrial(50));
-    trials.add(new PlanTrial(250));
-    trials.add(new PlanTrial(1000));
-    trials.add(new ReportTrial(Settings.tree(4), 1));
-    trials.add(new ReportTrial(Settings.tree(4, 4), 16));
-    trials.add(new ReportTrial(Settings.tree(16, 16), 128));
   }
 
-  private static Readings repeat(List<Trial> trials) throws Exception {
+  private static void add(List<Trial> trials, Sized kind, int... sizes) throws Exception {
+    for (int size : sizes) {
+      trials.add(kind.of(size));
+    }
+  }
+
+  /** The trials share the time equally: one whose batch outlasts its turn sits out later rounds. */
+  private static Readings repeat(List<Trial> trials, int leastBatches) throws Exception {
     Readings readings = new Readings();
-    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS) / 2;
-    do {
-      for (Trial trial : trials) {
-        long turnEnd = System.nanoTime() + TURN_NANOS;
-        do {
-          trial.batch(readings);
-        } while (System.nanoTime() < turnEnd);
+    long[] spent = new long[trials.size()];
+    int[] batches = new int[trials.size()];
+    long share = TimeUnit.SECONDS.toNanos(SECONDS) / 2 / trials.size();
+    for (int round = 1; round <= ROUNDS; round++) {
+      for (int i = 0; i < trials.size(); i++) {
+        while (spent[i] < share * round / ROUNDS || batches[i] < leastBatches * round / ROUNDS) {
+          long start = System.nanoTime();
+          trials.get(i).batch(readings);
+          spent[i] += System.nanoTime() - start;
+          batches[i]++;
+        }
       }
-    } while (System.nanoTime() < end);
+    }
     return readings;
   }
 }

@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.hadoop.yarn.event.AsyncDispatcher;
 import org.apache.hadoop.yarn.event.Event;
 
-/** The central dispatcher without its thread: events wait until the probe delivers them. */
+/** The central dispatcher. Until its thread is started, events wait for the probe to deliver them. */
 final class ManualDispatcher extends AsyncDispatcher {
   private static final long PATIENCE_SECONDS = 10;
 

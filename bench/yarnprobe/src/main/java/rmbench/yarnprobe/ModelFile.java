@@ -1,82 +1,114 @@
 package rmbench.yarnprobe;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
-/** Writes readings as an rmbench cost model, with the points behind it in comments. */
+/**
+ * Turns readings into an rmbench cost model, with the points behind it in comments.
+ *
+ * <p>Each cost names the innermost lock that Hadoop's source holds for most of the operation. README.md has the methods.
+ */
 final class ModelFile {
-  private static final List<String> OPERATIONS = List.of(
-      "heartbeat", "propose", "grant", "complete", "ask", "collect", "withdraw", "submit", "finish",
-      "join", "remove", "resize", "mark", "unmark", "kill", "scan", "reserve", "plan-step",
-      "queue-report", "cluster-report");
+  /** The queues from root to the leaf in {@link ReleaseTrial}. */
+  private static final int SHORTEST_PATH = 2;
 
-  /** Measured, though rmbench has no operation of the name. */
-  private static final List<String> ASIDES = List.of(
-      "launch", "propose-found", "collect-granted", "collect-ended", "plan-step-starting", "plan-step-expiring");
+  private final Readings readings;
 
-  /** The innermost lock that Hadoop's source holds for most of an operation, where that is not rmbench's default. */
-  private static final Map<String, String> UNDER = Map.of(
-      "propose", "scheduler", "grant", "application", "mark", "application",
-      "scan", "queue", "queue-report", "application", "cluster-report", "queue");
+  ModelFile(Readings readings) {
+    this.readings = readings;
+  }
 
-  private ModelFile() {}
-
-  static String format(String description, Readings readings) {
+  String format(String description) {
     StringBuilder out = new StringBuilder("version: 1\nsource: measured\n");
     out.append("description: '").append(description.replace("'", "''")).append("'\ncosts:\n");
-    double surplus = surplus(readings);
-    for (String operation : OPERATIONS) {
-      Cost cost = Cost.fit(readings.points(operation));
-      if (operation.equals("grant")) { // paid exactly as often as a search succeeds
-        cost = new Cost(cost.cpu() + surplus, cost.each());
-      }
-      out.append("  ").append(entry(operation, cost));
+    costs().forEach(cost -> out.append(cost.format()));
+    out.append("\n# The points behind these costs. Each is the median of its batches.\n");
+    out.append(row("count", "measured", "batches", "shape"));
+    for (String series : readings.series()) {
+      out.append("#\n# ").append(series).append('\n');
+      readings.points(series).forEach(p -> out.append(row(p.count(), Cost.duration(p.time()), p.batches(), p.shape())));
     }
-    out.append("\n# A successful search takes ").append(duration(surplus)).append(" more than the line for propose.");
-    out.append(" The grant above includes this.\n");
-    out.append("\n# The points. Each is the median of its batches.\n");
-    out.append(row("visited", "measured", "fitted", "batches", "shape"));
-    OPERATIONS.forEach(operation -> appendPoints(out, operation, readings.points(operation)));
-    out.append("#\n# Measured as well, and not in the model.\n");
-    ASIDES.forEach(operation -> appendPoints(out, operation, readings.points(operation)));
     return out.toString();
   }
 
-  /** A search that finds an ask also builds a container and a proposal. The line cannot show that. */
-  private static double surplus(Readings readings) {
-    Cost line = Cost.fit(readings.points("propose"));
-    List<Double> above = readings.points("propose-found").stream().map(p -> p.time() - line.at(p.visited())).toList();
-    return Math.max(0, Readings.median(above));
+  private List<Cost> costs() {
+    return List.of(
+        constant("heartbeat", "node"),
+        propose(),
+        new Cost("grant", "application", readings.line("grant by depth")),
+        complete(),
+        new Cost("ask", "application", readings.line("ask")),
+        collect(),
+        new Cost("withdraw", "application", readings.line("withdraw")),
+        release(),
+        constant("submit", "scheduler"),
+        constant("finish", "scheduler"),
+        tables("join", "queue", "queues", "applications"),
+        tables("remove", "queue", "queues", "applications"),
+        tables("resize", "queue", "queues", "applications"),
+        constant("mark", "application"),
+        constant("unmark", "node"),
+        constant("kill", "queue"),
+        tables("scan", "queue", "queues", "applications").by("containers", readings.points("scan for victims"), 0),
+        reserve(),
+        tables("plan-step", "scheduler", "reservations")
+            .by("start-among", readings.points("plan-step for each start"), 0)
+            .per("ends", readings.median("plan-step for each end")),
+        tables("queue-report", "application", "queues", "applications"),
+        tables("cluster-report", "queue", "queues"));
   }
 
-  private static void appendPoints(StringBuilder out, String operation, List<Readings.Point> points) {
-    Cost cost = Cost.fit(points);
-    out.append("#\n# ").append(entry(operation, cost));
-    for (Readings.Point p : points) {
-      out.append(row(p.visited(), duration(p.time()), duration(cost.at(p.visited())), p.batches(), p.shape()));
+  private Cost constant(String operation, String under) {
+    return new Cost(operation, under, readings.median(operation));
+  }
+
+  /** Each count was varied alone, from the smallest cluster, which is the first point of the first count. */
+  private Cost tables(String operation, String under, String... counts) {
+    double smallest = readings.first(operation + " by " + counts[0]);
+    Cost cost = new Cost(operation, under, smallest);
+    for (String count : counts) {
+      cost.by(count, readings.points(operation + " by " + count), smallest);
     }
+    return cost;
   }
 
-  private static String entry(String operation, Cost cost) {
-    String each = Math.round(cost.each()) == 0 ? "" : ", each: " + duration(cost.each());
-    String under = UNDER.containsKey(operation) ? ", under: " + UNDER.get(operation) : "";
-    return operation + ": {cpu: " + duration(cost.cpu()) + each + under + "}\n";
+  /** The smallest search that succeeds enters one parent and one leaf. A longer chain tells their shares apart. */
+  private Cost propose() {
+    double idle = Math.max(0, readings.median("search without demand"));
+    double parent = readings.line("search by depth").each();
+    return new Cost("propose", "scheduler", idle)
+        .by("queues", readings.points("search by queues"), readings.first("search by queues") - parent)
+        .by("applications", readings.points("search by applications"), idle + parent);
+  }
+
+  /** rmbench has no launch. Like an end, it comes once for each container, in a heartbeat. */
+  private Cost complete() {
+    Line line = readings.line("complete by depth");
+    return new Cost("complete", "queue", new Line(line.cpu() + readings.median("launch"), line.each()));
+  }
+
+  private Cost collect() {
+    double bare = readings.first("collect by requests");
+    double notice = readings.line("collect of ended containers").each();
+    return new Cost("collect", "application", new Line(bare, notice))
+        .by("requests", readings.points("collect by requests"), bare)
+        .per("containers", readings.line("collect of new containers").each() - notice);
+  }
+
+  /** rmbench charges complete for a released container too. */
+  private Cost release() {
+    Line line = readings.line("release");
+    double completing = readings.line("complete by depth").at(SHORTEST_PATH);
+    return new Cost("release", "queue", new Line(line.cpu(), line.each() - completing));
+  }
+
+  /** Reservations that share their times add nothing to an admission. */
+  private Cost reserve() {
+    double bare = readings.median("reserve by reservations");
+    return new Cost("reserve", "plan", bare).by("breakpoints", readings.points("reserve by breakpoints"), bare);
   }
 
   private static String row(Object... cells) {
-    return String.format(Locale.ROOT, "# %9s %9s %9s %8s  %s\n", cells);
-  }
-
-  /** A Go duration, to three figures. */
-  private static String duration(double nanos) {
-    BigDecimal rounded = new BigDecimal(Math.round(nanos), new MathContext(3));
-    if (nanos < 1e3) {
-      return rounded.toPlainString() + "ns";
-    }
-    return nanos < 1e6 ? rounded.movePointLeft(3).stripTrailingZeros().toPlainString() + "us"
-        : rounded.movePointLeft(6).stripTrailingZeros().toPlainString() + "ms";
+    return String.format(Locale.ROOT, "# %9s %9s %8s  %s\n", cells);
   }
 }

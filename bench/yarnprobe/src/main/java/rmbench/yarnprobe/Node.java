@@ -21,12 +21,12 @@ final class Node {
   private final RMNodeImpl record;
   private final List<ContainerStatus> containers = new ArrayList<>();
 
-  Node(RMContext context, int number, int slots) {
+  Node(RMContext context, int number, Resource size) {
     // Making a container's token resolves its host. A literal address needs no name server.
     String host = "127.1." + number / 256 + "." + number % 256;
     NodeBase place = new NodeBase(host, "/rack" + number / NODES_PER_RACK);
     NodeId id = NodeId.newInstance(host, PORT);
-    record = new RMNodeImpl(id, context, host, PORT, PORT + 1, place, slots(slots), "probe");
+    record = new RMNodeImpl(id, context, host, PORT, PORT + 1, place, size, "probe");
   }
 
   /** Every container takes one slot. */
@@ -54,6 +54,10 @@ final class Node {
   NodeStatus report() {
     List<ContainerStatus> reported = List.copyOf(containers);
     containers.removeIf(c -> c.getState() == ContainerState.COMPLETE);
+    return status(reported);
+  }
+
+  NodeStatus status(List<ContainerStatus> reported) {
     NodeHealthStatus health = NodeHealthStatus.newInstance(true, "", 0);
     return NodeStatus.newInstance(id(), 0, reported, List.of(), health, null, null, List.of());
   }

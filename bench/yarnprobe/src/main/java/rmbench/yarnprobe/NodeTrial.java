@@ -5,12 +5,24 @@ import java.util.List;
 
 /** Empty nodes that join, grow and leave. Each change makes the scheduler go over every queue and application. */
 final class NodeTrial extends Trial {
-  private static final int VISITORS = 20;
+  private static final int VISITORS = 4;
 
   private final String shape;
+  private final String by;
+  private final int count;
 
-  NodeTrial(Settings settings, int appsPerLeaf) throws Exception {
+  static Trial byQueues(int leaves) throws Exception {
+    return new NodeTrial(Settings.tree(leaves), 0, " by queues", leaves + 1);
+  }
+
+  static Trial byApplications(int apps) throws Exception {
+    return new NodeTrial(Settings.tree(1), apps, " by applications", apps);
+  }
+
+  private NodeTrial(Settings settings, int appsPerLeaf, String by, int count) throws Exception {
     super(settings);
+    this.by = by;
+    this.count = count;
     cluster.join(100, 8);
     shape = settings.queues() + " queues, " + cluster.submit(settings.leaves(), appsPerLeaf).size() + " apps";
   }
@@ -19,11 +31,11 @@ final class NodeTrial extends Trial {
   void batch(Readings readings) throws Exception {
     int before = scheduler.getNumClusterNodes();
     List<Node> nodes = new ArrayList<>();
-    readings.add("join", shape, 0, perNode(() -> nodes.addAll(cluster.join(VISITORS, 8))));
+    readings.add("join" + by, shape, count, perNode(() -> nodes.addAll(cluster.join(VISITORS, 8))));
     expect("nodes", before + VISITORS, scheduler.getNumClusterNodes());
-    readings.add("resize", shape, 0, perNode(() -> nodes.forEach(node -> cluster.resize(node, 12))));
+    readings.add("resize" + by, shape, count, perNode(() -> nodes.forEach(node -> cluster.resize(node, 12))));
     expect("vcores", 8L * before + 12L * VISITORS, scheduler.getClusterResource().getVirtualCores());
-    readings.add("remove", shape, 0, perNode(() -> nodes.forEach(cluster::remove)));
+    readings.add("remove" + by, shape, count, perNode(() -> nodes.forEach(cluster::remove)));
     expect("nodes", before, scheduler.getNumClusterNodes());
   }
 

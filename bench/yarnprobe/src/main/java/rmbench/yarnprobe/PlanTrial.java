@@ -14,29 +14,45 @@ import org.apache.hadoop.yarn.server.resourcemanager.reservation.exceptions.Plan
 /** Admissions and plan steps in a reservable queue whose reservations are in force throughout. */
 final class PlanTrial extends Trial {
   private static final String QUEUE = "root.q1";
-  private static final int NODES = 100;
+  private static final int NODES = 400;
   private static final int SLOTS = 32;
   private static final int USERS = 50;
   private static final int CALLS = 4;
+  private static final int CHANGES = 32;
   private static final long MINUTE = 60_000;
+
+  /** In a larger plan a step varies by more than the starts, or the ends, add to it. */
+  private static final int MOST_WITH_STARTS = 2000;
+  private static final int MOST_WITH_ENDS = 250;
 
   private final ReservationSystem system;
   private final Plan plan;
   private final int reservations;
+  private final boolean staggered;
   private final String shape;
   private final long start = System.currentTimeMillis() / MINUTE * MINUTE;
 
-  PlanTrial(int reservations) throws Exception {
+  /** The reservations end together, so the plan's load changes at two times only. */
+  static Trial byReservations(int reservations) throws Exception {
+    return new PlanTrial(reservations, false);
+  }
+
+  /** Each reservation ends at a time of its own. */
+  static Trial byBreakpoints(int reservations) throws Exception {
+    return new PlanTrial(reservations, true);
+  }
+
+  private PlanTrial(int reservations, boolean staggered) throws Exception {
     super(Settings.tree(2).reservable(QUEUE));
     this.reservations = reservations;
+    this.staggered = staggered;
     shape = reservations + " reservations";
     cluster.join(NODES, SLOTS);
     system = cluster.context().getReservationSystem();
     plan = system.getPlan(QUEUE);
     step(); // tells the plan its capacity
     for (int i = 0; i < reservations; i++) {
-      // Each ends at a time of its own, as they do when they come one by one.
-      long duration = 60 * MINUTE + i * plan.getStep();
+      long duration = 60 * MINUTE + (staggered ? i * plan.getStep() : 0);
       admit(i, duration, duration);
     }
     step();
@@ -46,23 +62,42 @@ final class PlanTrial extends Trial {
   @Override
   void batch(Readings readings) throws Exception {
     List<ReservationId> admitted = new ArrayList<>();
-    double admitting = CpuClock.time(() -> {
-      for (int i = 0; i < CALLS; i++) {
-        admitted.add(admit(i, 90 * MINUTE, 120 * MINUTE));
-      }
-    });
-    for (ReservationId id : admitted) {
+    double admitting = CpuClock.time(() -> admitted.addAll(admitAll(CALLS, 120 * MINUTE)));
+    delete(admitted);
+    readings.add(staggered ? "reserve by breakpoints" : "reserve by reservations", shape, reservations, admitting / CALLS);
+    if (staggered) {
+      return;
+    }
+    double steady = CpuClock.time(this::step);
+    readings.add("plan-step by reservations", shape, reservations, steady);
+    if (reservations > MOST_WITH_STARTS) {
+      return;
+    }
+
+    List<ReservationId> passing = admitAll(CHANGES, 90 * MINUTE);
+    double starting = CpuClock.time(this::step);
+    expect("queues in the plan", reservations + 1 + CHANGES, queuesInPlan());
+    readings.add("plan-step for each start", shape, reservations + 1, (starting - CpuClock.time(this::step)) / CHANGES);
+    delete(passing);
+    double ending = CpuClock.time(this::step);
+    if (reservations <= MOST_WITH_ENDS) {
+      readings.add("plan-step for each end", shape, 0, (ending - steady) / CHANGES);
+    }
+    expect("queues in the plan", reservations + 1, queuesInPlan());
+  }
+
+  private List<ReservationId> admitAll(int count, long window) throws PlanningException {
+    List<ReservationId> admitted = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      admitted.add(admit(i, 90 * MINUTE, window));
+    }
+    return admitted;
+  }
+
+  private void delete(List<ReservationId> ids) throws PlanningException {
+    for (ReservationId id : ids) {
       plan.deleteReservation(id);
     }
-    readings.add("reserve", shape, reservations, admitting / CALLS);
-    readings.add("plan-step", shape, reservations, CpuClock.time(this::step));
-
-    ReservationId passing = admit(0, 90 * MINUTE, 90 * MINUTE);
-    readings.add("plan-step-starting", shape, reservations, CpuClock.time(this::step));
-    expect("queues in the plan", reservations + 2, queuesInPlan());
-    plan.deleteReservation(passing);
-    readings.add("plan-step-expiring", shape, reservations, CpuClock.time(this::step));
-    expect("queues in the plan", reservations + 1, queuesInPlan());
   }
 
   private int queuesInPlan() {

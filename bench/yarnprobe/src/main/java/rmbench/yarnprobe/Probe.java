@@ -2,10 +2,11 @@ package rmbench.yarnprobe;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** The command line. */
 public final class Probe {
-  private static final int MAX_NODES = 10_000;
+  private static final int MAX_NODES = 50_000;
 
   private Probe() {}
 
@@ -13,10 +14,12 @@ public final class Probe {
   public static void main(String[] args) {
     try {
       Logging.start();
-      switch (args.length == 2 ? args[0] : "") {
+      switch (args.length == 2 || args.length > 2 && args[0].equals("keep-up") ? args[0] : "") {
         case "fit" -> Fit.run(output(args[1]));
         case "saturate" -> Saturate.run(nodes(args[1]));
-        default -> refuse("usage: fit OUT.yaml | saturate NODES");
+        case "keep-up" -> new KeepUp(Section.read(Path.of(args[1])), MAX_NODES)
+            .run(Stream.of(args).skip(2).map(Probe::nodes).toList());
+        default -> refuse("usage: fit OUT.yaml | saturate NODES | keep-up SCENARIO.yaml [NODES...]");
       }
       System.exit(0);
     } catch (Exception | Error e) {

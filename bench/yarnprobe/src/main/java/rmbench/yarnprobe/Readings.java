@@ -2,32 +2,51 @@ package rmbench.yarnprobe;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
-/** The time of one operation in every batch, by operation and point. */
+/** The times of every batch. A series is one thing that is timed, and a point is one shape of cluster in it. */
 final class Readings {
-  /** The median over the batches of one shape, in nanoseconds. */
-  record Point(String shape, int visited, double time, int batches) {}
+  /** The median over the batches of one shape, in nanoseconds. Count is what the series varies. */
+  record Point(String shape, int count, double time, int batches) {}
 
-  private record Key(String shape, int visited) {}
+  private record Key(String shape, int count) {}
 
-  private final Map<String, Map<Key, List<Double>>> times = new HashMap<>();
+  private final Map<String, Map<Key, List<Double>>> times = new TreeMap<>();
 
-  void add(String operation, String shape, int visited, double time) {
-    times.computeIfAbsent(operation, o -> new LinkedHashMap<>())
-        .computeIfAbsent(new Key(shape, visited), k -> new ArrayList<>())
+  void add(String series, String shape, int count, double time) {
+    times.computeIfAbsent(series, s -> new LinkedHashMap<>())
+        .computeIfAbsent(new Key(shape, count), k -> new ArrayList<>())
         .add(time);
   }
 
-  List<Point> points(String operation) {
+  Set<String> series() {
+    return times.keySet();
+  }
+
+  /** The points of a series, by rising count. */
+  List<Point> points(String series) {
     List<Point> points = new ArrayList<>();
-    times.get(operation).forEach((key, batches) ->
-        points.add(new Point(key.shape(), key.visited(), median(batches), batches.size())));
-    points.sort(Comparator.comparingInt(Point::visited));
+    times.get(series).forEach((key, batches) ->
+        points.add(new Point(key.shape(), key.count(), median(batches), batches.size())));
+    points.sort(Comparator.comparingInt(Point::count));
     return points;
+  }
+
+  /** The time at the lowest count. */
+  double first(String series) {
+    return points(series).get(0).time();
+  }
+
+  double median(String series) {
+    return median(points(series).stream().map(Point::time).toList());
+  }
+
+  Line line(String series) {
+    return Line.fit(points(series));
   }
 
   static double median(List<Double> values) {

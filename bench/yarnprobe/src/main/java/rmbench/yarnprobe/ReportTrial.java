@@ -10,31 +10,38 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 final class ReportTrial extends Trial {
   private static final int CALLS = 20;
 
-  private final Settings settings;
+  private final int queues;
   private final int apps;
 
-  /** The applications are all in the first leaf. */
-  ReportTrial(Settings settings, int apps) throws Exception {
+  static Trial byQueues(int leaves) throws Exception {
+    return new ReportTrial(Settings.tree(leaves), 0);
+  }
+
+  static Trial byApplications(int apps) throws Exception {
+    return new ReportTrial(Settings.tree(1), apps);
+  }
+
+  private ReportTrial(Settings settings, int apps) throws Exception {
     super(settings);
-    this.settings = settings;
     this.apps = apps;
+    queues = settings.queues();
     cluster.join(20, 8);
-    cluster.submit(settings.leaves().subList(0, 1), apps);
+    cluster.submit(settings.leaves(), apps);
   }
 
   @Override
   void batch(Readings readings) throws Exception {
-    GetQueueInfoRequest leaf = GetQueueInfoRequest.newInstance(settings.leaves().get(0), true, true, false);
-    expect("applications", apps, report(leaf).getApplications().size());
-    readings.add("queue-report", "a leaf with " + apps + " apps", 1 + apps, time(leaf));
-
+    String shape = queues + " queues, " + apps + " apps";
     GetQueueInfoRequest root = GetQueueInfoRequest.newInstance("root", true, true, false);
-    int children = report(root).getChildQueues().size();
-    String shape = "root with " + children + " children, " + apps + " apps";
-    readings.add("queue-report", shape, 1 + children + apps, time(root));
-
+    expect("applications", apps, report(root).getApplications().size());
+    expect("children", queues - 1, report(root).getChildQueues().size());
+    if (apps > 0) {
+      readings.add("queue-report by applications", shape, apps, time(root));
+      return;
+    }
+    readings.add("queue-report by queues", shape, queues, time(root));
     GetQueueInfoRequest all = GetQueueInfoRequest.newInstance("root", false, true, true);
-    readings.add("cluster-report", settings.queues() + " queues", settings.queues(), time(all));
+    readings.add("cluster-report by queues", shape, queues, time(all));
   }
 
   private double time(GetQueueInfoRequest request) throws Exception {

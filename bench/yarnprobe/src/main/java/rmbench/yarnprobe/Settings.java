@@ -3,7 +3,9 @@ package rmbench.yarnprobe;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
 
 /** Hadoop's configuration, as far as the probe departs from the defaults. */
 final class Settings {
@@ -19,12 +21,18 @@ final class Settings {
     values.set(YarnConfiguration.PROXY_ADDRESS, "127.0.0.1:9099");
     values.setBoolean(YarnConfiguration.RM_SCHEDULER_ENABLE_MONITORS, true);
     set("schedule-asynchronously.enable", "false");
-    // As in rmbench, a heartbeat may fill its node.
+    // As in rmbench, memory and vcores both count, and a heartbeat may fill its node.
+    set("resource-calculator", DominantResourceCalculator.class.getName());
     set("per-node-heartbeat.maximum-offswitch-assignments", "100");
     // The limits are still computed, but hold no application back.
     set("maximum-applications", "1000000");
     set("maximum-am-resource-percent", "1000");
     set("user-limit-factor", "1000");
+  }
+
+  /** Has no queues yet. */
+  static Settings empty() {
+    return new Settings();
   }
 
   /** Equal queues: root has fanOut[0] children, each of those has fanOut[1], and so on. */
@@ -43,6 +51,11 @@ final class Settings {
   Settings reservable(String leaf) {
     values.setBoolean(YarnConfiguration.RM_RESERVATION_SYSTEM_ENABLE, true);
     return set(leaf + ".reservable", "true");
+  }
+
+  void largestContainer(Resource size) {
+    values.setLong(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_MB, size.getMemorySize());
+    values.setInt(YarnConfiguration.RM_SCHEDULER_MAXIMUM_ALLOCATION_VCORES, size.getVirtualCores());
   }
 
   Configuration values() {

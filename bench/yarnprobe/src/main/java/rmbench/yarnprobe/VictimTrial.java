@@ -1,8 +1,6 @@
 package rmbench.yarnprobe;
 
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.ContainerPreemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
@@ -28,7 +26,8 @@ final class VictimTrial extends Trial {
 
   @Override
   void batch(Readings readings) throws Exception {
-    List<RMContainer> victims = fill();
+    List<RMContainer> victims =
+        fill(apps, CONTAINERS).stream().map(container -> scheduler.getRMContainer(container.getId())).toList();
     // A mark is quicker than a reading of the clock, so the event's handler is called directly, in one timed loop.
     double marking = CpuClock.time(() -> victims.forEach(victim ->
         scheduler.markContainerForPreemption(victim.getApplicationAttemptId(), victim))) / victims.size();
@@ -42,17 +41,6 @@ final class VictimTrial extends Trial {
     }
     cluster.nodes().forEach(Node::finishAll);
     cluster.heartbeat();
-  }
-
-  private List<RMContainer> fill() {
-    apps.forEach(app -> app.allocate(List.of(App.request(0, CONTAINERS / apps.size()))));
-    cluster.heartbeat();
-    List<Container> granted = new ArrayList<>();
-    apps.forEach(app -> app.collect(granted));
-    expect("grants", CONTAINERS, granted.size());
-    cluster.launch(granted);
-    cluster.heartbeat();
-    return granted.stream().map(container -> scheduler.getRMContainer(container.getId())).toList();
   }
 
   private double time(SchedulerEventType type, List<RMContainer> victims) throws Exception {

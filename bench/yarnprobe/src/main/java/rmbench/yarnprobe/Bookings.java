@@ -1,0 +1,72 @@
+package rmbench.yarnprobe;
+
+import java.util.List;
+import org.apache.hadoop.yarn.api.records.ReservationDefinition;
+import org.apache.hadoop.yarn.api.records.ReservationId;
+import org.apache.hadoop.yarn.api.records.ReservationRequest;
+import org.apache.hadoop.yarn.api.records.ReservationRequestInterpreter;
+import org.apache.hadoop.yarn.api.records.ReservationRequests;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.CapacitySchedulerPlanFollower;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.Plan;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.PlanFollower;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.ReservationSystem;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.exceptions.PlanningException;
+
+/** A scenario's reservations, numbered as rmbench numbers them: number n + active starts as number n ends. */
+final class Bookings {
+  private final Scenario.Reservations settings;
+  private final ReservationSystem system;
+  private final Plan plan;
+  private final LoadClock clock;
+  private final PlanFollower follower = new CapacitySchedulerPlanFollower();
+
+  Bookings(Scenario.Reservations settings, Cluster cluster, LoadClock clock) {
+    this.settings = settings;
+    this.clock = clock;
+    system = cluster.context().getReservationSystem();
+    plan = system.getPlan(settings.queue());
+    follower.init(clock, cluster.context().getScheduler(), List.of(plan));
+  }
+
+  static ReservationId id(long number) {
+    return ReservationId.newInstance(ResourceManager.getClusterTimeStamp(), number);
+  }
+
+  String user(long number) {
+    return "user" + number % settings.active() % settings.users();
+  }
+
+  long start(long number) {
+    return number < settings.active() ? 0 : end(number - settings.active());
+  }
+
+  long end(long number) {
+    return (nominalEnd(number) + settings.step() - 1) / settings.step() * settings.step();
+  }
+
+  /** Each is booked a quarter of its length ahead. */
+  long due(long number) {
+    return Math.max(0, nominalEnd(number - settings.active()) - settings.duration() / 4);
+  }
+
+  void book(long number) throws PlanningException {
+    long start = clock.toMillis(start(number));
+    long end = clock.toMillis(end(number));
+    ReservationRequest stage = ReservationRequest.newInstance(settings.size(), settings.containers(), 1, end - start);
+    ReservationRequests stages = ReservationRequests.newInstance(List.of(stage), ReservationRequestInterpreter.R_ALL);
+    ReservationDefinition definition = ReservationDefinition.newInstance(start, end, stages, "probe");
+    if (!plan.getReservationAgent().createReservation(id(number), user(number), plan, definition)) {
+      throw new IllegalStateException("a reservation was refused");
+    }
+    system.setQueueForReservation(id(number), settings.queue());
+  }
+
+  void step() {
+    follower.run();
+  }
+
+  private long nominalEnd(long number) {
+    return (long) ((double) settings.duration() * (number + 1) / settings.active());
+  }
+}

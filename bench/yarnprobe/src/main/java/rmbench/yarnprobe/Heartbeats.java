@@ -1,0 +1,86 @@
+package rmbench.yarnprobe;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerState;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatResponse;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStatusEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+import org.apache.hadoop.yarn.util.Records;
+
+/** The nodes of an open-loop run. It times each heartbeat from when it was due to when the scheduler takes it up. */
+final class Heartbeats {
+  private record Task(ContainerId container, long ends) {}
+
+  private final Cluster cluster;
+  private final LoadClock clock;
+  private final Lateness lateness;
+  private final Map<NodeId, List<Task>> running = new HashMap<>(); // each list is guarded by its own monitor
+  private final Map<NodeId, Long> waiting = new ConcurrentHashMap<>();
+
+  Heartbeats(Cluster cluster, LoadClock clock, Lateness lateness) {
+    this.cluster = cluster;
+    this.clock = clock;
+    this.lateness = lateness;
+    cluster.nodes().forEach(node -> running.put(node.id(), new ArrayList<>()));
+  }
+
+  /** Running times are exponential, as in rmbench. */
+  void launch(Container container, long meanRun) {
+    long run = (long) (meanRun * ThreadLocalRandom.current().nextExponential());
+    List<Task> tasks = running.get(container.getNodeId());
+    synchronized (tasks) {
+      tasks.add(new Task(container.getId(), meanRun == 0 ? Long.MAX_VALUE : clock.now() + run));
+    }
+  }
+
+  /** Hadoop queues no second heartbeat of a node while the first waits. */
+  void send(Node node, long due) {
+    if (waiting.putIfAbsent(node.id(), due) != null) {
+      lateness.skip(due);
+    }
+    report(node, due);
+  }
+
+  /** Does what Hadoop's RPC handler does: takes the orders to stop containers, and posts the node's status. */
+  void report(Node node, long now) {
+    NodeHeartbeatResponse response = Records.newRecord(NodeHeartbeatResponse.class);
+    node.record().setAndUpdateNodeHeartbeatResponse(response);
+    List<ContainerStatus> statuses = new ArrayList<>();
+    List<Task> tasks = running.get(node.id());
+    synchronized (tasks) {
+      tasks.removeIf(task -> {
+        boolean ended = task.ends() <= now || response.getContainersToCleanup().contains(task.container());
+        statuses.add(ContainerStatus.newInstance(task.container(), ended ? ContainerState.COMPLETE : ContainerState.RUNNING, "", 0));
+        return ended;
+      });
+    }
+    cluster.dispatcher().post(new RMNodeStatusEvent(node.id(), node.status(statuses)));
+  }
+
+  /** Runs on the scheduler's event thread. */
+  void handle(SchedulerEvent event) {
+    long now = clock.now();
+    cluster.context().getScheduler().handle(event);
+    if (event instanceof NodeUpdateSchedulerEvent update) {
+      Long due = waiting.remove(update.getRMNode().getNodeID());
+      if (due != null) {
+        lateness.begin(due, now);
+      }
+    }
+  }
+
+  /** Counts those that still wait. */
+  void end() {
+    waiting.values().stream().sorted().forEach(lateness::leave);
+  }
+}

@@ -1,0 +1,79 @@
+package rmbench.yarnprobe;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+
+/** Searches for the size at which the scheduler's event queue falls behind a scenario's load. */
+final class KeepUp {
+  private static final long WINDOW = TimeUnit.SECONDS.toNanos(Long.getLong("probe.window", 10));
+
+  /** The search ends when its bounds are this near, or when it has no time for another size. */
+  private static final double CLOSE = 1.1;
+  private static final long BUDGET = TimeUnit.SECONDS.toNanos(Long.getLong("probe.budget", 240));
+
+  private final Section file;
+  private final int maxNodes;
+
+  KeepUp(Section file, int maxNodes) {
+    this.file = file;
+    this.maxNodes = maxNodes;
+  }
+
+  /** Plays these sizes, or searches if there are none. */
+  void run(List<Integer> sizes) throws Exception {
+    long deadline = System.nanoTime() + BUDGET;
+    Scenario written = new Scenario(file, 0);
+    System.out.println(Platform.describe());
+    OpenLoop.play(written, WINDOW); // for the JIT
+    System.out.printf("%7s %12s %10s %7s %9s %8s  %s%n", "nodes", "reservations", "p99 lag", "missed", "grants/s", "kills/s", "behind");
+    for (int nodes : sizes) {
+      keepsUp(nodes);
+    }
+    if (sizes.isEmpty()) {
+      search(written.nodes, deadline);
+    }
+  }
+
+  private void search(int first, long deadline) throws Exception {
+    int kept = 0;
+    int failed = 0;
+    long longest = 0;
+    for (int nodes = first; nodes > 0 && System.nanoTime() + longest < deadline; nodes = next(kept, failed)) {
+      long start = System.nanoTime();
+      if (keepsUp(nodes)) {
+        kept = nodes;
+      } else {
+        failed = nodes;
+      }
+      longest = Math.max(longest, System.nanoTime() - start);
+    }
+    if (failed == 0) {
+      System.out.printf("The event queue keeps up at %d nodes, the most that were tried.%n", kept);
+    } else if (kept == 0) {
+      System.out.printf("The event queue falls behind at %d nodes, the fewest that were tried.%n", failed);
+    } else {
+      System.out.printf("The event queue keeps up at %d nodes and falls behind at %d.%n", kept, failed);
+    }
+  }
+
+  /** Returns zero when the search is over. */
+  private int next(int kept, int failed) {
+    if (failed == 0) {
+      return kept < maxNodes ? Math.min(2 * kept, maxNodes) : 0;
+    }
+    if (kept == 0) {
+      return failed / 2;
+    }
+    return failed <= Math.max(CLOSE * kept, kept + 1) ? 0 : (int) Math.ceil(Math.sqrt((double) kept * failed));
+  }
+
+  private boolean keepsUp(int nodes) throws Exception {
+    Scenario scenario = new Scenario(file, nodes);
+    OpenLoop.Outcome outcome = OpenLoop.play(scenario, WINDOW);
+    System.out.printf(Locale.ROOT, "%7d %12d %10s %6.0f%% %9.0f %8.0f  %s%n",
+        nodes, scenario.reservations == null ? 0 : scenario.reservations.active(), Cost.duration(outcome.p99()),
+        100 * outcome.missed(), outcome.grantsPerSecond(), outcome.killsPerSecond(), String.join(", ", outcome.behind()));
+    return !outcome.behind().contains(OpenLoop.EVENT_QUEUE);
+  }
+}

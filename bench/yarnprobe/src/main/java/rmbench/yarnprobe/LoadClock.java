@@ -1,0 +1,39 @@
+package rmbench.yarnprobe;
+
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.yarn.util.Clock;
+
+/** The load's time in nanoseconds. It stands at zero while the cluster is filled, however long that takes. */
+final class LoadClock implements Clock {
+  private static final long MINUTE_MILLIS = 60_000;
+
+  private final long zeroMillis = System.currentTimeMillis() / MINUTE_MILLIS * MINUTE_MILLIS;
+  private volatile long origin;
+  private volatile boolean running;
+
+  void start() {
+    origin = System.nanoTime();
+    running = true;
+  }
+
+  long now() {
+    return running ? System.nanoTime() - origin : 0;
+  }
+
+  /** Sleeps whole milliseconds, so that thousands of heartbeats a second do not cost as many wake-ups. */
+  void await(long time) throws InterruptedException {
+    for (long left = time - now(); left > 0; left = time - now()) {
+      Thread.sleep(TimeUnit.NANOSECONDS.toMillis(left) + 1);
+    }
+  }
+
+  /** A time of the load as a plan has it. */
+  long toMillis(long time) {
+    return zeroMillis + TimeUnit.NANOSECONDS.toMillis(time);
+  }
+
+  @Override
+  public long getTime() {
+    return toMillis(now());
+  }
+}
