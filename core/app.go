@@ -43,6 +43,7 @@ type app struct {
 	asks                    ranking.Tree[ask] // those that any node may serve
 	master                  *ask              // while it is pending
 	newestAsk               *ask              // the end of a list of all that are pending
+	requests                int               // the length of that list
 	asked                   int64
 	onHost                  map[NodeID][]*ask // relaxed asks by where they would rather be, oldest first
 	onRack                  map[RackID][]*ask
@@ -85,6 +86,7 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	s.enter(a, locking.OpSubmit)
 	leaf.membership.Write(a)
 	s.addCost(a, locking.OpSubmit, len(leaf.path))
+	s.addClusterCost(a, locking.OpSubmit)
 	if leaf.reservations != nil {
 		leaf = s.queueFor(a, leaf, sub.Reservation)
 	}
@@ -139,6 +141,7 @@ func (s *Scheduler) finish(a *kit.Actor, app *app) {
 	app.leaf.Load().home.allApps.Remove(kit.Atomic, app.listed)
 	app.lock.Write(a)
 	s.addCost(a, locking.OpFinish, int(app.running))
+	s.addClusterCost(a, locking.OpFinish)
 	for app.newestAsk != nil {
 		s.withdraw(a, app.newestAsk)
 	}
@@ -160,6 +163,7 @@ func (s *Scheduler) Collect(a *kit.Actor, id AppID, notices *[]Notice) error {
 	}
 	return s.call(a, locking.OpCollect, id, func(app *app) {
 		s.addObjectCost(a, locking.OpCollect, len(app.notices))
+		s.addHandOverCost(a, app)
 		*notices = append(*notices, app.notices...)
 		clear(app.notices)
 		app.notices = app.notices[:0]
@@ -194,6 +198,7 @@ func (s *Scheduler) call(a *kit.Actor, op locking.Op, id AppID, do func(*app)) (
 	}
 	app.lock.Write(a)
 	s.addCost(a, op, 0)
+	s.addCountCost(a, op, locking.Requests, app.requests)
 	if app.finished { // since it was looked up, which only a scheduler lock would prevent
 		err = unknownApp(id)
 	} else {

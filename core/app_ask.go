@@ -121,6 +121,7 @@ func asksAtOnce(left int) int {
 func (s *Scheduler) list(a *kit.Actor, app *app, k *ask) {
 	k.Size, k.Strict = s.counted(k.Size), k.Strict && len(k.Hosts) > 0 && !k.Master
 	app.asked++
+	app.requests++
 	k.app, k.serial, k.pending, k.older = app, app.asked, k.Count, app.newestAsk
 	if k.older != nil {
 		k.older.newer = k
@@ -186,6 +187,7 @@ func (s *Scheduler) unlist(k *ask) {
 		app.newestAsk = k.older
 	}
 	k.older, k.newer = nil, nil
+	app.requests--
 	switch {
 	case k.Master:
 		app.master = nil

@@ -3,6 +3,7 @@ package core
 import (
 	"time"
 
+	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -29,4 +30,98 @@ func (s *Scheduler) owe(a *kit.Actor, op locking.Op, times time.Duration, object
 	if cpu > 0 || block > 0 {
 		a.Owe(op, c.Under, cpu, block)
 	}
+}
+
+// addCountCost adds what an operation's cost has for one of its counts.
+func (s *Scheduler) addCountCost(a *kit.Actor, op locking.Op, count locking.Count, n int) {
+	if s.hooks.Costs != nil {
+		s.oweShare(a, op, count, n, 1)
+	}
+}
+
+// addCountShare adds one object's part of that, so that each part is paid under its own object's lock.
+func (s *Scheduler) addCountShare(a *kit.Actor, op locking.Op, count locking.Count, n int) {
+	if s.hooks.Costs != nil {
+		s.oweShare(a, op, count, n, max(n, 1))
+	}
+}
+
+func (s *Scheduler) oweShare(a *kit.Actor, op locking.Op, count locking.Count, n, shares int) {
+	c := &s.hooks.Costs[op]
+	if cpu := c.By[count].At(n) / time.Duration(shares); cpu > 0 {
+		a.Owe(op, c.Under, cpu, 0)
+	}
+}
+
+// The rest of this file works out counts that the scheduler does not keep, and only for a cost that has them.
+
+func (s *Scheduler) costsBy(op locking.Op, count locking.Count) bool {
+	return s.hooks.Costs != nil && s.hooks.Costs[op].By[count] != nil
+}
+
+// addClusterCost is for an operation that grows with all the queues and applications. It needs no lock.
+func (s *Scheduler) addClusterCost(a *kit.Actor, op locking.Op) {
+	if !s.costsBy(op, locking.Queues) && !s.costsBy(op, locking.Applications) {
+		return
+	}
+	queues, apps := 1, 0
+	for _, q := range s.configured {
+		queues += q.childCount()
+		apps += q.allApps.Len()
+	}
+	s.addCountCost(a, op, locking.Queues, queues)
+	s.addCountCost(a, op, locking.Applications, apps)
+}
+
+// childCount includes the queues that a plan makes. It needs no lock.
+func (q *queue) childCount() int {
+	if q.reservations != nil {
+		return 1 + int(q.reservations.queueCount.Load())
+	}
+	return len(q.below)
+}
+
+// addLeafCost is for a search that enters a leaf. It needs the leaf's lock.
+func (s *Scheduler) addLeafCost(a *kit.Actor, leaf *queue) {
+	if !s.costsBy(locking.OpPropose, locking.Applications) {
+		return
+	}
+	apps := 0
+	for u := range leaf.allUsers() {
+		apps += u.apps.Len()
+	}
+	s.addCountCost(a, locking.OpPropose, locking.Applications, apps)
+}
+
+// addHandOverCost is for the new containers among an application's notices. It needs the application's lock.
+func (s *Scheduler) addHandOverCost(a *kit.Actor, app *app) {
+	if !s.costsBy(locking.OpCollect, locking.Containers) {
+		return
+	}
+	granted := 0
+	for _, notice := range app.notices {
+		if notice.Kind == Granted {
+			granted++
+		}
+	}
+	s.addCountCost(a, locking.OpCollect, locking.Containers, granted)
+}
+
+// addPlanCost is for a plan step whose changes are known and not yet applied. It needs the membership lock and the plan's.
+func (s *Scheduler) addPlanCost(a *kit.Actor, b *reservations) {
+	if s.hooks.Costs == nil {
+		return
+	}
+	starts, ends := 0, 0
+	for _, change := range b.changes {
+		switch q := b.queues[change.ID]; {
+		case change.Kind == plan.Resized && (q == nil || q.booked.Load() == 0):
+			starts++
+		case change.Kind != plan.Resized && q != nil:
+			ends++
+		}
+	}
+	s.addCountCost(a, locking.OpPlanStep, locking.Reservations, len(b.queues))
+	s.addCountCost(a, locking.OpPlanStep, locking.Starts, starts)
+	s.addCountCost(a, locking.OpPlanStep, locking.Ends, ends)
 }

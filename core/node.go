@@ -58,6 +58,7 @@ func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
 	joins := !n.live
 	if joins {
 		s.addCost(a, locking.OpJoin, 1)
+		s.addClusterCost(a, locking.OpJoin)
 		n.live, n.capacity = true, s.counted(capacity)
 		s.observeNode(Joined, n)
 	}
@@ -96,6 +97,7 @@ func (s *Scheduler) Remove(a *kit.Actor, id NodeID) {
 func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*queue) {
 	n.lock.Write(a)
 	s.addCost(a, locking.OpRemove, len(n.containers))
+	s.addClusterCost(a, locking.OpRemove)
 	n.live = false
 	capacity, containers, holds := n.capacity, slices.Clone(n.containers), slices.Clone(n.holds)
 	n.lock.Unlock(a)
@@ -145,6 +147,7 @@ func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity 
 		stale = s.growCluster(old.Min(capacity).Sub(old))
 		n.lock.Write(a)
 		s.addCost(a, locking.OpResize, len(n.containers))
+		s.addClusterCost(a, locking.OpResize)
 		n.capacity, n.graceEnds = capacity, graceEnds
 		s.observeNode(Resized, n)
 		reply.Orders = n.shedExcess(now, reply.Orders)

@@ -53,6 +53,7 @@ func (s *Scheduler) Heartbeat(a *kit.Actor, now time.Duration, id NodeID, finish
 func (s *Scheduler) updateNode(a *kit.Actor, now time.Duration, n *node, reply *Reply) offer {
 	n.lock.Write(a)
 	s.addCost(a, locking.OpHeartbeat, len(n.containers))
+	s.addCountCost(a, locking.OpHeartbeat, locking.Containers, len(n.containers))
 	s.observeNode(Offered, n)
 	if len(n.toStop) > 0 {
 		reply.Stop = append(reply.Stop, n.toStop...)

@@ -56,6 +56,7 @@ func (s *Scheduler) grant(a *kit.Actor, p proposal, n *node) *Container {
 	charged := s.charge(a, app, k.Size, total)
 	if charged {
 		s.addCost(a, locking.OpGrant, len(leaf.path))
+		s.addCountCost(a, locking.OpGrant, locking.Requests, app.requests)
 		c.id = ContainerID(s.counters.Add(&s.granted, 1))
 		if p.fills != nil {
 			s.dropHold(p.fills)

@@ -97,6 +97,7 @@ func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
 		child, key = q.children.Next(key, o.largestUseful(headroom))
 		if entering && child != nil {
 			o.s.addObjectCost(o.a, locking.OpPropose, q.children.Len())
+			o.s.addCountCost(o.a, locking.OpPropose, locking.Queues, q.children.Len())
 		}
 		q.lock.Unlock(o.a)
 		if child == nil || o.passedOver && !entering && wasShort && ranking.RankOf(key) >= fullRank {
@@ -116,13 +117,17 @@ func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
 	if len(o.kept) > 0 {
 		above = above.Min(o.unkept(leaf))
 	}
-	for t := (appCursor{key: ranking.First}); o.declines < maxDeclines; {
+	entering := true
+	for t := (appCursor{key: ranking.First}); o.declines < maxDeclines; entering = false {
 		var candidate *app
 		leaf.lock.Read(o.a)
 		room := leaf.limits(above, o.total)
 		candidate = o.nextApp(leaf, &t, o.largestUseful(room.grant))
 		if candidate != nil {
 			o.s.addObjectCost(o.a, locking.OpPropose, 1)
+		}
+		if entering && candidate != nil {
+			o.s.addLeafCost(o.a, leaf)
 		}
 		leaf.lock.Unlock(o.a)
 		if candidate == nil {

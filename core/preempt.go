@@ -45,6 +45,7 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 
 	s.enter(a, locking.OpScan)
 	s.addCost(a, locking.OpScan, 0)
+	s.addClusterCost(a, locking.OpScan)
 	s.scanQueues(a)
 	s.marksLock.Read(a)
 	sc.marked = slices.AppendSeq(sc.marked, s.marks.Values())
@@ -80,6 +81,7 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 	for _, c := range sc.marked {
 		s.scanNode(a, c.node)
 	}
+	s.addCountCost(a, locking.OpScan, locking.Containers, len(sc.containers))
 	s.leave(a)
 	sc.Pause()
 

@@ -93,7 +93,10 @@ func (s *Scheduler) editPlan(a *kit.Actor, queue string, id plan.ID, edit func(*
 	if q := s.byPath[queue]; q != nil && q.reservations != nil {
 		s.enter(a, locking.OpReserve)
 		q.reservations.lock.Write(a)
-		s.addCost(a, locking.OpReserve, int(q.reservations.queueCount.Load()))
+		inForce := int(q.reservations.queueCount.Load())
+		s.addCost(a, locking.OpReserve, inForce)
+		s.addCountCost(a, locking.OpReserve, locking.Reservations, inForce)
+		s.addCountCost(a, locking.OpReserve, locking.Breakpoints, q.reservations.plan.Breakpoints())
 		q.reservations.plan.SetCapacity(q.guarantee(s.cluster()))
 		err = edit(q.reservations.plan)
 		q.reservations.lock.Unlock(a)
@@ -132,6 +135,7 @@ func (s *Scheduler) FollowPlans(a *kit.Actor, now time.Duration) (active int) {
 		b.cluster = s.cluster()
 		b.plan.SetCapacity(q.guarantee(b.cluster))
 		b.changes = b.plan.Advance(now, b.changes[:0])
+		s.addPlanCost(a, b)
 		s.shrinkFirst(a, b)
 		for _, change := range b.changes {
 			if change.Kind == plan.Resized {

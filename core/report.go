@@ -53,6 +53,7 @@ func (s *Scheduler) listCluster(a *kit.Actor, r *Report) {
 	r.own = r.own[:0]
 	s.enter(a, locking.OpClusterReport)
 	s.addCost(a, locking.OpClusterReport, 0)
+	s.addClusterCost(a, locking.OpClusterReport)
 	for _, q := range s.configured {
 		r.own = append(r.own, s.status(a, q))
 	}
@@ -78,6 +79,7 @@ func (s *Scheduler) listQueue(a *kit.Actor, q *queue, r *Report) {
 	}
 	s.enter(a, locking.OpQueueReport)
 	s.addCost(a, locking.OpQueueReport, 0)
+	s.addCountCost(a, locking.OpQueueReport, locking.Queues, 1+q.childCount())
 	r.own = append(r.own[:0], s.status(a, q))
 	for _, child := range q.below {
 		r.own = append(r.own, s.status(a, child))
@@ -91,6 +93,7 @@ func (s *Scheduler) listQueue(a *kit.Actor, q *queue, r *Report) {
 		for app := range q.allApps.All() {
 			app.lock.Read(a)
 			s.addObjectCost(a, locking.OpQueueReport, 1)
+			s.addCountShare(a, locking.OpQueueReport, locking.Applications, q.allApps.Len())
 			r.own = append(r.own, Status{App: app.id, Used: app.used, Running: app.running, Pending: app.pending, Holds: app.holds})
 			app.lock.Unlock(a)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// burst submits every ask at once, each as a request of its own, and polls until all are granted.
+// burst submits every ask at once, and polls until all are granted.
 type burst struct {
 	appClient
 	apps          []core.AppID
@@ -22,7 +22,7 @@ type burst struct {
 	waiting atomic.Bool // the dispatcher offers no node while this is set
 }
 
-// closedLoopPoll is short, because the measured time ends with the last poll.
+// closedLoopPoll is the default. It is short, because the measured time ends with the last poll.
 const closedLoopPoll = 100 * time.Microsecond
 
 func newBurst(w *World) *burst {
@@ -32,7 +32,9 @@ func newBurst(w *World) *burst {
 
 // closeLoop readies the burst to be run as fast as it is taken.
 func (b *burst) closeLoop() {
-	b.interval = closedLoopPoll
+	if !b.sc.Burst.KeepsPoll {
+		b.interval = closedLoopPoll
+	}
 	b.waiting.Store(true)
 }
 
@@ -70,11 +72,9 @@ func (b *burst) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)
 }
 
 func (b *burst) submitAll(a *kit.Actor, now time.Duration) error {
-	const perCall = 1000
 	settings := b.sc.Burst
 	b.apps = make([]core.AppID, 0, settings.Apps)
 	b.stallDetector.expect(now)
-	one := core.Request{Count: 1, Size: settings.Size, Launch: core.Launch{Asked: now}}
 	for i := range settings.Apps {
 		sub := core.Submission{Queue: settings.Queues[i%len(settings.Queues)], User: "default"}
 		id := b.submit(a, now, sub, func() string { return fmt.Sprintf("burst-%d", i) })
@@ -82,13 +82,26 @@ func (b *burst) submitAll(a *kit.Actor, now time.Duration) error {
 			continue
 		}
 		b.apps = append(b.apps, id)
-		for left := (int(b.missing) + i) / settings.Apps; left > 0; left-- {
-			if b.requests = append(b.requests, one); len(b.requests) == perCall || left == 1 {
-				if err := b.ask(a, id); err != nil {
-					return err
-				}
-			}
+		if err := b.askFor(a, now, id, (b.missing+int64(i))/int64(settings.Apps)); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (b *burst) askFor(a *kit.Actor, now time.Duration, id core.AppID, containers int64) error {
+	const perCall = 1000
+	request := core.Request{Count: 1, Size: b.sc.Burst.Size, Launch: core.Launch{Asked: now}}
+	if b.sc.Burst.Merged {
+		request.Count = containers
+	}
+	for left := containers; left > 0; left -= request.Count {
+		b.requests = append(b.requests, request)
+		if len(b.requests) == perCall {
+			if err := b.ask(a, id); err != nil {
+				return err
+			}
+		}
+	}
+	return b.ask(a, id)
 }

@@ -4,33 +4,97 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 )
 
-// resolveCosts applies --cost-model and then --cost to a scenario's own costs.
+// costFlag changes one operation's cost at a time. Its values are OPERATION=SETTING.
+type costFlag struct {
+	name   string
+	values []string
+	change func(op locking.Op, old cost.Cost, setting string) (cost.Cost, error)
+}
+
+// resolveCosts applies --cost-model to a scenario's own costs, and then the flags that change single costs.
 func resolveCosts(model *cost.Model, in input.Options) (err error) {
 	if in.CostModel != "" {
 		if *model, err = readCostModel(in.CostModel); err != nil {
 			return err
 		}
 	}
-	for _, declared := range in.Costs {
-		point, cpu, err := parseCost(declared)
-		if err != nil {
-			return fmt.Errorf("--cost %q: %w", declared, err)
+	for _, flag := range []costFlag{
+		{"--cost", in.Costs, setCost},
+		{"--cost-under", in.CostUnder, moveCost},
+		{"--cost-scale", in.CostScale, scaleCost},
+		{"--cost-flat", in.CostFlat, flattenCost},
+	} {
+		if err := flag.apply(model); err != nil {
+			return err
 		}
-		model.Table.Set(point, cpu)
-	}
-	if len(in.Costs) > 0 {
-		model.Amend("--cost")
 	}
 	return nil
+}
+
+func (f costFlag) apply(model *cost.Model) error {
+	before := model.Table
+	for _, typed := range f.values {
+		name, setting, _ := strings.Cut(typed, "=")
+		op, err := locking.OpNamed(name)
+		if err == nil && f.name != "--cost" && before[op].IsZero() {
+			err = fmt.Errorf("%s has no cost to change; give it one with --cost or --cost-model", op)
+		}
+		if err == nil {
+			model.Table[op], err = f.change(op, model.Table[op], strings.TrimSpace(setting))
+		}
+		if err != nil {
+			return fmt.Errorf("%s %q: %w", f.name, typed, err)
+		}
+	}
+	if len(f.values) > 0 {
+		model.Amend(f.name)
+	}
+	return nil
+}
+
+func setCost(op locking.Op, _ cost.Cost, setting string) (cost.Cost, error) {
+	return scenario.ParseCost(op, setting)
+}
+
+func moveCost(op locking.Op, c cost.Cost, setting string) (cost.Cost, error) {
+	places := cost.Places(op)
+	i := slices.Index(text.Names(places), strings.ToLower(setting))
+	if i < 0 {
+		return c, fmt.Errorf("expected OPERATION=LOCK, where the lock of %s is one of %s", op, text.List(text.Names(places)))
+	}
+	c.Under = places[i]
+	return c, nil
+}
+
+func scaleCost(op locking.Op, c cost.Cost, setting string) (cost.Cost, error) {
+	factor, err := strconv.ParseFloat(setting, 64)
+	if err != nil || math.IsNaN(factor) || factor < 0 || factor > scenario.MaxCostScale {
+		return c, fmt.Errorf("expected OPERATION=FACTOR, such as propose=0.5, with a factor from 0 to %d", scenario.MaxCostScale)
+	}
+	scaled, ok := c.Scaled(factor)
+	if !ok {
+		return c, fmt.Errorf("it takes the cost of %s past the limit of %v", op, cost.Max)
+	}
+	return scaled, nil
+}
+
+func flattenCost(_ locking.Op, c cost.Cost, setting string) (cost.Cost, error) {
+	if setting != "" {
+		return c, errors.New("expected only an operation, such as plan-step")
+	}
+	return c.Flat(), nil
 }
 
 func readCostModel(typed string) (cost.Model, error) {
@@ -45,14 +109,4 @@ func readCostModel(typed string) (cost.Model, error) {
 		return cost.Model{}, fmt.Errorf("--cost-model: %w", err)
 	}
 	return scenario.ParseCostModel(typed, data)
-}
-
-func parseCost(declared string) (locking.Op, time.Duration, error) {
-	name, amount, _ := strings.Cut(declared, "=")
-	cpu, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(amount)))
-	if err != nil || cpu < 0 || cpu > scenario.MaxCost {
-		return 0, 0, fmt.Errorf("expected OPERATION=DURATION, such as kill=50us, with a duration from 0s to %v", scenario.MaxCost)
-	}
-	point, err := locking.OpNamed(name)
-	return point, cpu, err
 }

@@ -89,7 +89,7 @@ func TestBadFlags(t *testing.T) {
 		"--duration: expected":                               {Duration: -time.Second},
 		"--speed: expected":                                  {Speed: math.NaN()},
 		"--speed 100000: cluster.heartbeat comes to":         {Speed: 1e5},
-		"expected OPERATION=DURATION":                        {Costs: []string{"kill"}},
+		"expected a cost after the operation":                {Costs: []string{"kill"}},
 		`unknown operation "slay"`:                           {Costs: []string{"slay=1ms"}},
 		"--trace: open":                                      {Trace: filepath.Join(t.TempDir(), "absent.json")},
 		"no nodes; give --topology or --nodes":               {Trace: savedAs(t, "t.json", strings.ReplaceAll(oneJobTrace, "container.host", "x"))},

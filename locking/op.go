@@ -41,20 +41,25 @@ type OpInfo struct {
 	Locks []Class
 	// Each is what the "each" part of its cost counts.
 	Each string
+	// Counts are what else its cost may grow with.
+	Counts []Count
 }
 
 var ops = [OpCount]OpInfo{
 	OpHeartbeat: {
 		Name: "heartbeat", Doing: "handling a heartbeat", Holder: "a heartbeat",
 		Locks: []Class{Node, Scheduler, Application, Queue}, Each: "the node's containers",
+		Counts: []Count{Containers},
 	},
 	OpPropose: {
 		Name: "propose", Doing: "searching for an ask", Holder: "a heartbeat's search for an ask",
 		Locks: []Class{Queue, Scheduler, Application}, Each: "the queues and applications looked at",
+		Counts: []Count{Queues, Applications},
 	},
 	OpGrant: {
 		Name: "grant", Doing: "granting a container", Holder: "a container's grant",
 		Locks: []Class{Queue, Scheduler, Application, Node}, Each: "the queues from root to its leaf",
+		Counts: []Count{Requests},
 	},
 	OpComplete: {
 		Name: "complete", Doing: "ending a container", Holder: "a container's completion",
@@ -63,42 +68,52 @@ var ops = [OpCount]OpInfo{
 	OpJoin: {
 		Name: "join", Doing: "adding a node", Holder: "a node joining",
 		Locks: []Class{Node, Scheduler, Membership, Queue}, Each: "the node",
+		Counts: []Count{Queues, Applications},
 	},
 	OpRemove: {
 		Name: "remove", Doing: "removing a node", Holder: "a node's removal",
 		Locks: []Class{Node, Scheduler, Membership, Application, Queue}, Each: "the node's containers",
+		Counts: []Count{Queues, Applications},
 	},
 	OpResize: {
 		Name: "resize", Doing: "resizing a node", Holder: "a node's resize",
 		Locks: []Class{Node, Scheduler, Membership, Queue}, Each: "the node's containers",
+		Counts: []Count{Queues, Applications},
 	},
 	OpSubmit: {
 		Name: "submit", Doing: "submitting an application", Holder: "a submission",
 		Locks: []Class{Application, Scheduler, Membership, Plan, Queue}, Each: "the queues from root to its leaf",
+		Counts: []Count{Queues, Applications},
 	},
 	OpAsk: {
 		Name: "ask", Doing: "recording an ask", Holder: "an ask",
 		Locks: []Class{Application, Scheduler, Queue}, Each: "the requests",
+		Counts: []Count{Requests},
 	},
 	OpWithdraw: {
 		Name: "withdraw", Doing: "withdrawing an ask", Holder: "a withdrawal",
 		Locks: []Class{Application, Scheduler, Queue}, Each: "the requests",
+		Counts: []Count{Requests},
 	},
 	OpRelease: {
 		Name: "release", Doing: "releasing a container", Holder: "a release",
 		Locks: []Class{Application, Scheduler, Node, Queue}, Each: "the containers",
+		Counts: []Count{Requests},
 	},
 	OpCollect: {
 		Name: "collect", Doing: "collecting grants", Holder: "a collection of grants",
 		Locks: []Class{Application, Scheduler}, Each: "the notices",
+		Counts: []Count{Requests, Containers},
 	},
 	OpFinish: {
 		Name: "finish", Doing: "finishing an application", Holder: "an application's finish",
 		Locks: []Class{Application, Scheduler, Membership, Node, Queue}, Each: "its containers",
+		Counts: []Count{Queues, Applications},
 	},
 	OpScan: {
 		Name: "scan", Doing: "scanning for victims", Holder: "the preemption scan",
 		Locks: []Class{Scheduler, Application, Node, Queue, Marks}, Each: "the objects copied",
+		Counts: []Count{Queues, Applications, Containers},
 	},
 	OpMark: {
 		Name: "mark", Doing: "applying a mark", Holder: "a mark",
@@ -115,18 +130,22 @@ var ops = [OpCount]OpInfo{
 	OpReserve: {
 		Name: "reserve", Doing: "admitting a reservation", Holder: "a reservation's admission",
 		Locks: []Class{Plan, Scheduler}, Each: "the reservations in force",
+		Counts: []Count{Reservations, Breakpoints},
 	},
 	OpPlanStep: {
 		Name: "plan-step", Doing: "following the plan", Holder: "a plan step",
 		Locks: []Class{Plan, Scheduler, Membership, Queue}, Each: "the reservations in force",
+		Counts: []Count{Reservations, Starts, Ends},
 	},
 	OpQueueReport: {
 		Name: "queue-report", Doing: "making a queue report", Holder: "a queue report",
 		Locks: []Class{Scheduler, Application, Queue}, Each: "the rows",
+		Counts: []Count{Queues, Applications},
 	},
 	OpClusterReport: {
 		Name: "cluster-report", Doing: "making a cluster report", Holder: "a cluster report",
 		Locks: []Class{Scheduler, Queue}, Each: "the queues",
+		Counts: []Count{Queues, Applications},
 	},
 }
 

@@ -14,26 +14,50 @@ func Places(op locking.Op) []locking.Class {
 	return append(slices.Clone(op.Info().Locks), locking.NoLock)
 }
 
+// Max bounds each part of a cost.
+const Max = 10 * time.Second
+
 // Cost is the weight of one operation.
 type Cost struct {
 	// CPU needs a core. Block does not. Each is more CPU, for every object visited.
 	CPU, Block, Each time.Duration
-	Under            locking.Class
+	// By is more CPU, for each count of the operation. The curves add up.
+	By    [locking.CountKinds]Curve
+	Under locking.Class
 }
 
 // IsZero reports whether there is nothing to pay.
-func (c Cost) IsZero() bool { return c.CPU == 0 && c.Block == 0 && c.Each == 0 }
+func (c Cost) IsZero() bool {
+	for _, curve := range c.By {
+		if !curve.isZero() {
+			return false
+		}
+	}
+	return c.CPU == 0 && c.Block == 0 && c.Each == 0
+}
+
+// Scaled multiplies the whole cost. It is false if a part then passes [Max]. A curve may, since it is cut off where it is read.
+func (c Cost) Scaled(factor float64) (scaled Cost, ok bool) {
+	c.CPU = times(c.CPU, factor)
+	c.Block = times(c.Block, factor)
+	c.Each = times(c.Each, factor)
+	for count, curve := range c.By {
+		c.By[count] = curve.scaled(factor)
+	}
+	return c, max(c.CPU, c.Block, c.Each) <= Max
+}
+
+// Flat is the cost without its growth: Each goes, and every curve stays at what it gives for a count of 1.
+func (c Cost) Flat() Cost {
+	c.Each = 0
+	for count, curve := range c.By {
+		c.By[count] = curve.flat()
+	}
+	return c
+}
 
 // Table has the cost of every operation.
 type Table [locking.OpCount]Cost
-
-// Set replaces one cost's CPU. A cost that is new goes under its default lock.
-func (t *Table) Set(op locking.Op, cpu time.Duration) {
-	if t[op].IsZero() {
-		t[op].Under = Places(op)[0]
-	}
-	t[op].CPU = cpu
-}
 
 // IsZero reports whether every operation is free.
 func (t *Table) IsZero() bool {

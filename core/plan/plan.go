@@ -167,6 +167,9 @@ func (p *Plan) overbooked(from, to int64) bool {
 	return from < to && !p.load.peak(from, to).Fits(p.capacity)
 }
 
+// Breakpoints is the number of times at which the plan's load changes, from the last Advance on.
+func (p *Plan) Breakpoints() int { return p.load.root.count() }
+
 // accept records pieces, already charged, as the placement of b.
 func (p *Plan) accept(b *booking, d Definition, pieces []piece) {
 	p.acceptances++

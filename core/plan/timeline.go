@@ -28,6 +28,7 @@ type point struct {
 	// Of the subtree: the sum of its deltas, their highest running sum, and the sum of delta times at.
 	sum, peak resource.Amount
 	moment    area
+	size      int // its points
 }
 
 // area is an amount times a number of steps, which an integer might not hold.
@@ -158,6 +159,13 @@ func (p *point) total() resource.Amount {
 	return p.sum
 }
 
+func (p *point) count() int {
+	if p == nil {
+		return 0
+	}
+	return p.size
+}
+
 // priority scrambles at, which balances the treap without a source of randomness.
 func (p *point) priority() uint64 {
 	const odd = 0x9e3779b97f4a7c15
@@ -170,6 +178,7 @@ func (p *point) priority() uint64 {
 func (p *point) summarize() *point {
 	sum, moment := p.left.total().Add(p.delta), areaOf(p.delta, float64(p.at))
 	peak := sum
+	p.size = 1 + p.left.count() + p.right.count()
 	if l := p.left; l != nil {
 		peak, moment = peak.Max(l.peak), moment.add(l.moment)
 	}

@@ -189,3 +189,62 @@ func TestHadoopWritesTheSchedulerLockToPlaceAndSkipsItForCalls(t *testing.T) {
 		assert.NotContains(t, shared, op)
 	}
 }
+
+// Each case prices one count by a table with a spike at its true value, so a count that is off by one costs nothing.
+func TestACostFollowsItsCounts(t *testing.T) {
+	const script = `
+duration: 9s
+cluster: {nodes: [{count: 1, memory: 16GiB, vcores: 16}]}
+queues:
+  - {name: a, capacity: 40}
+  - {name: b, capacity: 10}
+  - {name: plan, capacity: 50, reservable: true}
+events:
+  - {at: 100ms, submit: {app: idle, queue: root.a}}
+  - {at: 100ms, submit: {app: busy, queue: root.a}}
+  - {at: 100ms, ask: {app: busy, count: 3, memory: 1GiB, run: 1h}}
+  - {at: 100ms, reserve: {id: one, queue: root.plan, arrival: 2s, deadline: 5s, stages: [{count: 1, memory: 1GiB, duration: 3s}]}}
+  - {at: 200ms, reserve: {id: two, queue: root.plan, arrival: 2s, deadline: 30s, stages: [{count: 1, memory: 1GiB, duration: 28s}]}}
+  - {at: 3500ms, resize: {node: node0, memory: 20GiB, vcores: 20}}
+`
+	path := filepath.Join(t.TempDir(), "counts.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(script), 0o600))
+	for _, test := range []struct {
+		op, count string
+		at, times int
+	}{
+		{"resize", "queues", 7, 1}, // root, its three children, the plan's default queue and two reservations
+		{"resize", "applications", 2, 1},
+		{"propose", "queues", 3, 3},
+		{"propose", "applications", 2, 3},
+		{"grant", "requests", 1, 3},
+		{"collect", "containers", 3, 1},
+		{"reserve", "breakpoints", 2, 1},
+		{"plan-step", "reservations", 2, 3},
+		{"plan-step", "starts", 2, 1},
+		{"plan-step", "ends", 1, 1},
+	} {
+		table := fmt.Sprintf("%d: 1ms, %d: 0", test.at, test.at+1)
+		if test.at > 1 {
+			table += fmt.Sprintf(", %d: 0", test.at-1)
+		}
+		s := forecastOf(t, input.Options{Scenario: path}, fmt.Sprintf("{%s: {by: {%s: {%s}}}}", test.op, test.count, table))
+		assert.InDelta(t, float64(test.times)*1e-3, held(s, locking.Scheduler, test.op), 4e-4, "%s by %s", test.op, test.count)
+	}
+}
+
+func TestABurstPaysForItsPollsAndItsOpenRequests(t *testing.T) {
+	collecting := func(poll, requests string) float64 {
+		path := filepath.Join(t.TempDir(), "burst.yaml")
+		file := fmt.Sprintf("cluster: {%snodes: [{count: 500, memory: 2GiB, vcores: 2}]}\nqueues: [{name: a}]\n"+
+			"burst: {asks-per-node: 2, memory: 1GiB, requests: %s}", poll, requests)
+		require.NoError(t, os.WriteFile(path, []byte(file), 0o600))
+		s := forecastOf(t, input.Options{Scenario: path}, "{grant: 100us, collect: {by: {requests: 10ns}}}")
+		require.InDelta(t, 1000, s.Metrics[sample.Grants], 0)
+		return held(s, locking.Scheduler, "collect")
+	}
+	often := collecting("", "separate")
+	assert.InEpsilon(t, often, collecting("poll: 100us, ", "separate"), 1e-9)
+	assert.Less(t, collecting("poll: 20ms, ", "separate"), often/20)
+	assert.Less(t, collecting("", "merged"), often/5)
+}

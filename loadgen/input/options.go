@@ -25,8 +25,10 @@ type Options struct {
 	Speed float64
 	// CostModel is none, yarn or a file. It replaces the scenario's costs.
 	CostModel string
-	// Costs then replace the CPU of single operations, each as OPERATION=DURATION.
+	// Costs then replace the costs of single operations, each as OPERATION=COST.
 	Costs []string
+	// These then change single costs: OPERATION=LOCK, OPERATION=FACTOR and OPERATION.
+	CostUnder, CostScale, CostFlat []string
 
 	// Strategy is a registered strategy, or "no-scheduler" for the harness alone.
 	Strategy  string
@@ -74,7 +76,10 @@ func (o *Options) flags() []flag {
 		{"workers", Load, Count(&o.Workers), "scheduler workers, at most 256 (default: the scenario's, or 1)"},
 		{"preempt-on", Load, verbatim(&o.PreemptOn, "LANE"), "where preemption events are applied: dispatcher, scheduler or goroutine (default: the strategy's)"},
 		{"cost-model", Load, verbatim(&o.CostModel, "NAME|FILE"), "give operations a weight: none, yarn or a cost-model file (default: the scenario's costs)"},
-		{"cost", Load, list{&o.Costs, "OPERATION=DURATION"}, "set the CPU cost of one operation; may be repeated"},
+		{"cost", Load, list{&o.Costs, "OPERATION=COST"}, "set one operation's whole cost, such as 40us or '{cpu: 60us, under: node}'; may be repeated"},
+		{"cost-under", Load, list{&o.CostUnder, "OPERATION=LOCK"}, "pay one operation's cost under this lock, or under none; may be repeated"},
+		{"cost-scale", Load, list{&o.CostScale, "OPERATION=FACTOR"}, "multiply one operation's whole cost; may be repeated"},
+		{"cost-flat", Load, list{&o.CostFlat, "OPERATION"}, "keep one operation's cost from growing with any count; may be repeated"},
 		{"seed", Load, seed{&o.Seed}, "seed of the load (default: the scenario's)"},
 		{"unmetered", Measured, newToggle(&o.Unmetered), "turn off the lock meter and lag blame, to see what they cost"},
 		{"forecast-cores", Measured, Count(&o.ForecastCores), "do not measure, but forecast the run on N virtual cores; it needs costs"},

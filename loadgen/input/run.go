@@ -67,8 +67,21 @@ func (r *Run) CostModel() *sample.CostModel {
 		if c := model.Table[p]; !c.IsZero() {
 			stored.Costs = append(stored.Costs, sample.Cost{
 				Op: p.String(), CPU: c.CPU.Seconds(), Block: c.Block.Seconds(), Each: c.Each.Seconds(),
-				Under: c.Under.String(), Moved: c.Under != cost.Places(p)[0],
+				By: storedCurves(c), Under: c.Under.String(), Moved: c.Under != cost.Places(p)[0],
 			})
+		}
+	}
+	return stored
+}
+
+func storedCurves(c cost.Cost) (stored []sample.Curve) {
+	for count := range locking.CountKinds {
+		curve := sample.Curve{Count: count.String()}
+		for _, p := range c.By[count] {
+			curve.Points = append(curve.Points, sample.CurvePoint{At: p.At, CPU: p.CPU.Seconds()})
+		}
+		if curve.Points != nil {
+			stored = append(stored, curve)
 		}
 	}
 	return stored

@@ -123,7 +123,7 @@ func (s seed) Set(text string) error {
 	return nil
 }
 
-// list may be repeated, or have commas between its items.
+// list may be repeated, or have commas between its items. A comma inside braces belongs to its item.
 type list struct {
 	target *[]string
 	kind   string
@@ -139,8 +139,24 @@ func (l list) String() string {
 }
 
 func (l list) Set(text string) error {
-	if text != "" {
-		*l.target = append(*l.target, strings.Split(text, ",")...)
+	if text == "" {
+		return nil
 	}
+	start, depth := 0, 0
+	for i, r := range text {
+		switch {
+		case r == '{':
+			depth++
+		case r == '}':
+			depth--
+		case r == ',' && depth == 0:
+			*l.target = append(*l.target, text[start:i])
+			start = i + 1
+		}
+	}
+	if depth != 0 { // or it would swallow the next item when the list is joined again
+		return errors.New("its braces do not pair up; put quotes round a value that has braces")
+	}
+	*l.target = append(*l.target, text[start:])
 	return nil
 }

@@ -2,8 +2,10 @@ package scenario
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
-	"math"
+	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +21,9 @@ const (
 	NoCosts   = "none"
 	YARNCosts = "yarn"
 )
+
+// MaxCostScale bounds a factor that multiplies costs.
+const MaxCostScale = 1_000_000
 
 // yarnFile is written by bench/yarnprobe.
 //
@@ -77,7 +82,6 @@ func readBase(v value) cost.Model {
 }
 
 func readCostModel(s section, name string) cost.Model {
-	const maxScale = 1_000_000
 	sources := []string{string(cost.Declared), string(cost.Measured), string(cost.Published), string(cost.Fitted)}
 	machine := s.get("machine").section("wake-up", "lock-transfer")
 	model := cost.Model{
@@ -86,13 +90,11 @@ func readCostModel(s section, name string) cost.Model {
 		WakeUp: readOptionalCost(machine.get("wake-up")), LockTransfer: readOptionalCost(machine.get("lock-transfer")),
 	}
 	readCosts(s.get("costs"), &model.Table)
-	scale := s.get("scale").number(1, maxScale)
-	for p := range locking.OpCount {
-		c := &model.Table[p]
-		for _, part := range []*time.Duration{&c.CPU, &c.Block, &c.Each} {
-			if *part = time.Duration(math.Round(float64(*part) * scale)); *part > MaxCost {
-				s.get("scale").fail("it takes the cost of %s past the limit of %v", p, MaxCost)
-			}
+	scale := s.get("scale").number(1, MaxCostScale)
+	for op := range locking.OpCount {
+		var ok bool
+		if model.Table[op], ok = model.Table[op].Scaled(scale); !ok {
+			s.get("scale").fail("it takes the cost of %s past the limit of %v", op, cost.Max)
 		}
 	}
 	return model
@@ -101,38 +103,92 @@ func readCostModel(s section, name string) cost.Model {
 // readCosts replaces the entries that v has, and reports whether that changed any.
 func readCosts(v value, table *cost.Table) (changed bool) {
 	s := v.section(locking.OpNames()...)
-	for p := range locking.OpCount {
-		if entry := s.get(p.String()); entry.present() {
-			c := readCost(entry, p)
-			if c.IsZero() {
-				c = cost.Cost{}
-			}
-			table[p], changed = c, changed || c != table[p]
+	for op := range locking.OpCount {
+		if entry := s.get(op.String()); entry.present() {
+			c := readCost(entry, op)
+			changed = changed || !reflect.DeepEqual(c, table[op])
+			table[op] = c
 		}
 	}
 	return changed
 }
 
-func readCost(v value, p locking.Op) cost.Cost {
-	classes := cost.Places(p)
+// ParseCost reads one operation's cost, spelt as in a file.
+func ParseCost(op locking.Op, typed string) (cost.Cost, error) {
+	var root yaml.Node
+	if err := yaml.Unmarshal([]byte(typed), &root); err != nil {
+		return cost.Cost{}, err
+	}
+	if budget := MaxFileSize; len(root.Content) == 0 || !expandsWithin(&root, 0, &budget) {
+		return cost.Cost{}, errors.New("expected a cost after the operation, such as kill=50us")
+	}
+	v := value{source: &source{}}.child("", root.Content[0])
+	return readCost(v, op), v.source.err
+}
+
+func readCost(v value, op locking.Op) cost.Cost {
+	places := cost.Places(op)
+	c := cost.Cost{Under: places[0]}
+	if v.node.Kind == yaml.MappingNode {
+		s := v.section("cpu", "block", "each", "by", "under")
+		c.CPU = readCostTime(s.get("cpu"))
+		c.Block = readCostTime(s.get("block"))
+		c.Each = readCostTime(s.get("each"))
+		c.By = readCurves(s.get("by"), op)
+		c.Under = places[s.get("under").choice(text.Names(places)...)]
+	} else {
+		c.CPU = readCostTime(v)
+	}
+	if c.IsZero() {
+		return cost.Cost{}
+	}
+	return c
+}
+
+func readCurves(v value, op locking.Op) (curves [locking.CountKinds]cost.Curve) {
+	counts := op.Info().Counts
+	if v.present() && len(counts) == 0 {
+		v.fail("%s has no counts; its each counts %s", op, op.Info().Each)
+	}
+	s := v.section(text.Names(counts)...)
+	for _, count := range counts {
+		if entry := s.get(count.String()); entry.present() {
+			curves[count] = readCurve(entry)
+		}
+	}
+	return curves
+}
+
+// readCurve takes a table such as {10: 80us, 250: 4ms}, or a bare time for each one of the count.
+func readCurve(v value) cost.Curve {
+	const maxPoints, maxCount = 1000, 1_000_000_000
 	if v.node.Kind != yaml.MappingNode {
-		return cost.Cost{CPU: readCostTime(v), Under: classes[0]}
+		return cost.Curve{{At: 1, CPU: readCostTime(v)}}
 	}
-	var names []string
-	for _, class := range classes {
-		names = append(names, class.String())
+	nodes := v.node.Content
+	if len(nodes) == 0 || len(nodes) > 2*maxPoints {
+		v.fail("expected from 1 to %d points, such as {10: 80us, 250: 4ms}", maxPoints)
 	}
-	s := v.section("cpu", "block", "each", "under")
-	return cost.Cost{
-		CPU: readCostTime(s.get("cpu")), Block: readCostTime(s.get("block")), Each: readCostTime(s.get("each")),
-		Under: classes[s.get("under").choice(names...)],
+	var curve cost.Curve
+	for i := 0; i+1 < len(nodes) && !v.failed(); i += 2 {
+		key := v.child(v.path, nodes[i])
+		at := key.integer(1, 0, maxCount)
+		switch {
+		case at == 0:
+			key.fail("the time at a count of 0 belongs in cpu, and the table has what comes on top of it")
+		case slices.ContainsFunc(curve, func(p cost.Point) bool { return p.At == at }):
+			key.fail("the count %d is given twice", at)
+		}
+		curve = append(curve, cost.Point{At: at, CPU: readCostTime(v.child(fmt.Sprintf("%s.%d", v.path, at), nodes[i+1]))})
 	}
+	slices.SortFunc(curve, func(a, b cost.Point) int { return a.At - b.At })
+	return curve
 }
 
 func readCostTime(v value) time.Duration {
-	return scalar(v, 0, "a time with a unit, such as 40us, and a cost of at most "+MaxCost.String(), func(s string) (time.Duration, bool) {
+	return scalar(v, 0, "a time with a unit, such as 40us, and a cost of at most "+cost.Max.String(), func(s string) (time.Duration, bool) {
 		d, ok := parseDuration(s)
-		return d, ok && 0 <= d && d <= MaxCost
+		return d, ok && 0 <= d && d <= cost.Max
 	})
 }
 

@@ -48,13 +48,15 @@ func (sc *Scenario) readGenerated(file section, tree queueTree) {
 		sc.Churn = &Churn{readRate(s.get("removals")), readRate(s.get("resizes")), s.get("downtime").duration(time.Second, MinPeriod)}
 	}
 	if v := file.get("burst"); v.present() {
-		s := v.section("queues", "apps", "asks-per-node", "memory", "vcores")
+		s := v.section("queues", "apps", "asks-per-node", "requests", "memory", "vcores")
 		queues := tree.leaves(s.get("queues"), false)
 		sc.Burst = &Burst{
 			Queues:      queues,
 			Apps:        s.get("apps").integer(len(queues), 1, MaxCount),
 			AsksPerNode: s.get("asks-per-node").integer(1, 1, MaxCount),
 			Size:        readSize(s),
+			Merged:      s.get("requests").either(false, "separate", "merged"),
+			KeepsPoll:   file.get("cluster").section(clusterKeys...).get("poll").present(),
 		}
 	}
 }

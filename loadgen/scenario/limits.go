@@ -32,7 +32,6 @@ const (
 	MaxTime  = 365 * 24 * time.Hour
 	MinSpeed = 0.01
 	MaxSpeed = 1_000_000
-	MaxCost  = 10 * time.Second
 	// MaxRate is in events a second.
 	MaxRate = 10_000_000
 

@@ -50,6 +50,8 @@ type Draft struct {
 	reservations int
 }
 
+var clusterKeys = []string{"heartbeat", "poll", "callers", "nodes"}
+
 // ParseCluster is the first half of Parse.
 func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 	root, err := document(name, data, text.Scenario)
@@ -59,7 +61,7 @@ func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 	file := root.section("version", "description", "seed", "warmup", "duration", "expects", "measure", "max-lag", "workers", "cost-model", "costs", "cluster",
 		"scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
 	file.get("version").choice("1")
-	cluster := file.get("cluster").section("heartbeat", "poll", "callers", "nodes")
+	cluster := file.get("cluster").section(clusterKeys...)
 	sc := &Scenario{
 		Name:        strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)),
 		Description: file.get("description").prose(),

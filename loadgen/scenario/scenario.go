@@ -125,6 +125,10 @@ type Burst struct {
 	Queues            []string
 	Apps, AsksPerNode int
 	Size              resource.Amount
+	// Merged makes an application's asks one request with a count. Otherwise each is a request of its own.
+	Merged bool
+	// KeepsPoll says that the file gave cluster.poll, which then holds in the closed loop too.
+	KeepsPoll bool
 }
 
 // Job is one application of a trace. Each phase starts when the one before has ended.

@@ -40,11 +40,14 @@ func (v value) fail(format string, args ...any) {
 	if v.failed() {
 		return
 	}
-	place := fmt.Sprintf("%s: line %d", v.source.name, v.line)
-	if v.path != "" {
-		place += ": " + v.path
+	var place string
+	if v.source.name != "" { // a flag's value has no file
+		place = fmt.Sprintf("%s: line %d: ", v.source.name, v.line)
 	}
-	v.source.err = fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+	if v.path != "" {
+		place += v.path + ": "
+	}
+	v.source.err = fmt.Errorf("%s%s", place, fmt.Sprintf(format, args...))
 }
 
 func (v value) expected(what string) {

@@ -1,212 +1,364 @@
 version: 1
 source: measured
-description: 'Hadoop 3.5.0 CapacityScheduler, OpenJDK 64-Bit Server VM 17.0.15, AMD EPYC, 2 cores; heartbeat-driven, no RPC, logging at INFO to a file, null state store; the calling thread''s CPU time, medians of batches after a JIT warm-up, least squares'
+description: 'Hadoop 3.5.0 CapacityScheduler, OpenJDK 64-Bit Server VM 17.0.15, AMD EPYC, 2 cores; heartbeat-driven, no RPC, logging at INFO to a file, null state store; the calling thread''s CPU time, medians of batches after a JIT warm-up'
 costs:
-  heartbeat: {cpu: 2.03us}
-  propose: {cpu: 3.24us, each: 317ns, under: scheduler}
-  grant: {cpu: 28.3us, under: application}
-  complete: {cpu: 11.1us}
-  ask: {cpu: 2.78us, each: 1.37us}
-  collect: {cpu: 1.71us, each: 4.63us}
-  withdraw: {cpu: 6.86us}
-  submit: {cpu: 43.5us}
-  finish: {cpu: 35.6us}
-  join: {cpu: 403us}
-  remove: {cpu: 392us}
-  resize: {cpu: 581us}
-  mark: {cpu: 123ns, under: application}
-  unmark: {cpu: 934ns}
-  kill: {cpu: 13.3us}
-  scan: {cpu: 15.7us, each: 605ns, under: queue}
-  reserve: {cpu: 19.7us, each: 2.14us}
-  plan-step: {cpu: 0ns, each: 30.8us}
-  queue-report: {cpu: 0ns, each: 12.2us, under: application}
-  cluster-report: {cpu: 2.4us, each: 1.46us, under: queue}
+  heartbeat: {cpu: 1.99us, under: node}
+  propose:
+    cpu: 409ns
+    under: scheduler
+    by:
+      queues: {1: 2.45us, 16: 6.09us, 64: 32.3us, 256: 96.6us, 1024: 356us}
+      applications: {1: 19.9us, 16: 20.9us, 128: 52.6us, 1024: 445us}
+  grant: {cpu: 15.7us, each: 5.84us, under: application}
+  complete: {cpu: 14.5us, each: 1.02us, under: queue}
+  ask: {cpu: 2.33us, each: 1.47us, under: application}
+  collect:
+    cpu: 935ns
+    each: 274ns
+    under: application
+    by:
+      requests: {16: 149ns, 128: 1.43us, 1024: 11.1us, 4096: 55us, 16384: 258us}
+      containers: 9.18us
+  withdraw: {cpu: 464ns, each: 6.78us, under: application}
+  release: {cpu: 3.77us, under: queue}
+  submit: {cpu: 74.9us, under: membership}
+  finish: {cpu: 73.2us, under: membership}
+  join:
+    cpu: 31.3us
+    under: membership
+    by:
+      queues: {17: 271us, 129: 2.35ms, 1025: 32.5ms}
+      applications: {128: 81us, 1024: 1.07ms}
+  remove:
+    cpu: 37.4us
+    under: membership
+    by:
+      queues: {17: 276us, 129: 2.26ms, 1025: 39.8ms}
+      applications: {128: 81.7us, 1024: 788us}
+  resize:
+    cpu: 52.7us
+    under: membership
+    by:
+      queues: {17: 414us, 129: 3.45ms, 1025: 49.3ms}
+      applications: {128: 111us, 1024: 1.33ms}
+  mark: {cpu: 242ns, under: application}
+  unmark: {cpu: 1.09us, under: node}
+  kill: {cpu: 18.6us, under: queue}
+  scan:
+    cpu: 7.56us
+    under: queue
+    by:
+      queues: {17: 33.7us, 129: 317us, 1025: 7.23ms}
+      applications: {128: 56.8us, 1024: 739us}
+      containers: {512: 174us, 8192: 3.64ms}
+  reserve:
+    cpu: 68.9us
+    under: plan
+    by:
+      breakpoints: {50: 53.9us, 250: 525us, 1000: 2.61ms}
+  plan-step:
+    cpu: 29.4us
+    under: membership
+    by:
+      reservations: {10: 93us, 50: 573us, 250: 5.01ms, 1000: 83.2ms, 2000: 484ms, 4000: 1860ms}
+      starts: 611us
+      ends: 21us
+  queue-report:
+    cpu: 7.83us
+    under: application
+    by:
+      queues: {17: 34.7us, 257: 350us}
+      applications: {16: 208us, 256: 4.79ms}
+  cluster-report:
+    cpu: 7.65us
+    under: queue
+    by:
+      queues: {17: 32.7us, 257: 330us}
 
-# A successful search takes 8.26us more than the line for propose. The grant above includes this.
-
-# The points. Each is the median of its batches.
-#   visited  measured    fitted  batches  shape
+# The points behind these costs. Each is the median of its batches.
+#     count  measured  batches  shape
 #
-# heartbeat: {cpu: 2.03us}
-#         4    1.96us    2.03us       32  tree [4], 1 apps a leaf, 4 slots a node
-#         8    2.11us    2.03us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#         8    2.14us    2.03us       27  tree [4], 64 apps a leaf, 8 slots a node
-#        16    1.87us    2.03us       28  tree [8], 16 apps a leaf, 16 slots a node
-#        16    2.11us    2.03us       20  tree [256], 1 apps a leaf, 16 slots a node
-#        48    2.03us    2.03us       28  tree [64], 1 apps a leaf, 48 slots a node
+# ask
+#         1     2.8us        5  5 queues, 8 apps
+#         1    4.15us        5  21 queues, 128 apps
+#         1    8.79us        5  73 queues, 512 apps
+#         4     6.7us        5  5 queues, 8 apps
+#         4    6.59us        5  21 queues, 128 apps
+#         4    10.9us        5  73 queues, 512 apps
+#        16    22.5us        5  5 queues, 8 apps
+#        16    25.3us        5  21 queues, 128 apps
+#        16    27.5us        5  73 queues, 512 apps
+#        64    93.8us        5  5 queues, 8 apps
+#        64    95.3us        5  21 queues, 128 apps
+#        64     104us        5  73 queues, 512 apps
 #
-# propose: {cpu: 3.24us, each: 317ns, under: scheduler}
-#         0     193ns    3.24us      166  no demand
-#         5    11.1us    4.82us       32  tree [4], 1 apps a leaf, 4 slots a node
-#         9    16.3us    6.09us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#        12    12.4us    7.04us      660  nothing found, 4 leaves, 8 apps
-#        24    23.4us    10.8us       28  tree [8], 16 apps a leaf, 16 slots a node
-#        65    28.6us    23.8us       28  tree [64], 1 apps a leaf, 48 slots a node
-#        68    49.7us    24.8us       27  tree [4], 64 apps a leaf, 8 slots a node
-#        80    98.6us    28.6us      127  nothing found, 16 leaves, 64 apps
-#       257    56.4us    84.6us       20  tree [256], 1 apps a leaf, 16 slots a node
+# cluster-report by queues
+#         2    7.65us     1663  2 queues, 0 apps
+#        17    40.4us      444  17 queues, 0 apps
+#       257     338us       36  257 queues, 0 apps
 #
-# grant: {cpu: 20.1us, under: application}
-#         0    16.3us    20.1us       32  tree [4], 1 apps a leaf, 4 slots a node
-#         0    22.1us    20.1us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#         0    18.7us    20.1us       28  tree [8], 16 apps a leaf, 16 slots a node
-#         0    21.6us    20.1us       28  tree [64], 1 apps a leaf, 48 slots a node
-#         0    18.5us    20.1us       27  tree [4], 64 apps a leaf, 8 slots a node
-#         0    21.4us    20.1us       20  tree [256], 1 apps a leaf, 16 slots a node
+# collect by requests
+#         0     935ns       91  nothing new
+#        16    1.08us       91  nothing new
+#       128    2.37us       91  nothing new
+#      1024    12.1us       91  nothing new
+#      4096    55.9us       91  nothing new
+#     16384     259us       91  nothing new
 #
-# complete: {cpu: 11.1us}
-#         0    9.52us    11.1us       32  tree [4], 1 apps a leaf, 4 slots a node
-#         0    11.8us    11.1us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#         0    10.3us    11.1us       28  tree [8], 16 apps a leaf, 16 slots a node
-#         0    13.5us    11.1us       28  tree [64], 1 apps a leaf, 48 slots a node
-#         0    10.5us    11.1us       27  tree [4], 64 apps a leaf, 8 slots a node
-#         0    17.9us    11.1us       20  tree [256], 1 apps a leaf, 16 slots a node
+# collect of ended containers
+#         1    12.8us        5  1025 queues, 1024 apps
+#         4    13.9us        5  257 queues, 256 apps
+#        16    16.5us        5  65 queues, 64 apps
+#        64    49.4us        8  17 queues, 16 apps
+#       256    57.2us        7  2 queues, 16 apps
+#       256    75.4us        5  2 queues, 128 apps
+#       256    96.8us        5  2 queues, 1024 apps
+#      1024     255us       20  2 queues, 1 apps
+#      1024     315us        7  3 queues, 1 apps
+#      1024     348us        6  5 queues, 1 apps
 #
-# ask: {cpu: 2.78us, each: 1.37us}
-#         1    3.08us    4.15us       25  5 queues, 8 apps
-#         1    4.97us    4.15us       24  21 queues, 128 apps
-#         1    8.44us    4.15us       26  73 queues, 512 apps
-#         4    6.29us    8.24us       25  5 queues, 8 apps
-#         4    7.37us    8.24us       24  21 queues, 128 apps
-#         4    10.2us    8.24us       26  73 queues, 512 apps
-#        16    21.7us    24.6us       25  5 queues, 8 apps
-#        16    22.7us    24.6us       24  21 queues, 128 apps
-#        16      27us    24.6us       26  73 queues, 512 apps
-#        64    86.8us    90.1us       25  5 queues, 8 apps
-#        64    90.6us    90.1us       24  21 queues, 128 apps
-#        64    97.4us    90.1us       26  73 queues, 512 apps
+# collect of new containers
+#         1    25.4us        5  1025 queues, 1024 apps
+#         4    52.1us        5  257 queues, 256 apps
+#        16     155us        5  65 queues, 64 apps
+#        64     648us        8  17 queues, 16 apps
+#       256     2.3ms        7  2 queues, 16 apps
+#       256    2.47ms        5  2 queues, 128 apps
+#       256    2.35ms        5  2 queues, 1024 apps
+#      1024    9.39ms       20  2 queues, 1 apps
+#      1024    9.58ms        7  3 queues, 1 apps
+#      1024    10.3ms        6  5 queues, 1 apps
 #
-# collect: {cpu: 1.71us, each: 4.63us}
-#         0    1.55us    1.71us       25  nothing new, 5 queues, 8 apps
-#         0    1.58us    1.71us       24  nothing new, 21 queues, 128 apps
-#         0    1.35us    1.71us       26  nothing new, 73 queues, 512 apps
-#         3    23.5us    15.6us       20  tree [256], 1 apps a leaf, 16 slots a node
-#        12    64.2us    57.2us       28  tree [64], 1 apps a leaf, 48 slots a node
-#        48     230us     224us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#        96     452us     446us       28  tree [8], 16 apps a leaf, 16 slots a node
-#       192     865us     890us       32  tree [4], 1 apps a leaf, 4 slots a node
-#       192     893us     890us       27  tree [4], 64 apps a leaf, 8 slots a node
+# complete by applications
+#         1    20.4us        5  2 queues, 1 apps
+#        16    11.7us        7  2 queues, 16 apps
+#       128    14.7us        5  2 queues, 128 apps
+#      1024    12.3us        5  2 queues, 1024 apps
 #
-# withdraw: {cpu: 6.86us}
-#         0    6.46us    6.86us       25  one request, 5 queues, 8 apps
-#         0    6.86us    6.86us       24  one request, 21 queues, 128 apps
-#         0    10.6us    6.86us       26  one request, 73 queues, 512 apps
+# complete by depth
+#         2    12.3us        9  2 queues, 1 apps
+#         3    13.4us        7  3 queues, 1 apps
+#         5    15.3us        6  5 queues, 1 apps
 #
-# submit: {cpu: 43.5us}
-#         0    41.1us    43.5us       25  5 queues, 8 apps
-#         0    45.6us    43.5us       24  21 queues, 128 apps
-#         0    43.5us    43.5us       26  73 queues, 512 apps
+# complete by queues
+#         1    14.8us        6  2 queues, 1 apps
+#        16    14.2us        8  17 queues, 16 apps
+#        64    15.8us        5  65 queues, 64 apps
+#       256    25.2us        5  257 queues, 256 apps
+#      1024      25us        5  1025 queues, 1024 apps
 #
-# finish: {cpu: 35.6us}
-#         0    31.1us    35.6us       25  5 queues, 8 apps
-#         0    36.2us    35.6us       24  21 queues, 128 apps
-#         0    35.6us    35.6us       26  73 queues, 512 apps
+# finish
+#         0    70.3us        5  5 queues, 8 apps
+#         0    76.4us        5  21 queues, 128 apps
+#         0    73.2us        5  73 queues, 512 apps
 #
-# join: {cpu: 403us}
-#         0    80.2us     403us      209  5 queues, 8 apps
-#         0     403us     403us       52  21 queues, 128 apps
-#         0    1.74ms     403us       16  73 queues, 512 apps
+# grant by applications
+#         1    31.7us        5  2 queues, 1 apps
+#        16    26.3us        7  2 queues, 16 apps
+#       128      27us        5  2 queues, 128 apps
+#      1024    40.5us        5  2 queues, 1024 apps
 #
-# remove: {cpu: 392us}
-#         0      85us     392us      209  5 queues, 8 apps
-#         0     392us     392us       52  21 queues, 128 apps
-#         0    1.45ms     392us       16  73 queues, 512 apps
+# grant by depth
+#         2    27.7us        9  2 queues, 1 apps
+#         3    32.6us        7  3 queues, 1 apps
+#         5    45.1us        6  5 queues, 1 apps
 #
-# resize: {cpu: 581us}
-#         0     122us     581us      209  5 queues, 8 apps
-#         0     581us     581us       52  21 queues, 128 apps
-#         0    2.01ms     581us       16  73 queues, 512 apps
+# grant by queues
+#         1    30.3us        6  2 queues, 1 apps
+#        16    27.4us        8  17 queues, 16 apps
+#        64    37.8us        5  65 queues, 64 apps
+#       256    43.6us        5  257 queues, 256 apps
+#      1024      61us        5  1025 queues, 1024 apps
 #
-# mark: {cpu: 123ns, under: application}
-#         0      99ns     123ns       84  5 queues, 4 apps
-#         0     123ns     123ns       67  21 queues, 16 apps
-#         0     176ns     123ns       61  73 queues, 64 apps
+# heartbeat
+#         0     2.3us       20  2 queues, 1 apps
+#         0    1.82us        8  17 queues, 16 apps
+#         0    2.01us        5  65 queues, 64 apps
+#         0    1.85us        5  257 queues, 256 apps
+#         0     2.4us        5  1025 queues, 1024 apps
+#         0    1.59us        7  2 queues, 16 apps
+#         0    3.45us        5  2 queues, 128 apps
+#         0    1.53us        5  2 queues, 1024 apps
+#         0    2.09us        7  3 queues, 1 apps
+#         0    1.97us        6  5 queues, 1 apps
 #
-# unmark: {cpu: 934ns}
-#         0     832ns     934ns       90  5 queues, 4 apps, lazy
-#         0    1.04us     934ns       67  73 queues, 64 apps, lazy
+# join by applications
+#       128     112us      261  2 queues, 128 apps
+#      1024     1.1ms       22  2 queues, 1024 apps
 #
-# kill: {cpu: 13.3us}
-#         0      12us    13.3us       84  5 queues, 4 apps
-#         0    13.3us    13.3us       67  21 queues, 16 apps
-#         0    16.4us    13.3us       61  73 queues, 64 apps
+# join by queues
+#         2    31.3us      802  2 queues, 0 apps
+#        17     302us      106  17 queues, 0 apps
+#       129    2.38ms       18  129 queues, 0 apps
+#      1025    32.6ms        5  1025 queues, 0 apps
 #
-# scan: {cpu: 15.7us, each: 605ns, under: queue}
-#        18      20us    26.6us      484  no demand, 5 queues, 13 apps
-#       262     169us     174us       34  no demand, 21 queues, 241 apps
-#       529    1.46ms     336us       33  no demand, 273 queues, 256 apps
-#       530     191us     336us      484  5 queues, 13 apps, 512 containers
-#      2577     3.2ms    1.57ms       33  273 queues, 256 apps, 2048 containers
-#      8454    4.45ms    5.13ms       34  21 queues, 241 apps, 8192 containers
+# kill
+#         0    17.6us       14  5 queues, 4 apps
+#         0    18.6us       11  21 queues, 16 apps
+#         0    19.7us       11  73 queues, 64 apps
 #
-# reserve: {cpu: 19.7us, each: 2.14us}
-#        10    54.2us    41.1us      875  10 reservations
-#        50     110us     127us      529  50 reservations
-#       250     493us     554us       94  250 reservations
-#      1000    2.24ms    2.16ms       14  1000 reservations
+# launch
+#         0    4.22us       20  2 queues, 1 apps
+#         0    4.09us        8  17 queues, 16 apps
+#         0    4.15us        5  65 queues, 64 apps
+#         0    4.69us        5  257 queues, 256 apps
+#         0    5.25us        5  1025 queues, 1024 apps
+#         0    3.91us        7  2 queues, 16 apps
+#         0    3.96us        5  2 queues, 128 apps
+#         0    4.21us        5  2 queues, 1024 apps
+#         0    4.22us        7  3 queues, 1 apps
+#         0    4.38us        6  5 queues, 1 apps
 #
-# plan-step: {cpu: 0ns, each: 30.8us}
-#        10      77us     308us      875  10 reservations
-#        50     388us    1.54ms      529  50 reservations
-#       250    4.02ms     7.7ms       94  250 reservations
-#      1000    51.9ms    30.8ms       14  1000 reservations
+# mark
+#         0     186ns       14  5 queues, 4 apps
+#         0     242ns       11  21 queues, 16 apps
+#         0     253ns       11  73 queues, 64 apps
 #
-# queue-report: {cpu: 0ns, each: 12.2us, under: application}
-#         2    18.1us    24.5us     1322  a leaf with 1 apps
-#         6      23us    73.4us     1322  root with 4 children, 1 apps
-#        17     206us     208us      150  a leaf with 16 apps
-#        21     215us     257us      150  root with 4 children, 16 apps
-#       129    1.82ms    1.58ms       22  a leaf with 128 apps
-#       145    1.79ms    1.77ms       22  root with 16 children, 128 apps
+# plan-step by reservations
+#         0    29.4us       25  0 reservations
+#        10     122us       25  10 reservations
+#        50     603us       24  50 reservations
+#       250    5.04ms       14  250 reservations
+#      1000    83.2ms        5  1000 reservations
+#      2000     484ms        5  2000 reservations
+#      4000    1860ms        5  4000 reservations
 #
-# cluster-report: {cpu: 2.4us, each: 1.46us, under: queue}
-#         5    10.3us     9.7us     1322  5 queues
-#        21      31us    33.1us      150  21 queues
-#       273     403us     401us       22  273 queues
+# plan-step for each end
+#         0      18us       25  0 reservations
+#         0    19.3us       25  10 reservations
+#         0    22.6us       24  50 reservations
+#         0    34.6us       14  250 reservations
 #
-# Measured as well, and not in the model.
+# plan-step for each start
+#         1     640us       25  0 reservations
+#        11     647us       25  10 reservations
+#        51     581us       24  50 reservations
+#       251     502us       14  250 reservations
+#      1001     565us        5  1000 reservations
+#      2001     818us        5  2000 reservations
 #
-# launch: {cpu: 3.54us}
-#         0    3.53us    3.54us       32  tree [4], 1 apps a leaf, 4 slots a node
-#         0    3.55us    3.54us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#         0    3.52us    3.54us       28  tree [8], 16 apps a leaf, 16 slots a node
-#         0    3.43us    3.54us       28  tree [64], 1 apps a leaf, 48 slots a node
-#         0    3.56us    3.54us       27  tree [4], 64 apps a leaf, 8 slots a node
-#         0    3.56us    3.54us       20  tree [256], 1 apps a leaf, 16 slots a node
+# queue-report by applications
+#        16     216us       85  2 queues, 16 apps
+#       256     4.8ms        5  2 queues, 256 apps
 #
-# propose-found: {cpu: 15.3us, each: 189ns}
-#         5    11.1us    16.2us       32  tree [4], 1 apps a leaf, 4 slots a node
-#         9    16.3us      17us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#        24    23.4us    19.8us       28  tree [8], 16 apps a leaf, 16 slots a node
-#        65    28.6us    27.5us       28  tree [64], 1 apps a leaf, 48 slots a node
-#        68    49.7us    28.1us       27  tree [4], 64 apps a leaf, 8 slots a node
-#       257    56.4us    63.7us       20  tree [256], 1 apps a leaf, 16 slots a node
+# queue-report by queues
+#         2    7.83us     1663  2 queues, 0 apps
+#        17    42.5us      444  17 queues, 0 apps
+#       257     358us       36  257 queues, 0 apps
 #
-# collect-granted: {cpu: 10.7us, each: 8.67us}
-#         3    35.9us    36.7us       20  tree [256], 1 apps a leaf, 16 slots a node
-#        12     115us     115us       28  tree [64], 1 apps a leaf, 48 slots a node
-#        48     427us     427us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#        96     870us     843us       28  tree [8], 16 apps a leaf, 16 slots a node
-#       192    1.63ms    1.68ms       32  tree [4], 1 apps a leaf, 4 slots a node
-#       192     1.7ms    1.68ms       27  tree [4], 64 apps a leaf, 8 slots a node
+# release
+#         1    13.7us        7  2 queues, 1 apps
+#         4    49.6us        7  2 queues, 1 apps
+#        16     177us        7  2 queues, 1 apps
+#        64     689us        7  2 queues, 1 apps
 #
-# collect-ended: {cpu: 8.32us, each: 431ns}
-#         3    11.2us    9.61us       20  tree [256], 1 apps a leaf, 16 slots a node
-#        12    12.7us    13.5us       28  tree [64], 1 apps a leaf, 48 slots a node
-#        48    30.2us      29us       31  tree [4, 4], 1 apps a leaf, 8 slots a node
-#        96    40.8us    49.7us       28  tree [8], 16 apps a leaf, 16 slots a node
-#       192     117us    91.1us       32  tree [4], 1 apps a leaf, 4 slots a node
-#       192    81.2us    91.1us       27  tree [4], 64 apps a leaf, 8 slots a node
+# remove by applications
+#       128     119us      261  2 queues, 128 apps
+#      1024     826us       22  2 queues, 1024 apps
 #
-# plan-step-starting: {cpu: 0ns, each: 38.1us}
-#        10       1ms     381us      875  10 reservations
-#        50    1.13ms    1.91ms      529  50 reservations
-#       250    5.22ms    9.53ms       94  250 reservations
-#      1000    49.8ms    38.1ms       14  1000 reservations
+# remove by queues
+#         2    37.4us      802  2 queues, 0 apps
+#        17     314us      106  17 queues, 0 apps
+#       129     2.3ms       18  129 queues, 0 apps
+#      1025    39.8ms        5  1025 queues, 0 apps
 #
-# plan-step-expiring: {cpu: 0ns, each: 31.7us}
-#        10    98.5us     317us      875  10 reservations
-#        50     408us    1.58ms      529  50 reservations
-#       250    4.05ms    7.91ms       94  250 reservations
-#      1000    53.2ms    31.7ms       14  1000 reservations
+# reserve by breakpoints
+#        50     123us     1185  50 reservations
+#       250     594us      247  250 reservations
+#      1000    2.68ms       40  1000 reservations
+#
+# reserve by reservations
+#         0    57.3us       25  0 reservations
+#        10    61.9us       25  10 reservations
+#        50    64.2us       24  50 reservations
+#       250    68.9us       14  250 reservations
+#      1000      93us        5  1000 reservations
+#      2000    70.9us        5  2000 reservations
+#      4000      71us        5  4000 reservations
+#
+# resize by applications
+#       128     164us      261  2 queues, 128 apps
+#      1024    1.38ms       22  2 queues, 1024 apps
+#
+# resize by queues
+#         2    52.7us      802  2 queues, 0 apps
+#        17     466us      106  17 queues, 0 apps
+#       129     3.5ms       18  129 queues, 0 apps
+#      1025    49.4ms        5  1025 queues, 0 apps
+#
+# scan by applications
+#       128    64.4us     1777  2 queues, 128 apps
+#      1024     747us      180  2 queues, 1024 apps
+#
+# scan by queues
+#         2    7.56us    12083  2 queues, 0 apps
+#        17    41.2us     2175  17 queues, 0 apps
+#       129     324us      423  129 queues, 0 apps
+#      1025    7.24ms       20  1025 queues, 0 apps
+#
+# scan for victims
+#       512     174us      544  5 queues, 4 apps
+#      8192    3.64ms       39  5 queues, 4 apps
+#
+# scan under root's lock by applications
+#       128    56.3us     1777  2 queues, 128 apps
+#      1024     708us      180  2 queues, 1024 apps
+#
+# scan under root's lock by queues
+#         2    2.48us    12083  2 queues, 0 apps
+#        17    15.8us     2175  17 queues, 0 apps
+#       129     129us      423  129 queues, 0 apps
+#      1025    2.87ms       20  1025 queues, 0 apps
+#
+# search by applications
+#         1    22.7us        5  2 queues, 1 apps
+#        16    23.8us        7  2 queues, 16 apps
+#       128    55.4us        5  2 queues, 128 apps
+#      1024     448us        5  2 queues, 1024 apps
+#
+# search by depth
+#         2    20.3us        9  2 queues, 1 apps
+#         3    21.8us        7  3 queues, 1 apps
+#         5    27.5us        6  5 queues, 1 apps
+#
+# search by queues
+#         1    22.3us        6  2 queues, 1 apps
+#        16    25.9us        8  17 queues, 16 apps
+#        64    52.1us        5  65 queues, 64 apps
+#       256     116us        5  257 queues, 256 apps
+#      1024     376us        5  1025 queues, 1024 apps
+#
+# search without demand
+#         0     426ns       20  2 queues, 1 apps
+#         0     362ns        8  17 queues, 16 apps
+#         0     391ns        5  65 queues, 64 apps
+#         0     446ns        5  257 queues, 256 apps
+#         0     647ns        5  1025 queues, 1024 apps
+#         0     459ns        7  2 queues, 16 apps
+#         0    -386ns        5  2 queues, 128 apps
+#         0     456ns        5  2 queues, 1024 apps
+#         0     228ns        7  3 queues, 1 apps
+#         0       0ns        6  5 queues, 1 apps
+#
+# submit
+#         0    72.9us        5  5 queues, 8 apps
+#         0    74.9us        5  21 queues, 128 apps
+#         0    82.4us        5  73 queues, 512 apps
+#
+# unmark
+#         0     1.2us       18  5 queues, 4 apps, lazy
+#         0     972ns       19  73 queues, 64 apps, lazy
+#
+# withdraw
+#         1    6.06us        5  5 queues, 8 apps
+#         1    7.56us        5  21 queues, 128 apps
+#         1    13.2us        5  73 queues, 512 apps
+#         4    23.1us        5  5 queues, 8 apps
+#         4    24.8us        5  21 queues, 128 apps
+#         4    28.7us        5  73 queues, 512 apps
+#        16     106us        5  5 queues, 8 apps
+#        16     109us        5  21 queues, 128 apps
+#        16     106us        5  73 queues, 512 apps
+#        64     531us        5  5 queues, 8 apps
+#        64     383us        5  21 queues, 128 apps
+#        64     426us        5  73 queues, 512 apps

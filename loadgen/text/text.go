@@ -54,3 +54,12 @@ func Keys[K ~string, V any](m map[K]V) string {
 	slices.Sort(names)
 	return List(names)
 }
+
+// Names spells out a list of things.
+func Names[T fmt.Stringer](things []T) []string {
+	var names []string
+	for _, thing := range things {
+		names = append(names, thing.String())
+	}
+	return names
+}

@@ -29,9 +29,35 @@ type Cost struct {
 	CPU   float64 `json:"cpu,omitempty"`
 	Block float64 `json:"block,omitempty"`
 	Each  float64 `json:"each,omitempty"`
+	By    []Curve `json:"by,omitempty"`
 	Under string  `json:"under"`
 	// Moved says that Under is not the operation's default.
 	Moved bool `json:"moved,omitempty"`
+}
+
+// Curve is the part of a cost that grows with one count.
+type Curve struct {
+	Count  string       `json:"count"`
+	Points []CurvePoint `json:"points"`
+}
+
+// CurvePoint is the CPU time at one value of a count, in seconds.
+type CurvePoint struct {
+	At  int     `json:"at"`
+	CPU float64 `json:"cpu"`
+}
+
+// String reads like "queues:16=15µs/256=92µs".
+func (c Curve) String() string {
+	var points []string
+	for _, p := range c.Points {
+		points = append(points, fmt.Sprintf("%d=%s", p.At, exact(p.CPU)))
+	}
+	return c.Count + ":" + strings.Join(points, "/")
+}
+
+func exact(seconds float64) string {
+	return time.Duration(math.Round(seconds * float64(time.Second))).String()
 }
 
 // String reads like "yarn (measured)" or "yarn-4198 (fitted; CPU paid asleep)".
@@ -45,15 +71,15 @@ func (m *CostModel) String() string {
 
 // String reads like "kill=200µs", as the --cost flag takes it, or "submit=200µs+block:2ms+each:1µs@queue".
 func (c Cost) String() string {
-	exact := func(seconds float64) string {
-		return time.Duration(math.Round(seconds * float64(time.Second))).String()
-	}
 	text := c.Op + "=" + exact(c.CPU)
 	if c.Block > 0 {
 		text += "+block:" + exact(c.Block)
 	}
 	if c.Each > 0 {
 		text += "+each:" + exact(c.Each)
+	}
+	for _, curve := range c.By {
+		text += "+" + curve.String()
 	}
 	if c.Moved {
 		text += "@" + c.Under

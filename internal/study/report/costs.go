@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -28,10 +29,10 @@ func costs(study *results.Study) section {
 	s.Intro = words.Sentences(fmt.Sprintf("The costs are from %s, and %s.", model.Name, cmp.Or(sources[model.Source], "are "+model.Source)), model.Description)
 	g := grid{Title: "Costs of " + model.String(), Columns: []column{
 		{Head: "operation", Kind: short}, numberColumn("CPU", "cpu-sec"), numberColumn("CPU for each object visited", "each-sec"),
-		numberColumn("blocked, off the core", "block-sec"), {Head: "under the lock of", Kind: short},
+		{Head: "CPU by count", Kind: short}, numberColumn("blocked, off the core", "block-sec"), {Head: "under the lock of", Kind: short},
 	}}
 	for _, cost := range model.Costs {
-		g.Rows = append(g.Rows, []cell{{Text: cost.Op}, costCell(cost.CPU), costCell(cost.Each), costCell(cost.Block), textCell(cost.Under)})
+		g.Rows = append(g.Rows, []cell{{Text: cost.Op}, costCell(cost.CPU), costCell(cost.Each), curvesCell(cost.By), costCell(cost.Block), textCell(cost.Under)})
 	}
 	g.dropEmptyColumns()
 	g.Caption = words.Sentences("Every strategy paid the same costs.",
@@ -41,6 +42,19 @@ func costs(study *results.Study) section {
 			sample.Seconds(model.WakeUp), sample.Seconds(model.LockTransfer))))
 	s.Tables = []grid{g}
 	return s
+}
+
+// curvesCell reads like "queues: 15 µs at 16, 92 µs at 256".
+func curvesCell(curves []sample.Curve) cell {
+	var described []string
+	for _, curve := range curves {
+		var points []string
+		for _, p := range curve.Points {
+			points = append(points, fmt.Sprintf("%s at %d", sample.Seconds(p.CPU), p.At))
+		}
+		described = append(described, curve.Count+": "+strings.Join(points, ", "))
+	}
+	return textCell(strings.Join(described, "; "))
 }
 
 func costCell(seconds float64) cell {

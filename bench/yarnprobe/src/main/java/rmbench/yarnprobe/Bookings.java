@@ -6,16 +6,21 @@ import org.apache.hadoop.yarn.api.records.ReservationId;
 import org.apache.hadoop.yarn.api.records.ReservationRequest;
 import org.apache.hadoop.yarn.api.records.ReservationRequestInterpreter;
 import org.apache.hadoop.yarn.api.records.ReservationRequests;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.reservation.CapacitySchedulerPlanFollower;
 import org.apache.hadoop.yarn.server.resourcemanager.reservation.Plan;
 import org.apache.hadoop.yarn.server.resourcemanager.reservation.PlanFollower;
 import org.apache.hadoop.yarn.server.resourcemanager.reservation.ReservationSystem;
 import org.apache.hadoop.yarn.server.resourcemanager.reservation.exceptions.PlanningException;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 
 /** A scenario's reservations, numbered as rmbench numbers them: number n + active starts as number n ends. */
 final class Bookings {
   private final Scenario.Reservations settings;
+  private final CapacityScheduler scheduler;
   private final ReservationSystem system;
   private final Plan plan;
   private final LoadClock clock;
@@ -24,9 +29,10 @@ final class Bookings {
   Bookings(Scenario.Reservations settings, Cluster cluster, LoadClock clock) {
     this.settings = settings;
     this.clock = clock;
+    scheduler = (CapacityScheduler) cluster.context().getScheduler();
     system = cluster.context().getReservationSystem();
     plan = system.getPlan(settings.queue());
-    follower.init(clock, cluster.context().getScheduler(), List.of(plan));
+    follower.init(clock, scheduler, List.of(plan));
   }
 
   static ReservationId id(long number) {
@@ -64,6 +70,24 @@ final class Bookings {
 
   void step() {
     follower.run();
+    // Hadoop 3.5.0 works out a new reservation queue's limits only when the cluster next changes size.
+    // Until then its maximum is nothing, so on a steady cluster it would never run a container.
+    Resource total = scheduler.getClusterResource();
+    for (CSQueue queue : scheduler.getQueue(settings.queue()).getChildQueues()) {
+      if (!hasLimits(queue)) {
+        queue.updateClusterResource(total, new ResourceLimits(total));
+      }
+    }
+  }
+
+  /** Whether an application may be submitted to a reservation. Hadoop rejects one that comes before its queue. */
+  boolean isOpen(long number) {
+    CSQueue queue = scheduler.getQueue(id(number).toString());
+    return queue != null && hasLimits(queue);
+  }
+
+  private static boolean hasLimits(CSQueue queue) {
+    return queue.getEffectiveMaxCapacity("").getMemorySize() > 0;
   }
 
   private long nominalEnd(long number) {

@@ -78,10 +78,6 @@ final class Cluster implements AutoCloseable {
     dispatcher.start();
   }
 
-  boolean hasQueue(String name) {
-    return scheduler.getQueue(name) != null;
-  }
-
   List<Node> join(int count, int slots) {
     return join(count, Node.slots(slots));
   }

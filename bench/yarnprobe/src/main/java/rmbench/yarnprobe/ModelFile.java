@@ -6,7 +6,7 @@ import java.util.Locale;
 /**
  * Turns readings into an rmbench cost model, with the points behind it in comments.
  *
- * <p>Each cost names the innermost lock that Hadoop's source holds for most of the operation. README.md has the methods.
+ * <p>Each cost names the innermost lock that Hadoop's source holds for most of the operation. README.md has the reasons.
  */
 final class ModelFile {
   /** The queues from root to the leaf in {@link ReleaseTrial}. */
@@ -41,18 +41,18 @@ final class ModelFile {
         collect(),
         new Cost("withdraw", "application", readings.line("withdraw")),
         release(),
-        constant("submit", "scheduler"),
-        constant("finish", "scheduler"),
-        tables("join", "queue", "queues", "applications"),
-        tables("remove", "queue", "queues", "applications"),
-        tables("resize", "queue", "queues", "applications"),
+        constant("submit", "membership"),
+        constant("finish", "membership"),
+        tables("join", "membership", "queues", "applications"),
+        tables("remove", "membership", "queues", "applications"),
+        tables("resize", "membership", "queues", "applications"),
         constant("mark", "application"),
         constant("unmark", "node"),
         constant("kill", "queue"),
         tables("scan", "queue", "queues", "applications").by("containers", readings.points("scan for victims"), 0),
         reserve(),
-        tables("plan-step", "scheduler", "reservations")
-            .by("start-among", readings.points("plan-step for each start"), 0)
+        tables("plan-step", "membership", "reservations")
+            .per("starts", readings.median("plan-step for each start"))
             .per("ends", readings.median("plan-step for each end")),
         tables("queue-report", "application", "queues", "applications"),
         tables("cluster-report", "queue", "queues"));

@@ -22,7 +22,7 @@ final class PlanTrial extends Trial {
   private static final long MINUTE = 60_000;
 
   /** In a larger plan a step varies by more than the starts, or the ends, add to it. */
-  private static final int MOST_WITH_STARTS = 2000;
+  private static final int MOST_WITH_STARTS = 1000;
   private static final int MOST_WITH_ENDS = 250;
 
   private final ReservationSystem system;
@@ -77,7 +77,7 @@ final class PlanTrial extends Trial {
     List<ReservationId> passing = admitAll(CHANGES, 90 * MINUTE);
     double starting = CpuClock.time(this::step);
     expect("queues in the plan", reservations + 1 + CHANGES, queuesInPlan());
-    readings.add("plan-step for each start", shape, reservations + 1, (starting - CpuClock.time(this::step)) / CHANGES);
+    readings.add("plan-step for each start", shape, 0, (starting - CpuClock.time(this::step)) / CHANGES);
     delete(passing);
     double ending = CpuClock.time(this::step);
     if (reservations <= MOST_WITH_ENDS) {

@@ -23,7 +23,7 @@ final class Saturate {
 
   /** It matters, because every allocate call walks the application's open requests with its write lock held. */
   private enum Asks {
-    /** Every ask is a request of its own, as in rmbench. */
+    /** Every ask is a request of its own. */
     SEPARATE,
     /** An application's asks are one request with a count. */
     MERGED
@@ -116,11 +116,14 @@ final class Saturate {
 
   private static List<Container> collect(List<App> apps, int wanted) {
     List<Container> granted = new ArrayList<>();
-    for (long end = System.nanoTime() + PATIENCE_NANOS; granted.size() < wanted;) {
+    long due = System.nanoTime();
+    for (long end = due + PATIENCE_NANOS; granted.size() < wanted;) {
       if (System.nanoTime() > end) {
         throw new IllegalStateException("only " + granted.size() + " of " + wanted + " containers were granted");
       }
-      LockSupport.parkNanos(TimeUnit.MICROSECONDS.toNanos(POLL_MICROS));
+      // As in rmbench, the interval runs from the start of one poll to the start of the next.
+      LockSupport.parkNanos(due + TimeUnit.MICROSECONDS.toNanos(POLL_MICROS) - System.nanoTime());
+      due = System.nanoTime();
       apps.forEach(app -> app.collect(granted));
     }
     return granted;

@@ -86,9 +86,10 @@ final class Scenario {
         continue;
       }
       guarantees.put(path, guarantee * share);
-      settings.set(path + ".ordering-policy", child.text("ordering", "fifo"));
       if (Boolean.parseBoolean(child.text("reservable", "false"))) {
         readPlan(path, child.section("plan"));
+      } else {
+        settings.set(path + ".ordering-policy", child.text("ordering", "fifo"));
       }
     }
   }

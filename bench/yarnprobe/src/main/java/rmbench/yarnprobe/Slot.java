@@ -6,7 +6,6 @@ import java.util.List;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
-import org.apache.hadoop.yarn.api.records.ReservationId;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
@@ -91,10 +90,13 @@ final class Slot {
     while (ends <= due) {
       renew();
     }
-    ReservationId reservation = booking == UNBOOKED ? null : Bookings.id(booking);
-    // Hadoop rejects an application until the plan follower has made its reservation's queue.
-    if (starts <= due && (reservation == null || cluster.hasQueue(reservation.toString()))) {
-      submitted = cluster.startSubmission(queue, user, reservation);
+    if (starts > due) {
+      return;
+    }
+    if (booking == UNBOOKED) {
+      submitted = cluster.startSubmission(queue, user, null);
+    } else if (bookings.isOpen(booking)) {
+      submitted = cluster.startSubmission(queue, user, Bookings.id(booking));
     }
   }
 
