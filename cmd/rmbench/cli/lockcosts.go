@@ -12,7 +12,6 @@ import (
 
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/profiles"
@@ -73,8 +72,8 @@ func addHeldCost(costs map[locking.Op]*heldCost, locks *profiles.Locks, mapping 
 	switch {
 	case holds <= 0 || held < 0:
 		return fmt.Errorf("%s took no lock while the profile ran", function)
-	case held/time.Duration(holds) > scenario.MaxCost:
-		return fmt.Errorf("the holds of %s pass the limit of %v for a cost", function, scenario.MaxCost)
+	case held/time.Duration(holds) > cost.Max:
+		return fmt.Errorf("the holds of %s pass the limit of %v for a cost", function, cost.Max)
 	}
 	if costs[op] == nil {
 		costs[op] = &heldCost{under: under}
