@@ -63,8 +63,13 @@ type actor struct{ entered, told, left chan struct{} }
 // The call sites.
 func alpha(l sync.Locker, inside func()) { l.Lock(); defer l.Unlock(); inside() }
 func beta(l sync.Locker, inside func())  { l.Lock(); inside(); l.Unlock() }
-func gamma(l sync.Locker, inside func()) { l.Lock(); defer func() { l.Unlock() }(); inside() }
 func delta(l sync.Locker, inside func()) { l.Lock(); inside(); l.Unlock() }
+
+func gamma(l sync.Locker, inside func()) {
+	l.Lock()
+	defer func() { l.Unlock() }()
+	inside()
+}
 
 type callSite func(l sync.Locker, inside func())
 

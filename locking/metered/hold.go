@@ -52,7 +52,7 @@ func match(taken, released *site) int {
 	case released == nil || released.mode == write:
 		return noMatch
 	case taken.function != released.function:
-		if taken.function.releasesOwnReads || released.function.takesReads {
+		if taken.function.releasesOwnReads || released.function.takenAt[read] != nil {
 			return noMatch
 		}
 		return handedOn

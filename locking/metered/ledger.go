@@ -108,9 +108,8 @@ func (l *ledger) open(m *meter, a *account, s *site, weight int64) {
 	const maxHolds = 1 << 14
 	if s.mode == write {
 		a.holds, a.lastWriter = a.holds[:0], s
-	} else {
-		s.function.takesReads = true
 	}
+	s.function.takenAt[s.mode] = s
 	if len(a.holds) == maxHolds {
 		a.holds = a.holds[maxHolds/2:]
 	}
@@ -151,6 +150,9 @@ func (l *ledger) release(m *meter, by *site, end ending) {
 	const stalled = 4 * time.Millisecond
 	a := l.account(m)
 	noticed := end.long || len(a.waiters) > 0 && end.at-a.contendedSince >= noticeable
+	if by != nil {
+		l.moveToRequest(by)
+	}
 	h, traced := a.remove(by)
 	if end.mode == write {
 		a.holds = a.holds[:0] // any reader that is still here left unrecognised

@@ -138,6 +138,37 @@ func TestRareLongHoldsOfABusyLockAreAllCounted(t *testing.T) {
 	}
 }
 
+func TestAnUntracedHoldIsPlacedAtItsRequest(t *testing.T) {
+	clock, stop := metered.UseFakeClock(t), startProfile(t)
+	var m metered.Mutex
+	for range 100_000 {
+		gamma(&m, nothing)
+	}
+	gamma(&m, func() { clock.Advance(50 * ms) })
+	got := stop()
+	assert.InDelta(t, 50*ms, got.hold["gamma"], float64(ms))
+	for _, sample := range got.Sample {
+		assert.Equal(t, got.Sample[0].Location[0].Line, sample.Location[0].Line)
+	}
+}
+
+func TestABusyReaderDoesNotEndTheHoldOfItsSiblingClosure(t *testing.T) {
+	clock, stop := metered.UseFakeClock(t), startProfile(t)
+	var m metered.RWMutex
+	func() {
+		m.RLock()
+		defer m.RUnlock()
+		for range 20_000 {
+			func() {
+				m.RLock()
+				defer m.RUnlock()
+			}()
+			clock.Advance(time.Microsecond)
+		}
+	}()
+	assert.Equal(t, 20*ms, stop().hold["func1"])
+}
+
 func TestAStuckProgramIsCountedInEachProfile(t *testing.T) {
 	clock, stop := metered.UseFakeClock(t), startProfile(t)
 	var m metered.Mutex

@@ -60,8 +60,11 @@ func (s *site) addHold(held time.Duration, weight int64) {
 	s.timedSum += typical
 }
 
-// function is what is known of how a function, with its closures, uses read locks.
-type function struct{ takesReads, releasesOwnReads bool }
+// function is what is known of how a function uses locks.
+type function struct {
+	takenAt          [2]*site // by mode, its latest traced request
+	releasesOwnReads bool
+}
 
 // Unknown is the holder of a lock that was taken without being traced, and has not been released.
 const Unknown = "unknown"
@@ -91,11 +94,26 @@ func (l *ledger) newSite(c *calls) *site {
 	if caller < 0 { // go m.Unlock()
 		frames, caller = []runtime.Frame{{Function: Unknown}}, 0
 	}
-	name := closure.ReplaceAllString(frames[caller].Function, "")
+	name := frames[caller].Function
 	if l.functions[name] == nil {
 		l.functions[name] = &function{}
 	}
 	return &site{mode: c.mode, frames: frames[caller:], function: l.functions[name]}
+}
+
+// moveToRequest makes the site of a release look like that of its request, as far as that is known.
+func (l *ledger) moveToRequest(s *site) {
+	if s.function.takenAt[s.mode] == nil {
+		// A deferred closure releases for the function around it.
+		outer := 1 + slices.IndexFunc(s.frames[1:], func(f runtime.Frame) bool { return !isStandard(f.Function) })
+		name := s.frames[outer].Function
+		around := l.functions[name]
+		if around == nil || around.takenAt[s.mode] == nil || !strings.HasPrefix(s.frames[0].Function, name+".") {
+			return
+		}
+		s.frames, s.function = s.frames[outer:], around
+	}
+	s.frames[0] = s.function.takenAt[s.mode].frames[0]
 }
 
 // unknown is the site of an empty stack.
@@ -112,10 +130,7 @@ func (c *calls) frames() (frames []runtime.Frame) {
 	return frames
 }
 
-var (
-	closure    = regexp.MustCompile(`(\.(func|deferwrap|gowrap)?\d+|-range\d+)+$`)
-	lockMethod = regexp.MustCompile(`(?i)\.(try)?r?(un)?lock(-fm)?$`)
-)
+var lockMethod = regexp.MustCompile(`(?i)\.(try)?r?(un)?lock(-fm)?$`)
 
 const ownPackage = "github.com/rmbench/rmbench/locking/metered."
 
