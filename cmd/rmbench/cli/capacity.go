@@ -109,7 +109,9 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 		},
 		Sample: func(ctx context.Context, run capacity.Run) (sample.Sample, error) {
 			options := f.atSize(run.Size)
-			options.Strategy, options.Seed, options.Duration = run.Strategy, &run.Seed, cmp.Or(run.Window, options.Duration)
+			options.Strategy = run.Strategy
+			options.Seed = &run.Seed
+			options.Duration = cmp.Or(run.Window, options.Duration)
 			taken, err := samples.take(ctx, options, run.Profile, 0)
 			if taken.ForecastCores > 0 {
 				taken.Metrics[sample.PeakRSS] = float64(taken.PeakMemory)

@@ -50,7 +50,8 @@ It finds a winner or a tie, or says why the samples are inconclusive and what to
 	f.add(flags)
 	s.addVerboseFlag(flags)
 	flags.Var(input.Count(&f.count), "count", "samples of each strategy (default 8: more if a large sweep needs them, and for the default scenario as many as fit a minute)")
-	flags.Lookup("nodes").Value, flags.Lookup("workers").Value = &f.nodes, &f.workers
+	flags.Lookup("nodes").Value = &f.nodes
+	flags.Lookup("workers").Value = &f.workers
 	flags.Lookup("forecast-cores").Value = &f.cores
 	flags.Var(input.Parsed(&f.metric, "UNIT", parseMetric), "metric",
 		"what ranks the strategies (default: the scenario's measure, else grants/s for a closed loop, else p99-worst-sec)")
@@ -96,7 +97,9 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 	case len(f.procs) > 0 && slices.Max(f.procs) > maxProcs:
 		return nil, input.Errorf("--procs has %d; expected at most %d", slices.Max(f.procs), maxProcs)
 	}
-	f.options.Nodes, f.options.Workers, f.options.ForecastCores = f.nodes.first(), f.workers.first(), f.cores.first()
+	f.options.Nodes = f.nodes.first()
+	f.options.Workers = f.workers.first()
+	f.options.ForecastCores = f.cores.first()
 	given := f.options
 	run, err := s.resolveStudy(&f.options)
 	if err != nil {
@@ -135,7 +138,8 @@ func isDefaultScenario(run *input.Run) bool {
 }
 
 func atPoint(options input.Options, point results.Point) input.Options {
-	options.Nodes, options.Workers = cmp.Or(point.Nodes, options.Nodes), cmp.Or(point.Workers, options.Workers)
+	options.Nodes = cmp.Or(point.Nodes, options.Nodes)
+	options.Workers = cmp.Or(point.Workers, options.Workers)
 	options.ForecastCores = cmp.Or(point.ForecastCores, options.ForecastCores)
 	return options
 }

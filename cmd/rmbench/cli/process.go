@@ -52,7 +52,8 @@ func sampleInProcess(ctx context.Context, options input.Options, procs int) (run
 	}
 	if procs > 0 {
 		setting := fmt.Sprintf("GOMAXPROCS=%d", procs)
-		child.Env, repeat = append(child.Env, setting), setting+" "+repeat
+		child.Env = append(child.Env, setting)
+		repeat = setting + " " + repeat
 	}
 	var stderr bytes.Buffer
 	child.Stderr = &stderr

@@ -130,10 +130,7 @@ func (s *session) show(study *results.Study, dir string) error {
 	screen := s.newScreen()
 	next := report.Print(screen, study, s.verbose)
 	screen.Gap()
-	err := study.SaveFinding(dir)
-	if err == nil {
-		err = report.Write(dir)
-	}
+	err := report.Write(dir)
 	if err == nil {
 		screen.Path("Report", filepath.Join(dir, results.ReportFile))
 	} else {

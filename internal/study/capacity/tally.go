@@ -32,7 +32,9 @@ func (s *Survey) tally(probes []results.Probe) tallies {
 		t := known[probe.Size]
 		t.probes = append(t.probes, probe)
 		if probe.Long && !t.long {
-			t.long, t.passes, t.fails = true, 0, 0
+			t.long = true
+			t.passes = 0
+			t.fails = 0
 		}
 		if probe.Passed {
 			t.passes++

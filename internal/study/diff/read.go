@@ -167,8 +167,10 @@ func (f *File) group(name func(line) string) map[string]*benchmark {
 // naming keeps the package and the GOMAXPROCS suffix only where they tell benchmarks apart,
 // so that a results.txt matches the output of go test.
 func naming(before, after *File) func(line) string {
-	pkg, procs := func(l line) string { return l.pkg }, func(l line) string { return l.procs }
-	withPkg, withProcs := before.varies(pkg) || after.varies(pkg), before.varies(procs) || after.varies(procs)
+	pkg := func(l line) string { return l.pkg }
+	procs := func(l line) string { return l.procs }
+	withPkg := before.varies(pkg) || after.varies(pkg)
+	withProcs := before.varies(procs) || after.varies(procs)
 	return func(l line) string {
 		name := l.name
 		if withPkg && l.pkg != "" {

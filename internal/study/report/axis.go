@@ -43,7 +43,8 @@ func (a axis) fit(target *plot.Axis, values []float64) func(float64) float64 {
 		target.Min, target.Max = ticks[0].Value, ticks[len(ticks)-1].Value
 	default:
 		ticks = a.steps(values)
-		target.Min, target.Max = 0, max(slices.Max(append(values, 0)), ticks[1].Value)
+		target.Min = 0
+		target.Max = max(slices.Max(append(values, 0)), ticks[1].Value)
 		ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value > target.Max*1.0001 })
 	}
 	low, high := target.Min, target.Max
@@ -57,7 +58,9 @@ func (a axis) fit(target *plot.Axis, values []float64) func(float64) float64 {
 	for i := range ticks {
 		ticks[i].Value = place(ticks[i].Value)
 	}
-	target.Min, target.Max, target.Tick.Marker = place(low), place(high), plot.ConstantTicks(ticks)
+	target.Min = place(low)
+	target.Max = place(high)
+	target.Tick.Marker = plot.ConstantTicks(ticks)
 	return place
 }
 

@@ -43,12 +43,15 @@ func capacityBars(searches []results.Search, colors palette) []figure {
 	f := figure{Title: "Size sustained", Caption: "Longer is better."}
 	var c chart
 	for _, search := range searches {
-		look, sustained, row := colors.of(search.Strategy), float64(search.Sustained), len(c.rows)
+		look := colors.of(search.Strategy)
+		sustained := float64(search.Sustained)
+		row := len(c.rows)
 		bracketed := search.Limit == results.SchedulerLimit
 		if sustained == 0 && !bracketed {
 			continue
 		}
-		c.x, c.rows = axis{label: string(search.Vary), format: number}, append(c.rows, look.Name+words.When(!bracketed, " (at least)"))
+		c.x = axis{label: string(search.Vary), format: number}
+		c.rows = append(c.rows, look.Name+words.When(!bracketed, " (at least)"))
 		if sustained > 0 {
 			c.marks = append(c.marks, bar(row, 0, sustained, look.color, 1))
 			f.legend.add("sustained", bar(0, 0, 0, ink, 1))
@@ -88,7 +91,8 @@ func capacityCurve(searches []results.Search, colors palette) []figure {
 				label, shape = "sustained, but too late", ring
 			}
 			keys.add(label, mark{glyph: shape(ink)})
-			points, sizes = append(points, point(float64(probe.Size), worst, shape(look.color))), append(sizes, max(float64(probe.Size), countFloor))
+			points = append(points, point(float64(probe.Size), worst, shape(look.color)))
+			sizes = append(sizes, max(float64(probe.Size), countFloor))
 			if !outlasted(search, probe) {
 				bySize[probe.Size] = append(bySize[probe.Size], probe.Sample)
 			}

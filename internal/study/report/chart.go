@@ -68,7 +68,8 @@ func (c chart) values() (xs, ys []float64) {
 	for _, m := range c.marks {
 		for _, point := range m.points {
 			if !math.IsInf(point.X, 0) {
-				xs, ys = append(xs, point.X), append(ys, point.Y)
+				xs = append(xs, point.X)
+				ys = append(ys, point.Y)
 			}
 		}
 	}
@@ -124,9 +125,14 @@ func newPlot() *plot.Plot {
 	p.BackgroundColor = nil
 	sans := labelText.Font
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
-		a.Label.TextStyle.Font, a.Label.TextStyle.Color, a.Label.Padding = sans, ink, 3
+		a.Label.TextStyle.Font = sans
+		a.Label.TextStyle.Color = ink
+		a.Label.Padding = 3
 		a.Tick.Label.Font, a.Tick.Label.Color = sans, ink
-		a.Width, a.Tick.Width, a.Tick.Length, a.Padding = 0, 0, 0, 3
+		a.Width = 0
+		a.Tick.Width = 0
+		a.Tick.Length = 0
+		a.Padding = 3
 	}
 	return p
 }

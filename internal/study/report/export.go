@@ -36,7 +36,8 @@ func (g grid) Markdown() string {
 		if c.Kind == numeric {
 			rule = "--:"
 		}
-		heads, rules = append(heads, markdownText(c.Head)), append(rules, rule)
+		heads = append(heads, markdownText(c.Head))
+		rules = append(rules, rule)
 	}
 	line := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 	var table strings.Builder

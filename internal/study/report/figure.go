@@ -47,7 +47,8 @@ func (f figure) Download() (download, error) {
 	height := f.chart.height + f.legend.height(width-2*legendInset) + 2*margin
 	for _, p := range []paragraph{{titleText, f.Title}, {labelText, f.origin}, {noteText, words.Sentences(f.Caption, f.scope)}} {
 		p.lines = wrap(p.style, p.lines, width)
-		heading, height = append(heading, p), height+p.style.Height(p.lines)+paragraphGap
+		heading = append(heading, p)
+		height = height + p.style.Height(p.lines) + paragraphGap
 	}
 
 	canvas := vgsvg.New(width+2*margin, height)

@@ -35,7 +35,8 @@ func (l legend) layOut(width vg.Length, place func(k legendKey, right, down vg.L
 			right, down = 0, height
 		}
 		place(k, right, down)
-		right, height = right+size+keyGap, max(height, down+labelText.Height(k.label)+3)
+		right = right + size + keyGap
+		height = max(height, down+labelText.Height(k.label)+3)
 	}
 	return height
 }
@@ -53,7 +54,9 @@ func (l legend) draw(c draw.Canvas) {
 }
 
 func (k legendKey) drawSwatch(c draw.Canvas, left, middle vg.Length) {
-	right, top, bottom := left+swatchWidth, middle+3.5, middle-3.5
+	right := left + swatchWidth
+	top := middle + 3.5
+	bottom := middle - 3.5
 	switch {
 	case k.look.fill != nil:
 		box := []vg.Point{{X: left, Y: top}, {X: right, Y: top}, {X: right, Y: bottom}, {X: left, Y: bottom}, {X: left, Y: top}}

@@ -54,7 +54,9 @@ func lockGrid(subjects []subject) grid {
 	}, Caption: "Lag caused is the share of the worst queue's lag that was spent waiting behind this holder."}
 	for _, s := range subjects {
 		for _, l := range notableLocks(s.Row) {
-			caused, contended, acquisitions := noValue, noValue, noValue
+			caused := noValue
+			contended := noValue
+			acquisitions := noValue
 			if l.caused > 0 {
 				caused = numberCell(words.Percent(l.caused), l.caused)
 			}

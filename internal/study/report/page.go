@@ -35,7 +35,7 @@ type section struct {
 func newPage(study *results.Study) page {
 	p := page{Study: study, Heading: study.Heading(results.Point{}), Finding: study.Finding()}
 	colors, tables := newPalette(study.Strategies), study.Tables()
-	p.add(results.Point{}, "", section{ID: "summary", Tables: []grid{summary(study, tables, colors)}})
+	p.add(results.Point{}, "", section{ID: "summary", Tables: []grid{summary(study, p.Finding)}})
 	if len(tables) > 0 {
 		focus := fullest(tables)
 		p.add(results.Point{}, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))

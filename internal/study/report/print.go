@@ -14,8 +14,7 @@ import (
 // It returns the commands to try next, which end the output.
 func Print(screen *terminal.Screen, study *results.Study, verbose bool) (next [][]string) {
 	finding := study.Finding()
-	g := summary(study, study.Tables(), newPalette(study.Strategies))
-	printAnswer(screen, study, finding, g)
+	printAnswer(screen, study, finding, summary(study, finding))
 	if verbose {
 		printDetails(screen, study, finding, "summary")
 	}
@@ -107,7 +106,6 @@ func metricGrid(run sample.Sample, all bool) grid {
 			always = append(always, q.P99())
 		}
 	}
-	losses := []sample.Unit{sample.Coalesced, sample.SkippedRounds, sample.Conflicts, "gangs-given-up"}
 	for _, unit := range sample.Units() {
 		value, ok := run.Metrics[unit]
 		if ok && unit != sample.Overload && (all || slices.Contains(always, unit) || value > 0 && slices.Contains(losses, unit)) {

@@ -34,11 +34,12 @@ func queueGrid(subjects []subject) grid {
 	for _, q := range sample.Queues() {
 		g.Columns = append(g.Columns, metricColumn(results.WaitIn(q), q.P99()))
 	}
-	shed := slices.DeleteFunc([]sample.Unit{sample.Coalesced, sample.SkippedRounds}, func(unit sample.Unit) bool {
+	shed := slices.DeleteFunc(slices.Clone(losses), func(unit sample.Unit) bool {
 		return !slices.ContainsFunc(subjects, func(s subject) bool { return s.Cells[unit].Median > 0 })
 	})
 	for _, unit := range shed {
-		g.Columns, g.Caption = append(g.Columns, metricColumn(unit.Label(), unit)), words.Sentences(g.Caption, meanings[unit])
+		g.Columns = append(g.Columns, metricColumn(unit.Label(), unit))
+		g.Caption = words.Sentences(g.Caption, meanings[unit])
 	}
 	for _, s := range subjects {
 		row := []cell{strategyCell(s.style), verdictCell(s.Row)}
@@ -78,6 +79,7 @@ func queueFigure(subjects []subject) []figure {
 	if len(c.rows) == 0 {
 		return nil
 	}
-	f.legend, f.chart = append(f.legend, verdicts.legend...), byRow(c, stemsHeight(len(subjects)))
+	f.legend = append(f.legend, verdicts.legend...)
+	f.chart = byRow(c, stemsHeight(len(subjects)))
 	return []figure{f}
 }

@@ -20,7 +20,7 @@ var assets embed.FS
 
 var pageTemplate = template.Must(template.ParseFS(assets, "page.*"))
 
-// Write draws the study saved in dir as dir/report.html. An earlier page is
+// Write draws the study saved in dir as dir/report.html, and writes its finding again. An earlier page is
 // replaced in one step, and is left as it was after an error.
 func Write(dir string) error {
 	study, err := results.Load(dir)
@@ -30,9 +30,12 @@ func Write(dir string) error {
 	path := filepath.Join(dir, results.ReportFile)
 	p := newPage(study)
 	p.Flames = flames(study, dir)
-	var html bytes.Buffer
+	var html, finding bytes.Buffer
 	if err := pageTemplate.ExecuteTemplate(&html, "page.html", p); err != nil {
 		return fmt.Errorf("drawing %s: %w", path, err)
 	}
-	return results.ReplaceFiles(dir, map[string][]byte{results.ReportFile: html.Bytes()})
+	if err := study.WriteFinding(&finding); err != nil {
+		return err
+	}
+	return results.ReplaceFiles(dir, map[string][]byte{results.ReportFile: html.Bytes(), results.FindingFile: finding.Bytes()})
 }

@@ -12,10 +12,11 @@ import (
 )
 
 // summary is the one table that the terminal shows, and the first of the page. It fits a phone.
-func summary(study *results.Study, tables []results.Table, colors palette) grid {
+func summary(study *results.Study, finding results.Finding) grid {
+	tables, colors := study.Tables(), newPalette(study.Strategies)
 	switch len(tables) {
 	case 0:
-		return capacitySummary(study, colors)
+		return capacitySummary(study.Searches, finding, colors)
 	case 1:
 		return comparisonSummary(tables[0], study.Parameters.ClosedLoop, colors)
 	}
@@ -111,15 +112,15 @@ func axisCells(point results.Point) (cells []cell) {
 	return cells
 }
 
-func capacitySummary(study *results.Study, colors palette) grid {
-	baseline, finding := study.Searches[0], study.Finding()
+func capacitySummary(searches []results.Search, finding results.Finding, colors palette) grid {
+	baseline := searches[0]
 	g := grid{Title: "Capacity in " + string(baseline.Vary), Columns: []column{
 		strategyColumn,
 		{"capacity", numeric, []string{"sustained-" + string(baseline.Vary), "failed-" + string(baseline.Vary)}},
 		differenceColumn(baseline.Strategy),
 		{Head: "ended by", Kind: short},
 	}}
-	for _, search := range study.Searches {
+	for _, search := range searches {
 		bracket := cell{Text: search.Bracket(), fields: []string{"", ""}}
 		ending := cell{Text: search.EndedBy(), Tone: warn}
 		if search.Sustained > 0 && search.Limit != results.FailureLimit {

@@ -63,7 +63,8 @@ func (s *timelineScales) widen(t timeline) {
 	s.clock.include = append(s.clock.include, t.run.Duration)
 	for _, q := range t.queues {
 		for _, slice := range slices.Concat(busyStretches(t.run.Of(q).Timeline)...) {
-			s.wait.include, s.backlog.include = append(s.wait.include, slice.Lag), append(s.backlog.include, float64(slice.Backlog))
+			s.wait.include = append(s.wait.include, slice.Lag)
+			s.backlog.include = append(s.backlog.include, float64(slice.Backlog))
 		}
 	}
 }

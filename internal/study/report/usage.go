@@ -52,7 +52,8 @@ func usageFigure(leaf sample.Usage, runs []usageRun) figure {
 		if i < 0 {
 			continue
 		}
-		used, preempted := mark{line: run.style.line()}, mark{glyph: triangle(run.style.color)}
+		used := mark{line: run.style.line()}
+		preempted := mark{glyph: triangle(run.style.color)}
 		if n == 0 && len(runs) > 1 { // so that it shows from under an equal line
 			used.line.Width *= 2
 		}

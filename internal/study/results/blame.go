@@ -77,7 +77,8 @@ func (f *Finding) blame(late LateRow) string {
 	how, share := causes[0].Words, causes[0].Share
 	wait, lockShare := MostBlamedLock(causes)
 	if lockShare >= share {
-		how, share = row.Describe(sample.Cause{Activity: sample.Waiting, Class: wait.Class}), lockShare
+		how = row.Describe(sample.Cause{Activity: sample.Waiting, Class: wait.Class})
+		share = lockShare
 	}
 	if use := row.LockUse(wait.Class); use.Hold > 0 {
 		f.detail("Under %s%s, %s; %s of the %s is spent %s.", row.Strategy, late.At, use, words.Percent(wait.Share), WaitIn(late.Queue), wait.Words)

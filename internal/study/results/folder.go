@@ -120,7 +120,7 @@ var ErrNotSaved = errors.New("cannot save results")
 // Each file is replaced in one step, and none until all are written, so a crash or a full disk leaves the last saved state.
 func (s *Study) Save(dir string) error {
 	var study, lines, finding bytes.Buffer
-	err := errors.Join(json.NewEncoder(&study).Encode(s), s.WriteBench(&lines), s.writeFinding(&finding))
+	err := errors.Join(json.NewEncoder(&study).Encode(s), s.WriteBench(&lines), s.WriteFinding(&finding))
 	if err == nil {
 		err = ReplaceFiles(dir, map[string][]byte{StudyFile: study.Bytes(), ResultsFile: lines.Bytes(), FindingFile: finding.Bytes()})
 	}
@@ -130,16 +130,8 @@ func (s *Study) Save(dir string) error {
 	return nil
 }
 
-// SaveFinding replaces only the finding, which an older folder lacks.
-func (s *Study) SaveFinding(dir string) error {
-	var finding bytes.Buffer
-	if err := s.writeFinding(&finding); err != nil {
-		return err
-	}
-	return ReplaceFiles(dir, map[string][]byte{FindingFile: finding.Bytes()})
-}
-
-func (s *Study) writeFinding(w io.Writer) error {
+// WriteFinding writes finding.json.
+func (s *Study) WriteFinding(w io.Writer) error {
 	indented := json.NewEncoder(w)
 	indented.SetIndent("", "  ")
 	indented.SetEscapeHTML(false)

@@ -100,7 +100,8 @@ func (t Table) pair(best, other Row, unit sample.Unit) pair {
 }
 
 func (t Table) isSignificant(a, b Row, unit sample.Unit) bool {
-	chance, baseline := evidence(a.values(unit), b.values(unit)), t.Rows[0].Strategy
+	chance := evidence(a.values(unit), b.values(unit))
+	baseline := t.Rows[0].Strategy
 	switch {
 	case unit != t.Headline && unit != sample.P99Lag: // the finding's two questions are fixed beforehand
 		return chance <= Alpha/float64(max(len(t.sideEffects()), t.comparisons))

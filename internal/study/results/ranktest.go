@@ -45,7 +45,8 @@ func ShownBelow(a, b []float64, factor float64) bool {
 func SamplesNeeded(comparisons int) int {
 	var low, high []float64
 	for n := 1; ; n++ {
-		low, high = append(low, float64(-n)), append(high, float64(n))
+		low = append(low, float64(-n))
+		high = append(high, float64(n))
 		if RankTest(low, high) <= Alpha/float64(max(comparisons, 1)) {
 			return n
 		}

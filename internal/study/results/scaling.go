@@ -116,7 +116,8 @@ func (s *Study) noteSweep(d *draft, tables []Table) {
 			bySize.add(strategy, sizesKeptUp(nodesAxis.Along(tables, d.at), i))
 		}
 	}
-	sizes, cores := bySize.at(nodesAxis.Others(d.at)), byCores.at(coresAxis.Others(d.at))
+	sizes := bySize.at(nodesAxis.Others(d.at))
+	cores := byCores.at(coresAxis.Others(d.at))
 	d.sweep = cmp.Or(sizes, cores)
 	if sizes != "" && cores != "" {
 		d.Details = append(d.Details, s.sentence(cores))

@@ -89,7 +89,8 @@ func (s Search) Failures() (failed []sample.Sample) {
 
 // Bracket reads like "5,400 to 6,100 nodes", "at least 86,400 nodes" or "under 100 nodes".
 func (s Search) Bracket() string {
-	low, high := humanize.Comma(int64(s.Sustained)), humanize.Comma(int64(s.Failed))
+	low := humanize.Comma(int64(s.Sustained))
+	high := humanize.Comma(int64(s.Failed))
 	switch {
 	case s.Limit == SchedulerLimit && s.Sustained == 0:
 		return fmt.Sprintf("under %s %s", high, s.Vary)

@@ -88,7 +88,8 @@ func (s *Study) rankSearches(d *draft, searches []Search) {
 
 // blame says what gave out at the upper end of the bracket.
 func (s Search) blame(finding *Finding) string {
-	row, at := NewRow(s.Strategy, s.Failures()), fmt.Sprintf(" at %s %s", humanize.Comma(int64(s.Failed)), s.Vary)
+	row := NewRow(s.Strategy, s.Failures())
+	at := fmt.Sprintf(" at %s %s", humanize.Comma(int64(s.Failed)), s.Vary)
 	switch {
 	case s.Limit != SchedulerLimit:
 		return ""
