@@ -40,6 +40,8 @@ type Config struct {
 // QueueConfig is one queue and its subtree.
 type QueueConfig struct {
 	Name string
+	// Alias is another name by which files may refer to it, or empty. It may be a secret, and is never printed or stored.
+	Alias string
 	// Share is the guaranteed fraction of the parent's guarantee.
 	Share float64
 	// Absolute replaces Share when it is not zero. Zero vcores follow the memory's share.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
@@ -136,4 +137,22 @@ func TestASiteWithOtherFlags(t *testing.T) {
 
 	_, _, err := resolveScenario(input.Options{Nodes: 8, Scenario: "reservation-pressure", YarnSite: savedSite(t, "resourcemanager.reservation-system.enable", "false")})
 	assert.ErrorContains(t, err, "reservations are turned off")
+}
+
+func TestFilesMayNameAQueueThatTheEnvironmentNamed(t *testing.T) {
+	t.Setenv("TEAM", "hush")
+	var xml strings.Builder
+	for key, value := range map[string]string{"queues": "${env.TEAM}", "hush.capacity": "100", "hush.queues": "x", "hush.x.capacity": "100"} {
+		fmt.Fprintf(&xml, `<property name="yarn.scheduler.capacity.root.%s" value=%q/>`, key, value)
+	}
+	sc, warnings, err := resolveScenario(input.Options{
+		Queues: savedAs(t, "cs.xml", "<configuration>"+xml.String()+"</configuration>"),
+		Scenario: savedAs(t, "s.yaml", "cluster: {nodes: [{memory: 8GiB, vcores: 8}]}\n"+
+			"workloads: [{queues: [root.hush], tasks: 1, memory: 1GiB, run: 1s}]\nevents: [{at: 0s, submit: {app: a, queue: root.hush.x}}]"),
+		Trace: savedAs(t, "t.json", `{"job.start.ms": 0, "job.queue.name": "root.hush.x", "job.tasks": [{"duration.ms": 5}]}`),
+	})
+	require.NoError(t, err)
+	assert.Empty(t, warnings)
+	const shown = "root.${env.TEAM}.x"
+	assert.Equal(t, []string{shown, shown, shown}, []string{sc.Workloads[0].Queues[0], sc.Events[0].Queue, sc.Jobs[0].Queue})
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
@@ -156,8 +155,8 @@ func (c *contest) held(waves bool) map[string]float64 {
 	}
 	for _, path := range c.upwards {
 		held[path] = min(held[path], c.limits[path].Maximum.Share(c.total))
-		if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
-			held[path[:dot]] += held[path]
+		if parent := scenario.Parent(path); parent != "" {
+			held[parent] += held[path]
 		}
 	}
 	return held
@@ -172,8 +171,8 @@ func (c *contest) preempts() bool {
 		if leaf.Unpreemptable || steady[path] <= (1+c.sc.Scheduler.Preemption.DeadZone)*c.limits[path].Guarantee.Share(c.total) {
 			continue
 		}
-		for end := strings.LastIndexByte(path, '.'); end > 0; end = strings.LastIndexByte(path[:end], '.') {
-			if above := path[:end]; steady[above]+waves[above] > margin*c.limits[above].Maximum.Share(c.total) {
+		for above := scenario.Parent(path); above != ""; above = scenario.Parent(above) {
+			if steady[above]+waves[above] > margin*c.limits[above].Maximum.Share(c.total) {
 				return true
 			}
 		}

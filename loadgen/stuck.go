@@ -53,9 +53,11 @@ func (t *jobs) limitOn(j *job, left []*job) string {
 		return fmt.Sprintf("its master would pass the master limit of %s in %s", sizeText(leaf.Masters), j.Queue)
 	}
 	// From root down, so that a maximum is blamed on the queue that sets it.
-	names := strings.Split(j.Queue, ".")
-	for depth := 2; depth <= len(names); depth++ {
-		path := strings.Join(names[:depth], ".")
+	var upwards []string
+	for path := j.Queue; path != ""; path = scenario.Parent(path) {
+		upwards = append(upwards, path)
+	}
+	for _, path := range slices.Backward(upwards) {
 		if most := limits[path].Maximum; most != limits["root"].Maximum && !under(path).Add(size).Fits(most) {
 			return fmt.Sprintf("masters hold %s of the maximum of %s in %s, which leaves no room for %s of %s", sizeText(under(path)), sizeText(most), path, what, sizeText(size))
 		}

@@ -55,7 +55,9 @@ func newBinding(t *Trace, sc *scenario.Scenario) *binding {
 	}
 	for _, leaf := range b.leaves {
 		b.byName[leaf.Path] = []scenario.Leaf{leaf}
-		b.byName[leaf.Name] = append(b.byName[leaf.Name], leaf)
+		b.byName[leaf.AliasPath] = []scenario.Leaf{leaf}
+		name := cmp.Or(leaf.Alias, leaf.Name)
+		b.byName[name] = append(b.byName[name], leaf)
 	}
 	for _, e := range sc.Events {
 		b.uses[e.App], b.uses[string(e.Reservation.ID)] = 1, 1

@@ -70,7 +70,7 @@ func (t *tree) capacity(key string, mostPercent float64) (c capacity, ok bool) {
 	}
 	compact := strings.Join(strings.Fields(written), "")
 	if list, isList := strings.CutPrefix(strings.ToLower(compact), "["); isList && strings.HasSuffix(list, "]") {
-		c, ok = t.vector(strings.TrimSuffix(list, "]"), mostPercent)
+		c, ok = t.vector(key, strings.TrimSuffix(list, "]"), mostPercent)
 	} else {
 		c.memory, ok = parseShare(strings.ToLower(written), mostPercent)
 		c.vcores = c.memory
@@ -85,7 +85,7 @@ func (t *tree) capacity(key string, mostPercent float64) (c capacity, ok bool) {
 }
 
 func (t *tree) noteSpelling(key string) {
-	t.notes.add(strings.TrimPrefix(key, schedulerKeys), "Hadoop would refuse or misread the spelling of these values, which are read here as they are meant")
+	t.notes.add(t.shortKey(key), "Hadoop would refuse or misread the spelling of these values, which are read here as they are meant")
 }
 
 func parseShare(value string, mostPercent float64) (part, bool) {
@@ -98,7 +98,7 @@ func parseShare(value string, mostPercent float64) (part, bool) {
 }
 
 // vector reads a list of resources.
-func (t *tree) vector(list string, mostPercent float64) (c capacity, ok bool) {
+func (t *tree) vector(key, list string, mostPercent float64) (c capacity, ok bool) {
 	c.bracketed = true
 	for entry := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
 		var name, amount string
@@ -108,6 +108,8 @@ func (t *tree) vector(list string, mostPercent float64) (c capacity, ok bool) {
 			c.memory, ok = parsePart(amount, mostPercent, parseMemory)
 		case name == "vcores":
 			c.vcores, ok = parsePart(amount, mostPercent, parseVCores)
+		case t.fromEnvironment[key]:
+			t.ignored.add("other resources in " + t.shortKey(key))
 		default:
 			t.ignored.add("the resource " + name + " in capacities")
 		}
@@ -158,14 +160,14 @@ func (t *tree) readCapacities(q, parent *queue) {
 	}
 	q.absoluteMax = q.maximum.amount()
 	if !parent.absoluteMax.IsZero() && t.exceeds(q.absoluteMax, parent.absoluteMax) {
-		t.fail(key, "the maximum is %v; expected at most the parent's, %v", q.absoluteMax, parent.absoluteMax)
+		t.fail(key, "the maximum is %s; expected at most the parent's, %s", t.figure("%v", q.absoluteMax), t.figure("%v", parent.absoluteMax))
 	}
 	own := q.capacity.amount()
 	if q.absoluteMax.IsZero() && !own.IsZero() {
 		q.absoluteMax, key = parent.absoluteMax, q.key("capacity")
 	}
 	if !q.absoluteMax.IsZero() && t.exceeds(own, q.absoluteMax) {
-		t.fail(key, "the maximum is %v; expected at least the capacity, %v", q.absoluteMax, own)
+		t.fail(key, "the maximum is %s; expected at least the capacity, %s", t.figure("%v", q.absoluteMax), t.figure("%v", own))
 	}
 }
 

@@ -68,7 +68,7 @@ func (t *tree) noteSmallAbsolutes(parent *queue, children []*queue) {
 		return
 	}
 	if taken := (resource.Amount{Memory: absoluteSum(children).Memory}).Share(t.total); taken > 0 && taken < 0.5 {
-		t.notes.add(fmt.Sprintf("%.3g%% of %d MiB", 100*taken, t.total.Memory),
+		t.notes.add(fmt.Sprintf("%s of %d MiB", t.figure("%.3g%%", 100*taken), t.total.Memory),
 			"the absolute capacities guarantee only part of the cluster, whose size --nodes or --topology sets")
 	}
 }

@@ -25,22 +25,20 @@ var remote = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+:|[/\\]{2})`)
 
 // include reads the file that an xi:include names. If that is missing and there is
 // an xi:fallback, it leaves the decoder inside the fallback, whose elements then count as usual.
-func (r *propertyReader) include(from string, decoder *xml.Decoder, start xml.StartElement) error {
-	var path string
-	for _, attribute := range start.Attr {
-		if attribute.Name.Local == "href" {
-			path = strings.TrimSpace(attribute.Value)
-		}
-	}
-	switch {
+func (f *fileReader) include(decoder *xml.Decoder, start xml.StartElement) error {
+	path, _, err := f.entities.attribute(start, "href")
+	switch path = strings.TrimSpace(path); {
+	case err != nil:
+		return err
 	case path == "":
-		return errors.New("an include has no href")
+		f.skipped.add("<include> without an href", skippedElements)
+		return decoder.Skip()
 	case remote.MatchString(path):
 		return fmt.Errorf("the include %.200q is a URL; expected the path of a local file", path)
 	case !filepath.IsAbs(path):
-		path = filepath.Join(filepath.Dir(from), path)
+		path = filepath.Join(filepath.Dir(f.name), path)
 	}
-	if r.files++; r.files > maxIncludes || len(r.including) == maxIncludeDepth {
+	if f.totals.files++; f.totals.files > maxIncludes || len(f.including) == maxIncludeDepth {
 		return fmt.Errorf("the includes pass the limit of %d files or of %d levels", maxIncludes, maxIncludeDepth)
 	}
 	info, err := os.Stat(path)
@@ -49,7 +47,7 @@ func (r *propertyReader) include(from string, decoder *xml.Decoder, start xml.St
 	} else if err != nil {
 		return fmt.Errorf("include: %w", err)
 	}
-	if err := r.readIncluded(path, info); err != nil {
+	if err := f.readIncluded(path, info); err != nil {
 		return err
 	}
 	return decoder.Skip()
@@ -62,11 +60,11 @@ func (r *propertyReader) readIncluded(path string, info fs.FileInfo) error {
 	case slices.ContainsFunc(r.including, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
 		return fmt.Errorf("%s includes itself", path)
 	}
-	data, err := text.ReadFile(path, MaxXMLSize-r.size)
+	data, err := text.ReadFile(path, MaxXMLSize-r.totals.size)
 	if err != nil {
 		return fmt.Errorf("include: %w", err)
 	}
-	if r.size += len(data); r.size > MaxXMLSize {
+	if r.totals.size += len(data); r.totals.size > MaxXMLSize {
 		return fmt.Errorf("with the include %s, the file is larger than the limit of %d MiB", path, MaxXMLSize>>20)
 	}
 	r.including = append(r.including, info)

@@ -18,7 +18,7 @@ func propertyOf(key, value string) string {
 }
 
 // readWithIncludes saves files in a new folder, and reads main.xml there, which holds the elements.
-func readWithIncludes(t *testing.T, elements string, files map[string]string) (map[string]property, error) {
+func readWithIncludes(t *testing.T, elements string, files map[string]string) (properties, error) {
 	folder := t.TempDir()
 	main := `<configuration xmlns:xi="http://www.w3.org/2001/XInclude">` + elements + "</configuration>"
 	require.NoError(t, os.Mkdir(filepath.Join(folder, "sub"), 0o700))
@@ -26,7 +26,8 @@ func readWithIncludes(t *testing.T, elements string, files map[string]string) (m
 	for name, content := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 	}
-	return readProperties(filepath.Join(folder, "main.xml"), []byte(main), "yarn-site.xml")
+	all, _, err := readProperties(filepath.Join(folder, "main.xml"), []byte(main), "yarn-site.xml")
+	return all, err
 }
 
 func TestIncludesAreReadInPlace(t *testing.T) {
@@ -50,6 +51,7 @@ func TestIncludesAreReadInPlace(t *testing.T) {
 func TestBadIncludes(t *testing.T) {
 	files := map[string]string{
 		"loop.xml": including("main.xml"), "broken.xml": "\n<property>", "empty.xml": "<configuration/>",
+		"environ":   "A=x&secret\x00B=y\x00",
 		"large.xml": "<!--" + strings.Repeat(" ", MaxXMLSize/16) + "-->",
 	}
 	for i := range maxIncludeDepth + 1 {
@@ -59,6 +61,7 @@ func TestBadIncludes(t *testing.T) {
 		including("absent.xml"):                               "line 1: include: ",
 		including("loop.xml"):                                 "loop.xml includes itself",
 		including("broken.xml"):                               "broken.xml: line 2",
+		including("environ"):                                  "found binary data",
 		including("sub"):                                      "not a regular file",
 		including("deep0"):                                    "16 levels",
 		including("file:///main.xml"):                         "is a URL",

@@ -46,7 +46,7 @@ func (t *tree) checkSiblings(parent *queue, children []*queue) {
 	case (kind == absolute) != (parentKind == absolute) && parent.depth > 0:
 		t.fail(key, "below root, a parent and its children must both have an absolute capacity, or neither")
 	case !limit.IsZero() && t.exceeds(sum, limit):
-		t.fail(key, "the capacity of these queues totals %v; expected at most the parent's %v", sum, limit)
+		t.fail(key, "the capacity of these queues totals %s; expected at most the parent's %s", t.figure("%v", sum), t.figure("%v", limit))
 	case kind == percent:
 		t.checkPercentages(parent, children, parentKind != percent)
 	case kind == absolute && slices.ContainsFunc(children, func(q *queue) bool { return q.capacity.fraction(0) > 0 }):
@@ -70,15 +70,15 @@ func (t *tree) checkPercentages(parent *queue, children []*queue, anySum bool) {
 	case isWhole && own == 0 && !anySum:
 		t.fail(key, "these queues have capacity and their parent has none; give it some, or set allow-zero-capacity-sum")
 	case !isWhole && (sum > tolerance || own > tolerance && !anySum):
-		t.fail(key, "the capacity of these queues totals %.5g; expected 100%s", 100*sum, missingCapacity(children))
+		t.fail(key, "the capacity of these queues totals %s; expected 100%s", t.figure("%.5g", 100*sum), t.missingCapacity(children))
 	}
 }
 
 // missingCapacity points at the likeliest cause of a wrong total.
-func missingCapacity(siblings []*queue) string {
+func (t *tree) missingCapacity(siblings []*queue) string {
 	for _, q := range siblings {
 		if !q.capacity.given {
-			return ", and " + q.key("capacity") + " is not set"
+			return ", and " + t.shownKey(q.key("capacity")) + " is not set"
 		} else if q.capacity.bracketed {
 			return ", and percentages in brackets count only if " + legacyKey + " is false"
 		}

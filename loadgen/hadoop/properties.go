@@ -2,7 +2,6 @@ package hadoop
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -17,29 +16,50 @@ import (
 
 // property is one setting of a Hadoop configuration file.
 type property struct {
-	value         string
+	value string
+	// hasValue is true of a blank value too. A property without one is kept only if it is final.
+	hasValue      bool
 	file          string
 	line          int
 	final, ofSite bool
 }
 
+// properties are by key.
+type properties map[string]property
+
+// add lets a property replace an earlier one, unless that is final. One without a value can only make the earlier final.
+func (all properties) add(key string, p property) {
+	switch earlier := all[key]; {
+	case earlier.final:
+	case p.hasValue:
+		all[key] = p
+	case p.final:
+		earlier.final = true
+		all[key] = earlier
+	}
+}
+
+// totals are what a file and its includes have used of the limits.
+type totals struct{ files, size, entityUses int }
+
 // propertyReader reads one configuration file and those that it includes.
 type propertyReader struct {
 	// kind is the usual name of such a file.
 	kind       string
-	properties map[string]property
+	properties properties
 	// including holds the files that are being read, outermost first.
-	including   []fs.FileInfo
-	files, size int
+	including []fs.FileInfo
+	totals    totals
+	skipped   notes
 }
 
-// readProperties returns the properties of a configuration file. A later one replaces an earlier, unless that is final.
-func readProperties(name string, raw []byte, kind string) (map[string]property, error) {
-	r := propertyReader{kind: kind, properties: map[string]property{}, size: len(raw)}
+// readProperties returns the properties of a configuration file, and a warning if it skipped any elements.
+func readProperties(name string, raw []byte, kind string) (properties, []string, error) {
+	r := propertyReader{kind: kind, properties: properties{}, totals: totals{size: len(raw)}}
 	if err := r.readFile(name, raw); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return r.properties, nil
+	return r.properties, r.skipped.warnings(name), nil
 }
 
 func (r *propertyReader) readFile(name string, raw []byte) error {
@@ -47,8 +67,14 @@ func (r *propertyReader) readFile(name string, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(data))
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+	// The decoder's errors quote what they stumble on, and a process's environment can be included as a file.
+	if bytes.IndexByte(data, 0) >= 0 {
+		return fmt.Errorf("%s: expected a %s, found binary data, or UTF-16 without a byte-order mark", name, r.kind)
+	}
+	// An included file may hold bare properties.
+	f := fileReader{propertyReader: r, name: name, entities: newEntities(&r.totals), opened: len(r.including) > 0}
+	f.decoder = f.entities.newDecoder(data)
+	f.decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		// A byte-order mark has been acted on, and outranks the declaration.
 		if !bytes.Equal(data, raw) {
 			return input, nil
@@ -59,78 +85,118 @@ func (r *propertyReader) readFile(name string, raw []byte) error {
 		}
 		return encoding.NewDecoder().Reader(input), nil
 	}
-	if err := r.readElements(name, decoder); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	if err := f.read(f.decoder); err != nil {
+		return fmt.Errorf("%s: line %d: %w", name, f.line(), err)
+	}
+	if !f.opened {
+		return fmt.Errorf("%s: expected a %s, found no <configuration> element", name, r.kind)
 	}
 	return nil
 }
 
-func (r *propertyReader) readElements(name string, decoder *xml.Decoder) error {
-	// An included file may hold bare properties.
-	opened := len(r.including) > 0
+// fileReader takes one file's elements as Hadoop's Configuration does: by their names alone, wherever they are nested.
+type fileReader struct {
+	*propertyReader
+	name     string
+	decoder  *xml.Decoder
+	entities *entities
+	opened   bool
+
+	// Of the latest property.
+	key     string
+	current property
+	text    []byte // since a name, value, final, source or tag last began
+	// inDescription counts the open descriptions, whose markup is not worth a warning.
+	inDescription int
+}
+
+func (f *fileReader) line() int {
+	line, _ := f.decoder.InputPos()
+	return line
+}
+
+// read takes the tokens of the file, or of an entity in it.
+func (f *fileReader) read(decoder *xml.Decoder) error {
 	for {
 		token, err := decoder.Token()
-		switch {
-		case errors.Is(err, io.EOF) && !opened:
-			return fmt.Errorf("expected a %s, found no <configuration> element", r.kind)
-		case errors.Is(err, io.EOF):
+		switch token := token.(type) {
+		case xml.Directive:
+			err = f.entities.declare(string(token))
+		case xml.StartElement:
+			err = f.start(decoder, token)
+		case xml.CharData:
+			err = f.entities.expand(string(token), func(part string) { f.text = append(f.text, part...) }, f.read)
+		case xml.EndElement:
+			f.end(token.Name.Local)
+		}
+		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+			return errors.New(syntax.Msg) // its line would be that of an entity
+		} else if errors.Is(err, io.EOF) {
 			return nil
-		case err != nil:
+		} else if err != nil {
 			return err
-		}
-		start, ok := token.(xml.StartElement)
-		if !ok {
-			continue
-		}
-		line, _ := decoder.InputPos()
-		switch tag := start.Name.Local; {
-		case tag == "configuration":
-			opened = true
-		case tag == "allocations":
-			return fmt.Errorf("expected a %s, found a Fair Scheduler allocation file, which is not supported", r.kind)
-		case !opened:
-			err = fmt.Errorf("expected the <configuration> of a %s, found <%s>", r.kind, tag)
-		case tag == "include":
-			err = r.include(name, decoder, start)
-		case tag == "property":
-			err = r.readProperty(decoder, start, property{file: name, line: line})
-		default:
-			err = fmt.Errorf("expected <property>, found <%s>", tag)
-		}
-		if err != nil {
-			return fmt.Errorf("line %d: %w", line, err)
 		}
 	}
 }
 
-func (r *propertyReader) readProperty(decoder *xml.Decoder, start xml.StartElement, p property) error {
-	var element struct {
-		Name      string `xml:"name"`
-		Value     string `xml:"value"`
-		Final     string `xml:"final"`
-		NameAttr  string `xml:"name,attr"`
-		ValueAttr string `xml:"value,attr"`
-		FinalAttr string `xml:"final,attr"`
-		Others    []struct {
-			XMLName xml.Name
-		} `xml:",any"`
-	}
-	if err := decoder.DecodeElement(&element, &start); err != nil {
-		return err
-	}
-	for _, other := range element.Others {
-		if tag := other.XMLName.Local; tag != "description" && tag != "source" && tag != "tag" {
-			return fmt.Errorf("unknown element <%s> in a property; the known ones are name, value, final, description, source, tag", tag)
-		}
-	}
-	either := func(a, b string) string { return strings.TrimSpace(cmp.Or(a, b)) }
-	key := either(element.Name, element.NameAttr)
-	p.value, p.final = either(element.Value, element.ValueAttr), strings.EqualFold(either(element.Final, element.FinalAttr), "true")
-	if key == "" && p.value != "" {
-		return errors.New("a property has a value and no <name>")
-	}
-	if p.value != "" && !r.properties[key].final {
-		r.properties[key] = p
+const skippedElements = "as in Hadoop, these elements are skipped"
+
+func (f *fileReader) start(decoder *xml.Decoder, element xml.StartElement) error {
+	switch tag := element.Name.Local; {
+	case tag == "configuration":
+		f.opened = true
+	case tag == "allocations" && !f.opened:
+		return fmt.Errorf("expected a %s, found a Fair Scheduler allocation file, which is not supported", f.kind)
+	case !f.opened:
+		return fmt.Errorf("expected the <configuration> of a %s, found <%s>", f.kind, tag)
+	case tag == "include":
+		return f.include(decoder, element)
+	case tag == "property":
+		return f.startProperty(element)
+	case tag == "name", tag == "value", tag == "final", tag == "source", tag == "tag":
+		f.text = f.text[:0]
+	case tag == "description":
+		f.inDescription++
+	case f.inDescription == 0:
+		f.skipped.add("<"+tag+">", skippedElements)
 	}
 	return nil
+}
+
+func (f *fileReader) startProperty(element xml.StartElement) error {
+	f.key, f.current = "", property{file: f.name, line: f.line()}
+	for _, field := range []string{"name", "value", "final"} {
+		value, found, err := f.entities.attribute(element, field)
+		if err != nil {
+			return err
+		}
+		if found {
+			f.set(field, value)
+		}
+	}
+	return nil
+}
+
+func (f *fileReader) set(field, value string) {
+	switch value = strings.TrimSpace(value); field {
+	case "name":
+		f.key = value
+	case "value":
+		f.current.value, f.current.hasValue = value, true
+	case "final":
+		f.current.final = strings.EqualFold(value, "true")
+	}
+}
+
+func (f *fileReader) end(tag string) {
+	switch {
+	case tag == "final", (tag == "name" || tag == "value") && len(f.text) > 0:
+		f.set(tag, string(f.text))
+	case tag == "description":
+		f.inDescription--
+	case tag == "property" && f.key != "":
+		f.properties.add(f.key, f.current)
+	case tag == "property" && f.current.value != "":
+		f.skipped.add(fmt.Sprintf("the <property> without a name on line %d", f.current.line), skippedElements)
+	}
 }

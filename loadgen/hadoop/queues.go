@@ -26,19 +26,21 @@ const (
 // Queues is a capacity-scheduler.xml.
 type Queues struct {
 	file       string
-	properties map[string]property
+	properties properties
 	// site is the name of the yarn-site.xml whose properties are among them, or empty.
 	site string
+	// warnings are from reading the files.
+	warnings []string
 }
 
 // ReadQueues reads a capacity-scheduler.xml, and the files that it includes. Its values are checked by [Queues.Configure].
 func ReadQueues(name string, data []byte) (*Queues, error) {
-	properties, err := readProperties(name, data, "capacity-scheduler.xml")
+	properties, warnings, err := readProperties(name, data, "capacity-scheduler.xml")
 	if err != nil {
 		return nil, err
 	}
-	if _, ok := properties[rootQueuesKey]; ok {
-		return &Queues{file: name, properties: properties}, nil
+	if properties[rootQueuesKey].value != "" {
+		return &Queues{file: name, properties: properties, warnings: warnings}, nil
 	}
 	hint := ""
 	for key := range properties {
@@ -63,7 +65,7 @@ func (q *Queues) Configure(base core.Config, total resource.Amount) (config core
 	var ofSite unmodelled
 	t.noteUnread(false, &t.ignored)
 	t.noteUnread(true, &ofSite)
-	return config, slices.Concat(t.ignored.warnings(q.file), ofSite.warnings(q.site), t.notes.warnings(q.file)), nil
+	return config, slices.Concat(q.warnings, t.ignored.warnings(q.file), ofSite.warnings(q.site), t.notes.warnings(q.file)), nil
 }
 
 func (t *tree) scheduler() core.Config {

@@ -233,8 +233,6 @@ func TestBadXML(t *testing.T) {
 		"<project/>":                  "found <project>",
 		`{"job.id": 1}`:               "goes to --trace",
 		"<configuration>\n<property>": "line 2",
-		"<configuration><xi:include/></configuration>":                 "an include has no href",
-		"<configuration><property><valeu/></property></configuration>": "unknown element <valeu>",
 	}
 	for settings, want := range map[string]string{
 		"yarn.acl.enable=true":                "without yarn.scheduler.capacity.root.queues; a yarn-site.xml goes to --yarn-site",

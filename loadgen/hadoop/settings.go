@@ -2,8 +2,6 @@ package hadoop
 
 import (
 	"fmt"
-	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -14,56 +12,50 @@ import (
 // settings reads typed values from properties. It keeps the first error, and notes which keys were read.
 type settings struct {
 	file       string
-	properties map[string]property
+	properties properties
 	read       map[string]bool
+	// fromEnvironment holds the keys whose values use the environment.
+	fromEnvironment map[string]bool
+	// shownPaths maps the path of each queue that the environment named to the one that is printed.
+	shownPaths map[string]string
 	err        error
 	notes      notes
 }
 
-func newSettings(file string, properties map[string]property) settings {
-	return settings{file: file, properties: properties, read: map[string]bool{}}
+func newSettings(file string, properties properties) settings {
+	return settings{
+		file: file, properties: properties,
+		read: map[string]bool{}, fromEnvironment: map[string]bool{}, shownPaths: map[string]string{},
+	}
 }
 
-var variable = regexp.MustCompile(`\$\{[^}$\s]+\}`)
+// lookup returns a value with its variables replaced, or "". It may hold the environment's text, so no message may quote it.
+func (s *settings) lookup(key string) string { return strings.TrimSpace(s.expand(key).text) }
 
-// lookup returns a value, with each ${key} and ${env.NAME} replaced, or "".
-func (s *settings) lookup(key string) string {
-	const mostReplacements, longest = 20, 1 << 16
-	value := s.properties[key].value
-	if value != "" {
-		s.read[key] = true
-	}
-	for range mostReplacements {
-		reference := variable.FindString(value)
-		if reference == "" {
-			return strings.TrimSpace(value)
+// shownKey is a key with its queue's path as it may be printed.
+func (s *settings) shownKey(key string) string {
+	rest, ok := strings.CutPrefix(key, schedulerKeys)
+	for end := len(rest); ok && end > 0; end = strings.LastIndexByte(rest[:end], '.') {
+		if shown, found := s.shownPaths[rest[:end]]; found {
+			return schedulerKeys + shown + rest[end:]
 		}
-		replacement, ok := s.variable(reference[2 : len(reference)-1])
-		if !ok || len(replacement) > longest {
-			break
-		}
-		value = strings.Replace(value, reference, replacement, 1)
 	}
-	if reference := variable.FindString(value); reference != "" {
-		s.fail(key, "%.100s cannot be resolved from these files or the environment", reference)
-	}
-	return value
+	return key
 }
 
-// variable follows the shell for the environment: NAME:-x is x if NAME is unset or empty, and NAME-x only if it is unset.
-func (s *settings) variable(name string) (value string, ok bool) {
-	if inEnvironment, isEnv := strings.CutPrefix(name, "env."); isEnv {
-		inEnvironment, fallback, hasFallback := strings.Cut(inEnvironment, "-")
-		inEnvironment, ifEmpty := strings.CutSuffix(inEnvironment, ":")
-		if value, ok = os.LookupEnv(inEnvironment); hasFallback && (!ok || ifEmpty && value == "") {
-			return fallback, true
-		} else if ok {
-			return value, true
+// shortKey is that, without the prefix that all the scheduler's keys have.
+func (s *settings) shortKey(key string) string {
+	return strings.TrimPrefix(s.shownKey(key), schedulerKeys)
+}
+
+// figure formats for a message what was worked out from capacities, unless one of those came from the environment.
+func (s *settings) figure(format string, value any) string {
+	for key := range s.fromEnvironment {
+		if strings.HasSuffix(key, "capacity") {
+			return "an amount that depends on the environment"
 		}
 	}
-	p, ok := s.properties[name]
-	s.read[name] = true
-	return p.value, ok
+	return fmt.Sprintf(format, value)
 }
 
 func (s *settings) fail(key, format string, args ...any) {
@@ -71,10 +63,10 @@ func (s *settings) fail(key, format string, args ...any) {
 		return
 	}
 	place := s.file
-	if p, ok := s.properties[key]; ok {
+	if p := s.properties[key]; p.hasValue {
 		place = fmt.Sprintf("%s: line %d", p.file, p.line)
 	}
-	s.err = fmt.Errorf("%s: %s: %s", place, key, fmt.Sprintf(format, args...))
+	s.err = fmt.Errorf("%s: %s: %s", place, s.shownKey(key), fmt.Sprintf(format, args...))
 }
 
 func (s *settings) has(key string) bool { return s.properties[key].value != "" }

@@ -17,12 +17,13 @@ import (
 // Site is a yarn-site.xml.
 type Site struct {
 	file       string
-	properties map[string]property
+	properties properties
+	warnings   []string
 }
 
 // ReadSite reads a yarn-site.xml, and the files that it includes.
 func ReadSite(name string, data []byte) (*Site, error) {
-	properties, err := readProperties(name, data, "yarn-site.xml")
+	properties, warnings, err := readProperties(name, data, "yarn-site.xml")
 	if err != nil {
 		return nil, err
 	}
@@ -36,24 +37,24 @@ func ReadSite(name string, data []byte) (*Site, error) {
 			ofYarn++
 		}
 	}
-	switch _, hasTree := properties[rootQueuesKey]; {
-	case ofYarn == 0 && hasTree:
+	switch {
+	case ofYarn == 0 && properties[rootQueuesKey].value != "":
 		return nil, fmt.Errorf("%s: expected a yarn-site.xml, found a capacity-scheduler.xml, which goes to --queues", name)
 	case ofYarn+ofQueues == 0 && len(properties) > 0:
 		return nil, fmt.Errorf("%s: expected a yarn-site.xml, found a Hadoop configuration with no key under yarn", name)
 	}
-	return &Site{name, properties}, nil
+	return &Site{name, properties, warnings}, nil
 }
 
 // With returns queues with the site's settings too. As in Hadoop, the queue file's value wins unless the site's is final.
 func (s *Site) With(queues *Queues) *Queues {
 	merged := maps.Clone(s.properties)
 	for key, p := range queues.properties {
-		if own, ok := merged[key]; !own.final && (!ok || !strings.HasPrefix(key, minimumKeys)) {
-			merged[key] = p
+		if !merged[key].hasValue || !strings.HasPrefix(key, minimumKeys) {
+			merged.add(key, p)
 		}
 	}
-	return &Queues{queues.file, merged, s.file}
+	return &Queues{queues.file, merged, s.file, slices.Concat(queues.warnings, s.warnings)}
 }
 
 // Configure returns base with the site's settings, for queues that do not come from a capacity-scheduler.xml.
@@ -68,7 +69,7 @@ func (s *Site) Configure(base core.Config) (config core.Config, warnings []strin
 		config.Queues = t.replan(base.Queues)
 	}
 	t.noteUnread(true, &t.ignored)
-	return config, append(t.ignored.warnings(s.file), t.notes.warnings(s.file)...), nil
+	return config, slices.Concat(s.warnings, t.ignored.warnings(s.file), t.notes.warnings(s.file)), nil
 }
 
 const planStepKey = reservationKeys + "planfollower.time-step"

@@ -1,6 +1,7 @@
 package hadoop
 
 import (
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -32,14 +33,15 @@ type tree struct {
 	ignored                             unmodelled
 }
 
-func newTree(file string, properties map[string]property) *tree {
+func newTree(file string, properties properties) *tree {
 	return &tree{settings: newSettings(file, properties), paths: map[string]bool{}}
 }
 
 // queue is a queue as Hadoop has it.
 type queue struct {
-	path  string
-	depth int
+	// path is printed and stored. realPath differs from it where the environment gave a name, and only finds keys.
+	path, realPath string
+	depth          int
 
 	capacity, maximum capacity
 	// absoluteMax is its own, or the one that it inherits, or zero.
@@ -52,7 +54,7 @@ type queue struct {
 	stopped, unpreemptable, allowsZeroSum bool
 }
 
-func (q *queue) key(setting string) string { return schedulerKeys + q.path + "." + setting }
+func (q *queue) key(setting string) string { return schedulerKeys + q.realPath + "." + setting }
 
 func (t *tree) root(memoryOnly bool, total resource.Amount) []core.QueueConfig {
 	if total.IsZero() {
@@ -60,7 +62,7 @@ func (t *tree) root(memoryOnly bool, total resource.Amount) []core.QueueConfig {
 		total = resource.Amount{Memory: 1 << 32, VCores: 1 << 24}
 	}
 	t.total, t.ignoresVCores, t.legacy = total, memoryOnly, t.flag(legacyKey, true)
-	root := &queue{path: "root", share: 1, guarantee: total, max: total, bound: total}
+	root := &queue{path: "root", realPath: "root", share: 1, guarantee: total, max: total, bound: total}
 	t.paths[root.path] = true
 	t.readCapacities(root, new(queue))
 	t.readState(root)
@@ -88,24 +90,34 @@ func (t *tree) readState(q *queue) {
 func (t *tree) readChildren(parent *queue) []*queue {
 	key := parent.key("queues")
 	var children []*queue
-	for name := range strings.SplitSeq(t.lookup(key), ",") {
-		name = strings.TrimSpace(name)
-		child := &queue{path: parent.path + "." + name, depth: parent.depth + 1, stopped: parent.stopped, unpreemptable: parent.unpreemptable}
+	names := t.expand(key)
+	taken, hidden := map[string]bool{}, map[string]int{}
+	for name, shown := range names.items {
+		child := &queue{realPath: parent.realPath + "." + name, depth: parent.depth + 1, stopped: parent.stopped, unpreemptable: parent.unpreemptable}
+		if shown != name { // one variable may give several names
+			if hidden[shown]++; hidden[shown] > 1 {
+				shown = fmt.Sprintf("%s#%d", shown, hidden[shown])
+			}
+		}
+		child.path = parent.path + "." + shown
 		switch {
-		case name == "":
-			continue
-		case t.paths[child.path]:
+		case t.paths[child.realPath]:
 			t.notes.add(child.path, "a queue that is listed twice counts once here, and twice in Hadoop")
 			continue
 		case !scenario.ValidName(name) || strings.Contains(name, ".") || strings.ContainsFunc(name, unicode.IsSpace):
-			t.fail(key, "expected names without dots or spaces, with commas between them, found %.60q", name)
+			t.fail(key, "expected names without dots or spaces, with commas between them, found %.60q", shown)
+		case !scenario.ValidName(shown) || taken[child.path]:
+			t.fail(key, "the queue that is written as %.60q needs a shorter name, or one of its own", shown)
 		case len(t.paths) > scenario.MaxQueues || child.depth > scenario.MaxQueueDepth:
 			t.fail(key, "the tree passes the limit of %d queues or of %d levels", scenario.MaxQueues, scenario.MaxQueueDepth)
 		}
 		if t.err != nil {
 			return nil
 		}
-		t.paths[child.path] = true
+		t.paths[child.realPath], taken[child.path] = true, true
+		if child.path != child.realPath {
+			t.shownPaths[child.realPath] = child.path
+		}
 		t.readCapacities(child, parent)
 		t.readState(child)
 		children = append(children, child)
@@ -151,6 +163,9 @@ func (t *tree) queueConfig(q, parent *queue) core.QueueConfig {
 		return share(own, whole)
 	}
 	config := core.QueueConfig{Name: q.path[len(parent.path)+1:], Max: limit(q.bound.Memory, parent.bound.Memory)}
+	if realName := q.realPath[len(parent.realPath)+1:]; realName != config.Name {
+		config.Alias = realName
+	}
 	if !t.ignoresVCores {
 		config.VCores = &core.VCoreShares{Share: share(q.guarantee.VCores, parent.guarantee.VCores), Max: limit(q.bound.VCores, parent.bound.VCores)}
 	}
@@ -180,7 +195,7 @@ func (t *tree) leaf(q *queue, config *core.QueueConfig) {
 	if factor >= 0 {
 		config.UserFactor = min(max(tightest, float64(float32(factor))), scenario.MaxCount)
 	} else if factor != -1 {
-		t.fail(q.key("user-limit-factor"), "expected -1, or a number of at least 0, found %v", factor)
+		t.fail(q.key("user-limit-factor"), "expected -1, or a number of at least 0, found one between them")
 	}
 	if t.applicationsPerUser(q, float32(userPercent), float32(factor)) == 0 && !q.stopped {
 		t.notes.add(q.path, takesNoApplications)
@@ -204,7 +219,7 @@ func (t *tree) isFair(q *queue) bool {
 	case "fairorderingpolicy":
 		return true
 	default:
-		t.ignored.add(strings.TrimPrefix(key, schedulerKeys))
+		t.ignored.add(t.shortKey(key))
 	}
 	return false
 }

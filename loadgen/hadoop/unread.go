@@ -58,11 +58,11 @@ func bearsOnScheduling(key string) bool {
 func (t *tree) noteUnread(ofSite bool, ignored *unmodelled) {
 	keysOf := map[string][]string{}
 	for _, key := range slices.Sorted(maps.Keys(t.properties)) {
-		if t.properties[key].ofSite != ofSite || ofSite && !bearsOnScheduling(key) {
+		if !t.has(key) || t.properties[key].ofSite != ofSite || ofSite && !bearsOnScheduling(key) {
 			continue
 		}
-		short := strings.TrimPrefix(strings.TrimPrefix(key, schedulerKeys), preemptionKeys)
-		setting := t.withoutQueue(short)
+		short := strings.TrimPrefix(t.shortKey(key), preemptionKeys)
+		setting := t.withoutQueue(strings.TrimPrefix(strings.TrimPrefix(key, schedulerKeys), preemptionKeys))
 		value, listed := harmless[setting]
 		if !t.read[key] && (!listed || value != anyValue && !strings.EqualFold(value, t.properties[key].value)) {
 			keysOf[setting] = append(keysOf[setting], short)

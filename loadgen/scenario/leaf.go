@@ -12,6 +12,8 @@ import (
 // Leaf is a queue that takes applications.
 type Leaf struct {
 	Path string
+	// AliasPath is Path with the aliases of its queues. It is never printed or stored.
+	AliasPath string
 	*core.QueueConfig
 	// Guarantee is its fraction of the cluster's memory.
 	Guarantee float64
@@ -28,13 +30,16 @@ func (l Leaf) Reservable() bool { return l.Plan != nil }
 // Leaves returns the leaves of the queue tree, in the order of the file.
 func (sc *Scenario) Leaves() []Leaf {
 	total := sc.Capacity()
-	return appendLeaves(nil, Leaf{Path: "root", Guarantee: 1, Limit: total}, sc.Scheduler.Queues, total)
+	return appendLeaves(nil, Leaf{Path: "root", AliasPath: "root", Guarantee: 1, Limit: total}, sc.Scheduler.Queues, total)
 }
 
 func appendLeaves(leaves []Leaf, parent Leaf, queues []core.QueueConfig, total resource.Amount) []Leaf {
 	for i := range queues {
 		q := &queues[i]
-		here := Leaf{parent.Path + "." + q.Name, q, parent.Guarantee * q.Share, parent.Limit.Scale(q.Max)}
+		here := Leaf{
+			Path: parent.Path + "." + q.Name, AliasPath: parent.AliasPath + "." + cmp.Or(q.Alias, q.Name),
+			QueueConfig: q, Guarantee: parent.Guarantee * q.Share, Limit: parent.Limit.Scale(q.Max),
+		}
 		if !q.Absolute.IsZero() {
 			here.Guarantee = min(parent.Guarantee, resource.Amount{Memory: q.Absolute.Memory}.Share(total))
 		}
@@ -50,6 +55,22 @@ func appendLeaves(leaves []Leaf, parent Leaf, queues []core.QueueConfig, total r
 		leaves = appendLeaves(leaves, here, q.Children, total)
 	}
 	return leaves
+}
+
+// Parent returns the path of a queue's parent, or "" for root. A name may be written like ${env.NAME}, whose dots part nothing.
+func Parent(path string) string {
+	end, open := 0, 0
+	for i := range len(path) {
+		switch {
+		case strings.HasPrefix(path[i:], "${") && strings.Contains(path[i:], "}"):
+			open++
+		case path[i] == '}' && open > 0:
+			open--
+		case path[i] == '.' && open == 0:
+			end = i
+		}
+	}
+	return path[:end]
 }
 
 // Paths returns the full path of each leaf.
@@ -78,8 +99,11 @@ type queueTree map[string][]Leaf
 func newQueueTree(leaves []Leaf) queueTree {
 	tree := queueTree{}
 	for _, leaf := range leaves {
-		for end := len(leaf.Path); end > 0; end = strings.LastIndexByte(leaf.Path[:end], '.') {
-			tree[leaf.Path[:end]] = append(tree[leaf.Path[:end]], leaf)
+		for path, alias := leaf.Path, leaf.AliasPath; path != ""; path, alias = Parent(path), Parent(alias) {
+			tree[path] = append(tree[path], leaf)
+			if alias != path {
+				tree[alias] = append(tree[alias], leaf)
+			}
 		}
 	}
 	return tree
@@ -92,7 +116,7 @@ func (t queueTree) under(v value) (leaves []Leaf, isLeaf bool) {
 	if len(leaves) == 0 && !v.failed() {
 		v.fail("unknown queue %.200q; the known leaves are %s", path, text.List(Paths(t["root"])))
 	}
-	return leaves, len(leaves) == 1 && leaves[0].Path == path
+	return leaves, len(leaves) == 1 && (leaves[0].Path == path || leaves[0].AliasPath == path)
 }
 
 // leaf reads the path of one leaf.

@@ -1,0 +1,162 @@
+package hadoop
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// The limits on entities. What they expand to counts towards [MaxXMLSize].
+const (
+	maxEntityDepth = 64
+	maxEntityUses  = 100_000
+)
+
+// entityMark is a character that Unicode keeps out of all text. The decoder would put an entity's value in as plain
+// text, though it may hold elements and other entities. So it is given the name between two marks, for us to expand.
+const entityMark = "\ufdd0"
+
+// entities are those that one file declares.
+type entities struct {
+	declared map[string]entity // a parameter entity's name begins with %
+	marks    map[string]string // for [xml.Decoder.Entity]
+	totals   *totals
+	depth    int
+}
+
+type entity struct {
+	value    string
+	external bool
+}
+
+func newEntities(totals *totals) *entities {
+	return &entities{declared: map[string]entity{}, marks: map[string]string{}, totals: totals}
+}
+
+// declaration matches what matters in a DOCTYPE: an entity, the use of a parameter entity, or a quoted text to pass over.
+var declaration = regexp.MustCompile(`<!ENTITY\s+(%?)\s*([^\s"'>]+)\s+("[^"]*"|'[^']*'|SYSTEM|PUBLIC)|(%[^\s;"'<>]+);|"[^"]*"|'[^']*'|(?s:<!--.*?-->)`)
+
+// declare reads the declarations of a DOCTYPE. The first of a name stands.
+func (e *entities) declare(doctype string) error {
+	for {
+		at := declaration.FindStringIndex(doctype)
+		if at == nil {
+			return nil
+		}
+		match := declaration.FindStringSubmatch(doctype[at[0]:at[1]])
+		doctype = doctype[at[1]:]
+		name, value, used := match[1]+match[2], match[3], match[4]
+		if used != "" {
+			if err := e.use(used, e.declare); err != nil {
+				return err
+			}
+		}
+		if _, known := e.declared[name]; known || name == "" {
+			continue
+		}
+		if len(e.declared) == maxEntityUses {
+			return fmt.Errorf("the file passes the limit of %d entities", maxEntityUses)
+		}
+		e.marks[name] = entityMark + name + entityMark
+		if value == "SYSTEM" || value == "PUBLIC" {
+			e.declared[name] = entity{external: true}
+		} else {
+			e.declared[name] = entity{value: replaceCharacterCodes(value[1 : len(value)-1])}
+		}
+	}
+}
+
+var characterCode = regexp.MustCompile(`&#(\d+|x[[:xdigit:]]+);`)
+
+// replaceCharacterCodes is done when an entity is declared, so that &#60; in one opens an element.
+func replaceCharacterCodes(value string) string {
+	return characterCode.ReplaceAllStringFunc(value, func(code string) string {
+		digits, base := code[len("&#"):len(code)-len(";")], 10
+		if digits[0] == 'x' {
+			digits, base = digits[1:], 16
+		}
+		n, _ := strconv.ParseInt(digits, base, 32) // one that is too large becomes U+FFFD
+		return string(rune(n))
+	})
+}
+
+// use gives an entity's value to read, within the limits.
+func (e *entities) use(name string, read func(value string) error) error {
+	entity, known := e.declared[name]
+	e.totals.entityUses++
+	e.totals.size += len(entity.value)
+	switch {
+	case !known:
+		return fmt.Errorf("the entity %.60q is not declared", name)
+	case entity.external:
+		return fmt.Errorf("the entity %.60q is external, and those are not read; use xi:include for a local file", name)
+	case e.depth == maxEntityDepth:
+		return fmt.Errorf("the entity %.60q contains itself, or entities pass the limit of %d levels", name, maxEntityDepth)
+	case e.totals.entityUses > maxEntityUses || e.totals.size > MaxXMLSize:
+		return fmt.Errorf("the entities pass the limit of %d uses, or of %d MiB with the file", maxEntityUses, MaxXMLSize>>20)
+	}
+	e.depth++
+	defer func() { e.depth-- }()
+	return read(entity.value)
+}
+
+// expand passes on the plain parts of decoded text, and a decoder for each entity between them.
+func (e *entities) expand(decoded string, plain func(string), nested func(*xml.Decoder) error) error {
+	for {
+		before, rest, found := strings.Cut(decoded, entityMark)
+		plain(before)
+		if !found {
+			return nil
+		}
+		var name string
+		name, decoded, _ = strings.Cut(rest, entityMark)
+		err := e.use(name, func(value string) error { return nested(e.newDecoder([]byte(value))) })
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// attribute returns the value of an element's attribute, with its entities expanded.
+func (e *entities) attribute(element xml.StartElement, name string) (value string, found bool, err error) {
+	var text strings.Builder
+	for _, attribute := range element.Attr {
+		if attribute.Name.Local == name {
+			err = e.appendText(&text, attribute.Value)
+			return text.String(), true, err
+		}
+	}
+	return "", false, nil
+}
+
+func (e *entities) appendText(text *strings.Builder, decoded string) error {
+	plain := func(part string) { text.WriteString(part) }
+	return e.expand(decoded, plain, func(decoder *xml.Decoder) error {
+		for {
+			token, err := decoder.Token()
+			data, isText := token.(xml.CharData)
+			switch {
+			case errors.Is(err, io.EOF):
+				return nil
+			case err == nil && !isText:
+				err = errors.New("an entity in an attribute holds an element")
+			case err == nil:
+				err = e.appendText(text, string(data))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	})
+}
+
+func (e *entities) newDecoder(data []byte) *xml.Decoder {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.Entity = e.marks
+	return decoder
+}
