@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,7 @@ import (
 	"github.com/rmbench/rmbench/bench/benchtest"
 	"github.com/rmbench/rmbench/cmd/rmbench/cli"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/metered"
 )
 
 // The Go names that the user docs show, with the types that a user's program relies on. Only these are promised.
@@ -61,6 +63,12 @@ var (
 	_ locking.Counters    = locking.Atomic
 	_ locking.RWLocker    = new(sync.RWMutex)
 	_ locking.TokenLocker = new(withTokens)
+
+	_ sync.Locker           = new(metered.Mutex)
+	_ locking.RWLocker      = new(metered.RWMutex)
+	_ func(io.Writer) error = metered.StartProfile
+	_ func() error          = metered.StopProfile
+	_ func() http.Handler   = metered.Handler
 )
 
 type inPlace struct{}
