@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/rmbench/rmbench/core/ranking"
@@ -46,6 +47,9 @@ type ask struct {
 	listings     []listing         // on its hosts, if it is strict
 	holds        []*hold
 	older, newer *ask
+
+	// proposed counts the placements that are on their way to the committer. Searches that overlap may overshoot it.
+	proposed atomic.Int64
 }
 
 // Ask adds requests to an application.

@@ -16,8 +16,12 @@ type Async struct {
 	Interval time.Duration
 }
 
-// Placement is an ask and a node that a search has matched. It reserves nothing, so later searches may match either again.
+// Placement is an ask and a node that a search has matched. Until it is committed, no search matches that container
+// of the ask again. It keeps no room, so the node or the queue may be full by then.
 type Placement struct {
+	// Asked is when the container was asked for.
+	Asked time.Duration
+
 	proposal
 	node *node
 	fits bool // or else the node is to be held
@@ -55,7 +59,8 @@ func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found *Placement) {
 		if !held && o.free.Memory > 0 {
 			o.serial = s.searches.Add(-1) // those of heartbeats are positive
 			if p := o.propose(); p.ask != nil {
-				found = &Placement{p, n, p.ask.Size.Fits(o.free)}
+				found = &Placement{Asked: p.ask.Launch.Asked, proposal: p, node: n, fits: p.ask.Size.Fits(o.free)}
+				p.ask.proposed.Add(1)
 			}
 		}
 	}
@@ -77,5 +82,6 @@ func (s *Scheduler) Commit(a *kit.Actor, p *Placement, reply *Reply) {
 	} else {
 		s.hold(a, p.ask, p.node)
 	}
+	p.ask.proposed.Add(-1)
 	s.leave(a)
 }

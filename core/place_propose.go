@@ -38,7 +38,7 @@ type proposal struct {
 // The bounds that keep a heartbeat's work from growing with the number of asks.
 const (
 	maxMisses   = 8  // asks that neither fit nor may hold, before only those that fit are looked at
-	maxDeclines = 64 // applications that wait for a better node, before the heartbeat gives up
+	maxDeclines = 64 // applications that wait for a better node, or asks for their commit, before the heartbeat gives up
 	maxNearby   = 16 // of an application's asks for this host or rack
 )
 
@@ -171,8 +171,13 @@ func (o *offer) fromApp(app *app, room limits) proposal {
 
 // takes reports whether the node can be granted to an ask, or held for it.
 func (o *offer) takes(k *ask, room limits) bool {
+	unproposed := k.pending - k.proposed.Load()
+	if unproposed <= 0 {
+		o.declines++
+		return false
+	}
 	if k.Size.Fits(o.free.Min(room.grant)) ||
-		o.mayHold() && int64(len(k.holds)) < k.pending && k.Size.Fits(o.capacity.Min(room.hold)) {
+		o.mayHold() && int64(len(k.holds)) < unproposed && k.Size.Fits(o.capacity.Min(room.hold)) {
 		return true
 	}
 	o.misses++
@@ -222,7 +227,7 @@ func (s *Scheduler) delays() (forHost, forRack int64) {
 
 func (o *offer) nearby(asks []*ask, best *ask, room limits) *ask {
 	for _, k := range asks[:min(len(asks), maxNearby)] {
-		if k == best || k.Priority <= best.Priority && k.Size.Fits(o.free.Min(room.grant)) {
+		if k == best || k.Priority <= best.Priority && k.proposed.Load() < k.pending && k.Size.Fits(o.free.Min(room.grant)) {
 			return k
 		}
 	}

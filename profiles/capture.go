@@ -2,7 +2,7 @@
 //
 // Go's mutex, block and heap profiles count from the start of the process, so
 // a [Capture] subtracts what they held when the window opened. It also removes
-// what would hide the scheduler: the pacing spin, idle goroutines and the lock
+// what would hide the scheduler: yields, idle goroutines and the lock
 // wrappers. The profiles say where in the code the time goes; the lock meter of
 // package locking is the better measure of how much.
 package profiles

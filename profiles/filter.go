@@ -2,6 +2,7 @@ package profiles
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,12 +12,13 @@ import (
 
 const module = "github.com/rmbench/rmbench/"
 
-// tidyCPU drops the time spent waiting for the next event to fall due, which would otherwise be most of the profile.
+// tidyCPU drops what is not the scheduler's work, and names the declared costs.
 func tidyCPU(p *profile.Profile) {
 	p.Sample = slices.DeleteFunc(p.Sample, func(s *profile.Sample) bool { return s.HasLabel("role", "setup") }) // between bursts
-	drop(p, "the pacing spin and runtime.Gosched", func(stack []string) bool {
-		return slices.ContainsFunc(stack, isPacing)
+	drop(p, "runtime.Gosched", func(stack []string) bool {
+		return slices.ContainsFunc(stack, isYield)
 	})
+	nameCosts(p)
 }
 
 // tidyMutex charges each delay to the caller of Unlock.
@@ -45,16 +47,34 @@ func tidyHeap(p *profile.Profile) {
 	})
 }
 
-func isPacing(function string) bool {
-	if hasPrefix(function, module+"core/dispatch.") {
-		return strings.Contains(function, ".idle")
-	}
-	// Gosched continues on the system stack, where its caller is not seen.
+// isYield also finds the part of Gosched that runs on the system stack, where its caller is not seen.
+func isYield(function string) bool {
 	return function == "runtime.Gosched" || function == "runtime.gosched_m"
 }
 
+// nameCosts puts a frame such as "cost of plan-step" in place of the spin that pays it, which is mostly readings of the clock.
+func nameCosts(p *profile.Profile) {
+	frames := map[string]*profile.Location{}
+	for _, s := range p.Sample {
+		op := s.Label["op"]
+		if len(op) == 0 {
+			continue
+		}
+		if frames[op[0]] == nil {
+			function := &profile.Function{ID: uint64(len(p.Function) + 1), Name: "cost of " + op[0]}
+			frames[op[0]] = &profile.Location{ID: uint64(len(p.Location) + 1), Line: []profile.Line{{Function: function}}}
+			p.Function, p.Location = append(p.Function, function), append(p.Location, frames[op[0]])
+		}
+		stripLockFramesOf(p, s)
+		s.Location = slices.Insert(s.Location, 0, frames[op[0]])
+	}
+}
+
+// lockHelpers are the core's functions that lock on behalf of several operations, and so name none.
+var lockHelpers = regexp.MustCompile(`/core\.\(\*\w+\)\.(enter|leave|call|editPlan|submitBooking|lock|unlock|lockPath|unlockPath)$`)
+
 func isLockFrame(function string) bool {
-	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking/kit.")
+	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking/kit.") || lockHelpers.MatchString(function)
 }
 
 // isLockRequest finds the core's call of a lock. All below it is the strategy's Locker, whatever that is made of.
@@ -99,22 +119,26 @@ func drop(p *profile.Profile, what string, unwanted func(stack []string) bool) {
 // stripLockFrames makes the first caller outside the locks the leaf of each sample.
 func stripLockFrames(p *profile.Profile) {
 	for _, s := range p.Sample {
-		stack := functions(s)
-		caller := slices.IndexFunc(stack, isLockRequest) + 1
-		for caller < len(stack) && isLockFrame(stack[caller]) {
-			caller++
+		stripLockFramesOf(p, s)
+	}
+}
+
+func stripLockFramesOf(p *profile.Profile, s *profile.Sample) {
+	stack := functions(s)
+	caller := slices.IndexFunc(stack, isLockRequest) + 1
+	for caller < len(stack) && isLockFrame(stack[caller]) {
+		caller++
+	}
+	for depth, location := range s.Location {
+		if caller >= len(location.Line) {
+			caller -= len(location.Line)
+			continue
 		}
-		for depth, location := range s.Location {
-			if caller >= len(location.Line) {
-				caller -= len(location.Line)
-				continue
-			}
-			// A lock may be inlined in its caller. Other stacks share the location, so cut a copy.
-			leaf := *location
-			leaf.ID, leaf.Line = uint64(len(p.Location)+1), location.Line[caller:]
-			p.Location = append(p.Location, &leaf)
-			s.Location = append([]*profile.Location{&leaf}, s.Location[depth+1:]...)
-			break
-		}
+		// A lock may be inlined in its caller. Other stacks share the location, so cut a copy.
+		leaf := *location
+		leaf.ID, leaf.Line = uint64(len(p.Location)+1), location.Line[caller:]
+		p.Location = append(p.Location, &leaf)
+		s.Location = append([]*profile.Location{&leaf}, s.Location[depth+1:]...)
+		break
 	}
 }

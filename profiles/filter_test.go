@@ -24,19 +24,17 @@ func TestTidy(t *testing.T) {
 		"cpu": {
 			tidy: tidyCPU,
 			stacks: []string{
-				loop + module + "core/dispatch.(*pacer).idle time.Since",
-				loop + module + "core/dispatch.idleUntil",
+				loop + "runtime.Gosched",
 				"runtime.mcall runtime.gosched_m runtime.schedule",
-				loop + module + "core.(*Node).idle",
 				loop + heartbeat,
 			},
-			want:    []string{loop + module + "core.(*Node).idle", loop + heartbeat},
-			comment: "Left out 3s of 5s",
+			want:    []string{loop + heartbeat},
+			comment: "Left out 2s of 3s",
 		},
 		"mutex": {
 			tidy: tidyMutex,
 			stacks: []string{
-				heartbeat + wrapper + "sync.(*RWMutex).Unlock internal/sync.(*Mutex).Unlock",
+				heartbeat + module + "core.(*Scheduler).leave " + wrapper + "sync.(*RWMutex).Unlock internal/sync.(*Mutex).Unlock",
 				loop + "github.com/puzpuzpuz/xsync/v3.(*MapOf[int]).Range " + heartbeat + "sync.(*Mutex).Unlock",
 				"runtime.schedule runtime.unlock",
 			},
@@ -66,6 +64,15 @@ func TestTidy(t *testing.T) {
 			assert.Contains(t, p.Comments[0], test.comment)
 		})
 	}
+}
+
+func TestADeclaredCostIsNamedInPlaceOfItsSpin(t *testing.T) {
+	const caller = module + "core.(*Scheduler).FollowPlans"
+	p := synthetic([]string{caller + " " + module + "core.(*Scheduler).leave " + module + "locking/kit.Lock.Unlock time.Since runtime.nanotime"})
+	p.Sample[0].Label = map[string][]string{"op": {"plan-step"}}
+	tidyCPU(p)
+	require.NoError(t, p.CheckValid())
+	assert.Equal(t, []string{"cost of plan-step", caller}, functions(p.Sample[0]))
 }
 
 func synthetic(stacks []string) *profile.Profile {

@@ -14,6 +14,8 @@ import (
 type Async struct {
 	core.Async
 	Placer
+	// Heartbeat is the time within which each node would be served without this.
+	Heartbeat time.Duration
 	// Nodes is how many there are, numbered from 0.
 	Nodes int
 	// Start tells a node of the containers in a reply.
@@ -47,17 +49,18 @@ func newSearcher(async *Async, index int) *searcher {
 	return &searcher{Async: async, random: rand.New(rand.NewPCG(uint64(index), 0))}
 }
 
-// pass hands each node to visit, with its placement or nil, until visit returns false.
-func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, *core.Placement) bool) {
+// pass hands each node to visit, with its placement or nil, until visit returns false. It reports whether anything was asked for.
+func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, *core.Placement) bool) (asked bool) {
 	if s.Nodes == 0 || !s.HasPending(a) {
-		return
+		return false
 	}
 	first := s.random.IntN(s.Nodes)
 	for i := range s.Nodes {
 		if node := core.NodeID((first + i) % s.Nodes); !visit(node, s.Search(a, node)) {
-			return
+			break
 		}
 	}
+	return true
 }
 
 func (c *Async) commit(a *kit.Actor, now time.Duration, node core.NodeID, p *core.Placement, reply *core.Reply) {
@@ -71,10 +74,29 @@ func (c *Async) commit(a *kit.Actor, now time.Duration, node core.NodeID, p *cor
 type committer struct {
 	*worker
 	uncommitted atomic.Int64
+
+	// Asks that fit and still wait are the searchers' backlog. It stands in no queue, but it can be dated: a node's
+	// began after a search last found nothing for that node, or nothing was asked for at all. Any searcher writes these times.
+	nodeServed []atomic.Int64
+	allServed  atomic.Int64
+}
+
+func (c *committer) served(node core.NodeID) time.Duration {
+	return time.Duration(max(c.nodeServed[node].Load(), c.allServed.Load()))
+}
+
+// longestUnserved is how long before the end some node was last seen with no ask waiting for it.
+func (c *committer) longestUnserved(end time.Duration) (longest time.Duration) {
+	for node := range c.nodeServed {
+		longest = max(longest, end-c.served(core.NodeID(node)))
+	}
+	return longest
 }
 
 func (r *run) addAsync() {
-	r.committer = &committer{worker: r.addWorker(kit.RoleCommitter)}
+	r.committer = &committer{worker: r.addWorker(kit.RoleCommitter), nodeServed: make([]atomic.Int64, r.config.Async.Nodes)}
+	r.committer.before = account(locking.OpPropose)
+	r.committer.allServed.Store(int64(r.start))
 	for i := range r.config.Async.Threads {
 		t, s := r.newTimedLoop(kit.RoleSearcher), newSearcher(r.config.Async, i)
 		t.work = func() error { return r.serveSearcher(t, s) }
@@ -82,24 +104,33 @@ func (r *run) addAsync() {
 }
 
 func (r *run) serveSearcher(t timedLoop, s *searcher) error {
-	found := make([]event, 1)
+	c, found := r.committer, make([]event, 1)
 	propose := func(node core.NodeID, p *core.Placement) bool {
 		now, open := t.idle(0)
-		if p != nil && open {
-			found[0] = event{NodeEvent: NodeEvent{Due: now, Op: locking.OpGrant, Node: node}, placement: p}
-			r.committer.uncommitted.Add(1)
-			r.post(r.committer.eventLoop, now, found)
+		switch {
+		case !open:
+		case p == nil:
+			c.nodeServed[node].Store(int64(now))
+		default:
+			// The rest between passes is a setting, as the time between heartbeats is, and so is no lag.
+			due := min(max(p.Asked, c.served(node))+s.Interval, now)
+			found[0] = event{NodeEvent: NodeEvent{Due: due, Op: locking.OpGrant, Node: node}, placement: p}
+			c.uncommitted.Add(1)
+			r.post(c.eventLoop, now, found)
 		}
 		return open
 	}
 	for {
-		if _, open := t.idle(s.due); !open {
+		now, open := t.idle(s.due)
+		if !open {
 			return nil
 		}
 		rest := uncommittedCheck
-		if r.committer.uncommitted.Load() <= maxUncommitted {
-			s.pass(t.actor, propose)
+		if c.uncommitted.Load() <= maxUncommitted {
 			rest = s.Interval
+			if !s.pass(t.actor, propose) {
+				c.allServed.Store(int64(now))
+			}
 		}
 		s.due = r.config.Clock.Now() + rest
 	}

@@ -64,6 +64,12 @@ func newRun(d *Driver, until time.Duration) *run {
 	for _, c := range d.callers {
 		r.clients = append(r.clients, r.newClient(c))
 	}
+	// The dispatcher ends the window too, but it may be waiting for a lock or paying a cost.
+	timer := r.newTimedLoop(kit.RoleSetup)
+	timer.work = func() error {
+		timer.idle(until)
+		return ErrDone
+	}
 	monitor, follower := r.newTimedLoop(kit.RoleMonitor), r.newTimedLoop(kit.RoleFollower)
 	monitor.work = func() error { return r.serveMonitor(monitor) }
 	follower.work = func() error { return r.serveFollower(follower) }

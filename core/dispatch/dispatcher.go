@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"runtime"
 	"time"
 
 	"golang.org/x/sys/cpu"
@@ -23,6 +22,7 @@ type dispatcher struct {
 	usage                 usageLog
 	forwarded             int64
 	heartbeats, coalesced int64
+	inVain                int64 // events taken from the schedule since one was forwarded
 
 	_ cpu.CacheLinePad
 }
@@ -60,6 +60,8 @@ func (d *dispatcher) nextDue() time.Duration {
 	switch {
 	case window == 0 || due == Never:
 		return due
+	case d.inVain > window: // the nodes are down, or their heartbeats are all queued
+		return Never
 	case d.forwarded-d.run.delivered.Load() < window:
 		return d.now
 	}
@@ -67,6 +69,7 @@ func (d *dispatcher) nextDue() time.Duration {
 }
 
 func (d *dispatcher) pull(due time.Duration) (sent bool) {
+	d.inVain++
 	d.scheduled.NodeEvent, sent = d.load.Next()
 	d.scheduled.Due, d.scheduled.arrived = due, due
 	return sent
@@ -108,6 +111,7 @@ func (d *dispatcher) forward(to int, e *event) {
 	}
 	d.outboxes[to] = append(d.outboxes[to], *e)
 	d.forwarded++
+	d.inVain = 0
 }
 
 func (d *dispatcher) flush() {
@@ -118,36 +122,19 @@ func (d *dispatcher) flush() {
 	d.unposted = d.unposted[:0]
 }
 
-// A dispatcher that spins also keeps the Go scheduler awake, and with it the other goroutines' timers.
-const (
-	spinWithin = 25 * time.Millisecond
-	wakeEarly  = 2 * time.Millisecond
-)
-
-// closedLoopCheck is how often a dispatcher that does not spin looks for room in a closed loop.
+// closedLoopCheck is how long the dispatcher of a closed loop sleeps, unless a worker makes room sooner.
 const closedLoopCheck = 200 * time.Microsecond
 
-// idle waits until due or until something is posted. Profiles leave out functions of this name.
+// idle sleeps until due, or until something is posted. To spin would be more punctual, but would take a core from the scheduler.
 func (d *dispatcher) idle(due time.Duration) {
 	d.markIdle()
-	config, due := &d.run.config, min(due, d.run.until)
-	for now := d.now; now < due && d.peek() == nil && !d.group.stopped.Load(); now = config.Clock.Now() {
-		switch {
-		case config.InFlight > 0:
-			if config.Spin {
-				runtime.Gosched()
-			} else {
-				d.sleeper.Sleep(closedLoopCheck)
-			}
-			due = min(d.nextDue(), due)
-		case !config.Spin:
-			d.sleeper.Sleep(due - now)
-		case due-now > spinWithin:
-			d.sleeper.Sleep(due - now - wakeEarly)
-		default:
-			runtime.Gosched()
-		}
+	if d.run.config.InFlight > 0 {
+		due = d.now + closedLoopCheck
 	}
+	if d.peek() == nil {
+		d.sleeper.Sleep(min(due, d.run.until) - d.now)
+	}
+	d.inVain = 0
 	d.resume()
 }
 

@@ -57,9 +57,6 @@ type Config struct {
 	InFlight int
 	// Blame turns on the accounting of lag by cause.
 	Blame bool
-	// Spin makes the dispatcher wait for a near event without sleeping, and so keep a core.
-	// A fake clock needs it off, and so do operations that are heavy enough to need that core.
-	Spin bool
 	// Patience is how long one operation may take before the run counts as hung. Time in which costs are paid does not count.
 	Patience time.Duration
 	// Leaves, if it is set, is read now and then for the chart of the queues' use.

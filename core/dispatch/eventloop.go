@@ -19,7 +19,6 @@ type eventLoop struct {
 	next    int     // in batch
 
 	now, yielded time.Duration
-	lag          time.Duration // of the latest event
 	op           locking.Op
 
 	lateness
@@ -35,16 +34,6 @@ type eventLoop struct {
 // yieldEvery bounds how long a busy goroutine keeps its core. Go would take
 // it away only after 10 ms or more, and that would be most of the measured lag.
 const yieldEvery = 50 * time.Microsecond
-
-// turnFor is how long a goroutine that is this late may keep its core. One that has fallen behind needs more than an
-// equal share, and short turns would have it start each with cold caches. Declared costs dwarf that, and keep the short turn.
-func (r *run) turnFor(lag time.Duration) time.Duration {
-	const lagPerTurn, longestTurn = 32, time.Millisecond
-	if lag <= onTime || !r.config.Spin {
-		return yieldEvery
-	}
-	return min(lag/lagPerTurn, longestTurn)
-}
 
 func (r *run) newEventLoop(role kit.Role, before account) *eventLoop {
 	s := &eventLoop{goroutine: r.group.add(role), run: r, now: r.start, before: before}
@@ -75,8 +64,8 @@ func (s *eventLoop) peek() *event {
 // open begins the handling of an event.
 func (s *eventLoop) open(e *event) {
 	s.progress()
-	s.op, s.lag = e.Op, s.now-e.Due
-	s.begin(e.Due, s.now)
+	s.op = e.Op
+	s.begin(e.awaited(), s.now)
 	s.arrive(e, s.now)
 	if s.blame != nil {
 		s.blame.begun++
@@ -104,7 +93,7 @@ func (s *eventLoop) spent(on account) {
 	}
 }
 
-func (s *eventLoop) mustYield() bool { return s.now-s.yielded >= s.run.turnFor(s.lag) }
+func (s *eventLoop) mustYield() bool { return s.now-s.yielded >= yieldEvery }
 
 func (s *eventLoop) yield() {
 	if s.blame != nil {
@@ -124,7 +113,7 @@ func (s *eventLoop) countWaiting(e *event, end time.Duration) {
 	if e.Due > end {
 		return
 	}
-	s.leave(e.Due, e.arrived, end)
+	s.leave(e.awaited(), e.arrived, end)
 	s.arrive(e, end)
 	if e.isOrder() {
 		s.run.lane.orderLag.note(e.Due, end, s.backlog)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/rmbench/rmbench/core/dispatch/machine"
+	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
@@ -40,6 +41,10 @@ type goroutine struct {
 	work       func() error
 	operations uint64
 
+	// Profile labels: its role, and with that the operation whose cost it is paying.
+	labels   context.Context
+	opLabels [locking.OpCount]context.Context
+
 	operation atomic.Uint64    // the number of the one under way, or idling
 	payments  atomic.Uint64    // odd while it pays a cost
 	_         cpu.CacheLinePad // like the package's other pads, it keeps goroutines off each other's cache lines
@@ -57,9 +62,19 @@ func (m *goroutine) markIdle() { m.operation.Store(idling) }
 
 // The next four make it its actor's Host.
 
-func (m *goroutine) Pay(cpu, block time.Duration) {
+// Pay goes by instalments, so that no cost, however long, outlasts the run.
+func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) {
+	const instalment = 100 * time.Millisecond
 	m.payments.Add(1)
-	m.pay(cpu, block)
+	pprof.SetGoroutineLabels(m.opLabels[op])
+	for cpu+block > 0 && !m.group.stopped.Load() {
+		onCore := min(cpu, instalment)
+		offCore := min(block, instalment-onCore)
+		m.pay(onCore, offCore)
+		cpu -= onCore
+		block -= offCore
+	}
+	pprof.SetGoroutineLabels(m.labels)
 	m.payments.Add(1)
 }
 
@@ -81,6 +96,10 @@ func newGroup(config Config, on machine.Machine) *group {
 func (g *group) add(role kit.Role) *goroutine {
 	m := &goroutine{group: g, role: role, actor: g.kit.NewActor(role), sleeper: g.machine.NewSleeper()}
 	m.pay, m.parker, m.actor.Host = g.machine.NewPayer(), g.machine.NewSleeper(), m
+	m.labels = pprof.WithLabels(context.Background(), pprof.Labels("role", role.String()))
+	for op := range locking.OpCount {
+		m.opLabels[op] = pprof.WithLabels(m.labels, pprof.Labels("op", op.String()))
+	}
 	g.goroutines = append(g.goroutines, m)
 	return m
 }
@@ -88,6 +107,8 @@ func (g *group) add(role kit.Role) *goroutine {
 // run starts the goroutines, waits for them to end, and returns the first failure. It gives up on a group that hangs.
 func (g *group) run(ctx context.Context) error {
 	g.running.Store(int32(len(g.goroutines)))
+	// A virtual machine calls stop only between its tasks, and this reaches the one that is running.
+	defer context.AfterFunc(ctx, func() { g.stopped.Store(true) })()
 	g.machine.Run(ctx, g.stop, func() {
 		for _, m := range g.goroutines {
 			g.machine.Go(m.run)
@@ -113,7 +134,7 @@ func (m *goroutine) run() {
 			g.watchdog.Wake()
 		}
 	}()
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("role", m.role.String())))
+	pprof.SetGoroutineLabels(m.labels)
 	if err := m.work(); errors.Is(err, ErrDone) {
 		g.stop()
 	} else if err != nil {
@@ -131,10 +152,9 @@ func (m *goroutine) failOn(cause any) {
 }
 
 func (g *group) stop() {
-	if !g.stopped.Swap(true) {
-		for _, m := range g.goroutines {
-			m.sleeper.Wake()
-		}
+	g.stopped.Store(true)
+	for _, m := range g.goroutines {
+		m.sleeper.Wake()
 	}
 }
 

@@ -77,3 +77,11 @@ func (m *mailbox) take(spent []event) []event {
 	m.mu.Unlock()
 	return events
 }
+
+// awaited is the time from which a goroutine is behind with the event. Until a placement arrives, its wait is the searchers'.
+func (e *event) awaited() time.Duration {
+	if e.placement != nil {
+		return e.arrived
+	}
+	return e.Due
+}

@@ -14,7 +14,7 @@ var queues = map[kit.Role]struct {
 }{
 	kit.RoleDispatcher:  {sample.Dispatcher, "the dispatcher"},
 	kit.RoleScheduler:   {sample.Scheduler, "a scheduler worker"},
-	kit.RoleCommitter:   {sample.Scheduler, "the committer"},
+	kit.RoleCommitter:   {sample.Placements, "the committer"},
 	kit.RolePreemption:  {sample.Preemption, "the preemption goroutine"},
 	kit.RoleApplication: {sample.Calls, "the applications' calls"},
 	kit.RoleReader:      {sample.Reports, "the readers"},
@@ -71,6 +71,9 @@ func (r *run) queueTotals() map[sample.Queue]*queueTotal {
 	add(sample.Preemption, r.lane.orderLag, r.lane.blame)
 	for _, w := range r.workers[:r.config.Workers] {
 		add(sample.Scheduler, &w.lags, w.blame)
+	}
+	if c := r.committer; c != nil {
+		add(sample.Placements, &c.lags, c.blame)
 	}
 	for _, c := range r.clients {
 		add(queues[c.role].queue, &c.lags, c.blame)

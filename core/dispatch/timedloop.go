@@ -22,7 +22,7 @@ func (t *timedLoop) idle(due time.Duration) (now time.Duration, open bool) {
 		t.sleeper.Sleep(gapTo(due, now))
 		now = clock.Now()
 		t.yielded = now
-	} else if now-t.yielded >= t.run.turnFor(now-due) {
+	} else if now-t.yielded >= yieldEvery {
 		t.group.machine.Yield()
 		now = clock.Now()
 		t.yielded = now

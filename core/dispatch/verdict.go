@@ -48,6 +48,14 @@ func (r *run) overload() (behind sample.Queue, reason string) {
 	for _, c := range r.clients {
 		consider(c.role, &c.lateness)
 	}
+	if async := r.config.Async; reason == "" && async != nil {
+		window := r.end - r.start
+		allowed := async.Interval + max(window/4, min(async.Heartbeat, window/2))
+		if unserved := r.committer.longestUnserved(r.end); unserved > allowed {
+			return sample.Placements, fmt.Sprintf("the searchers fell behind: for the last %s, a node had room for waiting asks whenever they came to it",
+				sample.Seconds(unserved.Seconds()))
+		}
+	}
 	// Coalescing bounds a worker's backlog, so with short heartbeats it can drown and still look punctual.
 	if d := r.dispatcher; reason == "" && d.coalesced > d.heartbeats/4 {
 		return sample.Scheduler, fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)

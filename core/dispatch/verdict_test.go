@@ -93,6 +93,60 @@ func TestEveryQueueCountsInTheVerdict(t *testing.T) {
 	}
 }
 
+// fakePlacer always has asks pending. It finds one for every node that has room.
+type fakePlacer struct {
+	search, commit time.Duration
+	hasRoom        func() bool
+}
+
+func (fakePlacer) HasPending(*kit.Actor) bool { return true }
+
+func (p fakePlacer) Search(*kit.Actor, core.NodeID) *core.Placement {
+	time.Sleep(p.search)
+	if p.hasRoom() {
+		return new(core.Placement)
+	}
+	return nil
+}
+
+func (p fakePlacer) Commit(*kit.Actor, *core.Placement, *core.Reply) { time.Sleep(p.commit) }
+
+func TestAsynchronousSchedulingCountsInTheVerdict(t *testing.T) {
+	oneIn := func(n int) func() bool {
+		searches := 0
+		return func() bool {
+			searches++
+			return searches%n == 0
+		}
+	}
+	for name, c := range map[string]struct {
+		fakePlacer
+		reason string
+	}{
+		"all is well":              {fakePlacer{ms / 10, ms / 10, oneIn(7)}, ""},
+		"a pass is slow":           {fakePlacer{ms, ms / 10, oneIn(7)}, ""},
+		"asks always wait":         {fakePlacer{ms / 10, 0, oneIn(1)}, "the searchers fell behind"},
+		"a search stalls":          {fakePlacer{time.Minute, 0, oneIn(7)}, "the searchers fell behind"},
+		"the committer falls back": {fakePlacer{ms / 10, 5 * ms, oneIn(7)}, "the committer ended"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStage(10 * ms)
+			s.Async = &Async{Async: core.Async{Threads: 1, Interval: 5 * ms}, Placer: c.fakePlacer, Nodes: 100, Heartbeat: time.Second}
+			got := s.measure(t, 4*time.Second)
+			if c.reason == "" {
+				assert.Equal(t, sample.Sustained, got.Verdict, got.Reason)
+				return
+			}
+			assert.Equal(t, sample.Overloaded, got.Verdict)
+			assert.Contains(t, got.Reason, c.reason)
+			assert.Equal(t, sample.Placements, got.Behind)
+			if c.search < time.Minute {
+				assert.Greater(t, got.Metrics[sample.P99Worst], 0.4)
+			}
+		})
+	}
+}
+
 func TestAPassingStallIsNotOverload(t *testing.T) {
 	for name, plant := range map[string]func(*stage){
 		"in the middle": func(s *stage) { s.deliver = onWorker(stallAt(200*ms, 400*ms)) },

@@ -15,6 +15,7 @@ type worker struct {
 	reply     core.Reply
 	orders    []event
 	grantTime *histogram
+	granted   bool // since it last made room in a closed loop
 
 	_ cpu.CacheLinePad
 }
@@ -53,6 +54,7 @@ func (w *worker) handle(e *event) {
 	w.spent(account(e.Op))
 	for _, c := range w.reply.Start {
 		w.grantTime.record(w.now - c.Request().Launch.Asked)
+		w.granted = true
 	}
 	if len(w.reply.Orders) > 0 {
 		w.orders = appendOrders(w.orders[:0], w.now, w.reply.Orders)
@@ -68,6 +70,10 @@ func (w *worker) countDelivered() {
 	const step = 128
 	if w.next%step == 0 || w.next == len(w.batch) {
 		w.run.delivered.Add(int64((w.next-1)%step + 1))
+		if w.granted { // or the two would offer a full cluster to each other without pause
+			w.run.dispatcher.sleeper.Wake()
+		}
+		w.granted = false
 	}
 }
 

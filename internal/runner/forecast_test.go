@@ -4,17 +4,22 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -101,4 +106,69 @@ func TestSharedReportsAreSharedHoweverSlowTheyAreToBuild(t *testing.T) {
 		assert.Equal(t, "rwlock+snapshots", s.Strategy)
 		assert.Less(t, s.Metrics[sample.P99Report], 0.3, build)
 	}
+}
+
+// generatedScenario mixes loads that could keep a forecast from ending: bursts that can never be met, nodes that
+// leave, work that is free, and costs that outlast the window.
+func generatedScenario(t *rapid.T) (file string, options input.Options) {
+	pick := func(name string, of ...string) string { return rapid.SampledFrom(of).Draw(t, name) }
+	load := pick("load",
+		"burst: {apps: 2, asks-per-node: 2, memory: 1GiB}",
+		"burst: {apps: 1, asks-per-node: 3, memory: 1GiB}",
+		"workloads: [{apps: 2, tasks: 9, memory: 1GiB, run: 10ms}]\nreaders: {queue-reports: 100}")
+	file = fmt.Sprintf(`
+duration: 100ms
+cluster: {heartbeat: 10ms, nodes: [{count: %s, memory: 2GiB, vcores: 2}]}
+queues: [{name: a}, {name: b}]
+scheduler: {%s}
+events: [%s]
+costs: {%s: {%s: %s}}
+%s
+`, pick("nodes", "1", "3", "300"), pick("scheduler", "", "async: {}"), pick("event", "", "{at: 0s, remove: {node: node0}}", "{at: 1ms, remove: {node: node0}}"),
+		pick("operation", locking.OpNames()...), pick("part", "cpu", "block", "each"), pick("time", "1ns", "50us", "10s"), load)
+	return file, input.Options{
+		Strategy:      rapid.SampledFrom(locking.Strategies()).Draw(t, "strategy").Name,
+		Workers:       rapid.IntRange(1, 3).Draw(t, "workers"),
+		ForecastCores: rapid.SampledFrom([]int{1, 2, 8}).Draw(t, "cores"),
+	}
+}
+
+func TestEveryForecastEndsAndStopsWhenAsked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "generated.yaml")
+	rapid.Check(t, func(t *rapid.T) {
+		file, options := generatedScenario(t)
+		require.NoError(t, os.WriteFile(path, []byte(file), 0o666))
+		options.Scenario = path
+		run, err := loadgen.Resolve(options)
+		require.NoError(t, err)
+		s, err := Measure(t.Context(), run)
+		require.NoError(t, err)
+		assert.LessOrEqual(t, s.Duration, 0.1)
+
+		// A run that would last a year is cancelled from within, at its first event.
+		run.Scenario.Duration = scenario.MaxTime
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		h := newHarness(run, instruments{virtual: forecast.New(virtualConfig(run, options.ForecastCores, 1)), observe: func(e core.Event) {
+			if e.Kind == core.Offered || e.Kind == core.Removed || e.Kind == core.Submitted {
+				cancel()
+			}
+		}})
+		require.NoError(t, h.warmUp(t.Context()))
+		assert.ErrorIs(t, h.driver.Run(ctx, h.world.End()), context.Canceled)
+	})
+}
+
+func TestABurstThatLosesANodeEndsInvalid(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "loses-node.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(`
+duration: 200ms
+cluster: {nodes: [{count: 500, memory: 2GiB, vcores: 2}]}
+queues: [{name: a}, {name: b}]
+burst: {apps: 2, asks-per-node: 2, memory: 1GiB, vcores: 1}
+events: [{at: 0s, remove: {node: node0}}]
+`), 0o666))
+	s := forecastOf(t, input.Options{Scenario: path}, "{heartbeat: 2us, grant: 30us}")
+	assert.Equal(t, sample.Invalid, s.Verdict)
+	assert.Contains(t, s.Reason, "2 asks of the burst were never granted")
 }

@@ -53,7 +53,7 @@ const (
 func newHarness(run *input.Run, with instruments) *harness {
 	sc := run.Scenario
 	hasCosts := !sc.CostModel.Table.IsZero()
-	h := &harness{Run: run, machine: &machine.Real{Precise: hasCosts, Asleep: sc.CostModel.Asleep}}
+	h := &harness{Run: run, machine: &machine.Real{Asleep: sc.CostModel.Asleep}}
 	forKit := kit.Instruments{Check: with.check, YieldSeed: with.yieldSeed, Costs: hasCosts}
 	if v := with.virtual; v != nil {
 		h.machine, forKit.Virtualize = v, v.Virtualize
@@ -66,7 +66,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 	}
 	config := dispatch.Config{
 		Kit: kit.New(run.Strategy, forKit), Clock: &h.clock, Machine: h.machine, Workers: run.Workers, PreemptOn: run.Strategy.PreemptOn,
-		Blame: with.metered, Spin: !hasCosts && with.virtual == nil, Patience: patience,
+		Blame: with.metered, Patience: patience,
 	}
 	if policy := sc.Scheduler.Preemption; policy != nil {
 		config.PreemptFrom, config.PreemptEvery = sc.Warmup, policy.Interval
@@ -88,7 +88,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 	}
 	h.world = loadgen.NewWorld(sc, scheduler, with.journal)
 	if placer, ok := scheduler.(dispatch.Placer); ok && sc.Scheduler.Async != nil {
-		config.Async = &dispatch.Async{Async: *sc.Scheduler.Async, Placer: placer, Nodes: len(sc.Nodes), Start: h.world.Start}
+		config.Async = &dispatch.Async{Async: *sc.Scheduler.Async, Placer: placer, Heartbeat: sc.Heartbeat, Nodes: len(sc.Nodes), Start: h.world.Start}
 	}
 	h.driver = dispatch.New(config, h.world, scheduler)
 	return h
@@ -102,7 +102,7 @@ func (h *harness) now() time.Duration {
 }
 
 // pause lets run whoever the caller's last unlock woke. Go queues them on the caller's
-// core, and the other cores look there only when idle, which a spinning dispatcher's never is.
+// core, and the other cores look there only when idle.
 func (h *harness) pause() {
 	if h.concurrent {
 		h.machine.Yield()

@@ -2,7 +2,10 @@ package runner
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +34,8 @@ func readCPUTimes() cpuTimes {
 	_ = unix.Getrusage(unix.RUSAGE_SELF, &own)
 	times := parseCPUTimes(string(stat), allowed.IsSet)
 	times.others -= time.Duration(own.Utime.Nano() + own.Stime.Nano())
+	times.stolen += throttled(os.DirFS("/"))
+	times.cores = allowed.Count()
 	return times
 }
 
@@ -49,4 +54,34 @@ func parseCPUTimes(stat string, counts func(core int) bool) (times cpuTimes) {
 		}
 	}
 	return times
+}
+
+// throttled is how long CPU quotas have kept this process's control group, or one above it, off the cores.
+func throttled(root fs.FS) (longest time.Duration) {
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		controllers, group := fields[1], fields[2]
+		key, unit := "throttled_usec", time.Microsecond // version 2, which names no controllers
+		if slices.Contains(strings.Split(controllers, ","), "cpu") {
+			key, unit = "throttled_time", time.Nanosecond
+		} else if controllers != "" {
+			continue
+		}
+		// A container often has its own group mounted as the root, so every level is tried.
+		for mount, dir := path.Join("sys/fs/cgroup", controllers), path.Clean("/"+group); ; dir = path.Dir(dir) {
+			stat, _ := fs.ReadFile(root, path.Join(mount, dir, "cpu.stat"))
+			var count time.Duration
+			_, value, _ := strings.Cut(string(stat), key)
+			_, _ = fmt.Sscan(value, &count)
+			longest = max(longest, count*unit)
+			if dir == "/" {
+				break
+			}
+		}
+	}
+	return longest
 }

@@ -17,8 +17,18 @@ type counters struct {
 	cpu                            cpuTimes
 }
 
-// cpuTimes is the CPU that the run could not have: what a hypervisor kept from the machine, and what other processes used.
-type cpuTimes struct{ stolen, others time.Duration }
+// cpuTimes is the CPU that the run could not have.
+type cpuTimes struct {
+	stolen time.Duration // kept from it by a hypervisor or a quota
+	others time.Duration // used by other processes
+	cores  int           // on which it may run
+}
+
+// takenSince is the cores that other processes took from a run of procs threads. Those that it could never use do not count.
+func (t cpuTimes) takenSince(before cpuTimes, seconds float64, procs int) float64 {
+	spare := max(t.cores-procs, 0)
+	return (t.others-before.others).Seconds()/seconds - float64(spare)
+}
 
 func (h *harness) read() counters {
 	var memory runtime.MemStats
@@ -51,7 +61,7 @@ func (h *harness) result(before, after counters) sample.Sample {
 // addProcessCounts adds what is of the whole process or machine.
 func addProcessCounts(s *sample.Sample, before, after counters) {
 	s.Metrics[sample.Stolen] = (after.cpu.stolen - before.cpu.stolen).Seconds() / s.Duration
-	s.Metrics[sample.OtherCPU] = (after.cpu.others - before.cpu.others).Seconds() / s.Duration
+	s.Metrics[sample.OtherCPU] = after.cpu.takenSince(before.cpu, s.Duration, runtime.GOMAXPROCS(0))
 	allocations := float64(after.allocations - before.allocations)
 	if events := s.Metrics[sample.EventRate] * s.Duration; events > 0 {
 		s.Metrics[sample.AllocsPerEvent] = allocations / events

@@ -59,6 +59,6 @@ scheduler: `+scheduler)
 	assert.Zero(t, heartbeats.Metrics[sample.Conflicts])
 	assert.Less(t, async.Metrics[sample.P99Grant], 0.02)
 	assert.GreaterOrEqual(t, async.Metrics[sample.Grants], heartbeats.Metrics[sample.Grants])
-	assert.Positive(t, async.Metrics[sample.Conflicts], "searches do not see what is yet to be committed")
+	assert.Less(t, async.Metrics[sample.Conflicts], async.Metrics[sample.Grants]/10, "an ask on its way to the committer is not proposed again")
 	assert.Equal(t, sample.Sustained, async.Verdict)
 }

@@ -44,8 +44,8 @@ type Actor struct {
 
 // host is how an actor's goroutine lets time pass, which may be real or virtual.
 type host interface {
-	// Pay spends some time on a core, and some off it.
-	Pay(cpu, block time.Duration)
+	// Pay spends an operation's cost: some time on a core, and some off it.
+	Pay(op locking.Op, cpu, block time.Duration)
 	// Park returns after one Unpark, which may come first.
 	Park()
 	Unpark()

@@ -44,7 +44,7 @@ func (a *Actor) pay(under locking.Class) {
 		case d.under != under:
 			unpaid = append(unpaid, d)
 		case d.op == a.op || a.now == nil:
-			a.Host.Pay(d.cpu, d.block)
+			a.Host.Pay(d.op, d.cpu, d.block)
 		default:
 			a.payStep(d)
 		}
@@ -57,7 +57,7 @@ func (a *Actor) payStep(d debt) {
 	outer := a.op
 	a.switchTo(d.op)
 	began := a.now()
-	a.Host.Pay(d.cpu, d.block)
+	a.Host.Pay(d.op, d.cpu, d.block)
 	took := a.now() - began
 	a.switchTo(outer)
 	for i := range a.held {

@@ -10,8 +10,6 @@ import (
 const Timeslice = 200 * time.Microsecond
 
 const (
-	// longestStep is far more than a reading of the clock takes. A longer gap was time off the core.
-	longestStep = 20 * time.Microsecond
 	// shortestSleep is about what it takes to fall asleep and wake again. Less is waited out by yielding.
 	shortestSleep = 50 * time.Microsecond
 	// mostEarly bounds how much of its past lateness a sleep makes up for. A stall of the machine is not repaid.
@@ -24,7 +22,9 @@ type payer struct {
 	sleep func(time.Duration)
 	yield func()
 
-	unyielded time.Duration // CPU time since the last yield
+	clock grain
+
+	unyielded float64       // nanoseconds of CPU since the last yield
 	overslept time.Duration // so far, and still to be made up for
 }
 
@@ -37,6 +37,7 @@ func (r *Real) NewPayer() func(cpu, block time.Duration) {
 			cpu, block = 0, cpu+block
 		}
 		if cpu > 0 {
+			p.clock = ownGrain()
 			p.burn(cpu)
 		}
 		if block > 0 {
@@ -54,15 +55,16 @@ func (r *Real) BlockError() (float64, bool) {
 
 // burn does not count time off the core, or goroutines under separate locks would share the price.
 func (p *payer) burn(cost time.Duration) {
-	for last := p.now(); cost > 0; {
-		if p.unyielded >= Timeslice {
+	last := p.now()
+	for left := float64(cost); left > 0; {
+		if p.unyielded >= float64(Timeslice) {
 			p.unyielded = 0
 			p.yield()
 		}
 		now := p.now()
-		if step := now - last; step <= longestStep {
-			cost, p.unyielded = cost-step, p.unyielded+step
-		}
+		spent := p.clock.onCore(now - last)
+		left -= spent
+		p.unyielded += spent
 		last = now
 	}
 }

@@ -70,3 +70,20 @@ func TestAsleepTurnsCPUIntoBlock(t *testing.T) {
 		assert.Zero(t, off)
 	})
 }
+
+func TestACostIsPaidOnACoarseClock(t *testing.T) {
+	for _, tick := range []time.Duration{100, 500 * us, 15625 * us} {
+		var exact time.Duration
+		now := func() time.Duration {
+			exact += 40
+			return exact.Truncate(tick)
+		}
+		p := &payer{now: now, clock: measureGrain(now), yield: func() { exact += time.Second }}
+		began := exact
+		for range 1000 {
+			p.burn(30 * us)
+		}
+		onCore := (exact - began) % time.Second
+		assert.InEpsilon(t, 30*time.Millisecond, onCore, 0.01, "with a tick of %v", tick)
+	}
+}

@@ -10,8 +10,6 @@ import (
 
 // Real is Go's runtime. It serves one Run.
 type Real struct {
-	// Precise wakes sleepers on time when every core is idle, at the price of a system call for each sleep.
-	Precise bool
 	// Asleep pays CPU costs as if they were block.
 	Asleep bool
 
@@ -53,7 +51,7 @@ type sleeper struct {
 	machine *Real
 	timer   *time.Timer
 	woken   chan struct{}
-	alarm   *alarm // made for the first precise sleep
+	alarm   *alarm // made for the first timed sleep
 }
 
 func (s *sleeper) Sleep(d time.Duration) {
@@ -61,13 +59,11 @@ func (s *sleeper) Sleep(d time.Duration) {
 		<-s.woken
 		return
 	}
-	s.timer.Reset(d)
-	if s.machine.Precise {
-		if s.alarm == nil {
-			s.alarm = s.machine.addAlarm()
-		}
-		s.alarm.set(d)
+	if s.alarm == nil {
+		s.alarm = s.machine.addAlarm()
 	}
+	s.timer.Reset(d)
+	s.alarm.set(d)
 	select {
 	case <-s.timer.C:
 	case <-s.woken:

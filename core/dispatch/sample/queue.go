@@ -10,15 +10,17 @@ const (
 	Dispatcher Queue = "dispatcher"
 	Scheduler  Queue = "scheduler"
 	Preemption Queue = "preemption"
+	Placements Queue = "placements" // under asynchronous scheduling: from when an ask could be placed to its commit
 	Calls      Queue = "calls"
 	Reports    Queue = "reports"
 )
 
 // Queues returns them all, in the order in which they are shown.
-func Queues() []Queue { return []Queue{Dispatcher, Scheduler, Preemption, Calls, Reports} }
+func Queues() []Queue { return []Queue{Dispatcher, Scheduler, Preemption, Placements, Calls, Reports} }
 
 var queueUnits = map[Queue]Unit{
-	Dispatcher: P99Lag, Scheduler: P99SchedLag, Preemption: P99PreemptLag, Calls: P99Call, Reports: P99Report,
+	Dispatcher: P99Lag, Scheduler: P99SchedLag, Preemption: P99PreemptLag,
+	Placements: P99PlacementLag, Calls: P99Call, Reports: P99Report,
 }
 
 // P99 is the unit of the queue's p99.

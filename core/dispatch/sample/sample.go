@@ -24,6 +24,7 @@ const (
 	MaxLag             Unit = "max-lag-sec"
 	P99SchedLag        Unit = "p99-sched-lag-sec"
 	P99PreemptLag      Unit = "p99-preempt-lag-sec"
+	P99PlacementLag    Unit = "p99-placement-lag-sec"
 	P99Call            Unit = "p99-call-sec"
 	P99Report          Unit = "p99-report-sec"
 	P99Grant           Unit = "p99-grant-sec"

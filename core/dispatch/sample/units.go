@@ -36,6 +36,7 @@ var units = []unitInfo{
 	{MaxLag, "max dispatcher lag", Lower},
 	{P99SchedLag, "p99 scheduler lag", Lower},
 	{P99PreemptLag, "p99 preemption lag", Lower},
+	{P99PlacementLag, "p99 placement lag", Lower},
 	{P99Call, "p99 call latency", Lower},
 	{P99Report, "p99 report latency", Lower},
 	{P99Grant, "p99 ask to grant", Lower},

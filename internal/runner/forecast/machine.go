@@ -79,11 +79,11 @@ func (m *Machine) SetNow(now time.Duration) { m.offset = now - m.now }
 
 // Run implements [machine.Machine]. Tasks that outlast main are unwound by a panic.
 func (m *Machine) Run(ctx context.Context, interrupt, main func()) {
-	const checkEvery = 1024
 	done := false
 	m.Go(func() { main(); done = true })
-	for n := 0; !done && len(m.events.items) > 0; n++ {
-		if n%checkEvery == 0 && ctx.Err() != nil {
+	for interrupted := false; !done && len(m.events.items) > 0; {
+		if !interrupted && ctx.Err() != nil {
+			interrupted = true
 			interrupt()
 		}
 		e := m.events.pop()

@@ -57,7 +57,7 @@ func invented(strategy string, at results.Point, lag float64) sample.Sample {
 			{Used: 0.9, Guarantee: 0.3}, {At: 1, Used: 0.6, Guarantee: 0.3, Preempted: 40}, {At: 2, Used: 0.7, Guarantee: 0.3},
 		}}},
 	}
-	for i, q := range sample.Queues() {
+	for i, q := range slices.DeleteFunc(sample.Queues(), func(q sample.Queue) bool { return q == sample.Placements }) {
 		setQueue(&s, q, lag/float64(1+i), behindTheScan)
 	}
 	return s
