@@ -8,6 +8,8 @@ import java.util.concurrent.TimeUnit;
 final class KeepUp {
   private static final long WINDOW = TimeUnit.SECONDS.toNanos(Long.getLong("probe.window", 10));
 
+  private static final long WARM_UP = TimeUnit.SECONDS.toNanos(40);
+
   /** The search ends when its bounds are this near, or when it has no time for another size. */
   private static final double CLOSE = 1.1;
   private static final long BUDGET = TimeUnit.SECONDS.toNanos(Long.getLong("probe.budget", 240));
@@ -25,8 +27,9 @@ final class KeepUp {
     long deadline = System.nanoTime() + BUDGET;
     Scenario written = new Scenario(file, 0);
     System.out.println(Platform.describe());
-    OpenLoop.play(written, WINDOW); // for the JIT
-    System.out.printf("%7s %12s %10s %7s %9s %8s  %s%n", "nodes", "reservations", "p99 lag", "missed", "grants/s", "kills/s", "behind");
+    OpenLoop.play(new Scenario(file, (written.nodes + 2) / 3), WARM_UP); // small, so that the JIT has a core
+    System.out.printf("%7s %12s %10s %7s %9s %8s %6s  %s%n",
+        "nodes", "reservations", "p99 lag", "missed", "grants/s", "kills/s", "cores", "behind");
     for (int nodes : sizes) {
       keepsUp(nodes);
     }
@@ -71,9 +74,10 @@ final class KeepUp {
   private boolean keepsUp(int nodes) throws Exception {
     Scenario scenario = new Scenario(file, nodes);
     OpenLoop.Outcome outcome = OpenLoop.play(scenario, WINDOW);
-    System.out.printf(Locale.ROOT, "%7d %12d %10s %6.0f%% %9.0f %8.0f  %s%n",
+    System.out.printf(Locale.ROOT, "%7d %12d %10s %6.0f%% %9.0f %8.0f %6.2f  %s%n",
         nodes, scenario.reservations == null ? 0 : scenario.reservations.active(), Cost.duration(outcome.p99()),
-        100 * outcome.missed(), outcome.grantsPerSecond(), outcome.killsPerSecond(), String.join(", ", outcome.behind()));
+        100 * outcome.missed(), outcome.grantsPerSecond(), outcome.killsPerSecond(), outcome.cores(),
+        String.join(", ", outcome.behind()));
     return !outcome.behind().contains(OpenLoop.EVENT_QUEUE);
   }
 }

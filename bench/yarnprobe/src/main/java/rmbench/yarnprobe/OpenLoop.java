@@ -26,8 +26,8 @@ final class OpenLoop {
   /** The load runs this long before the window, for the threads and the collector to settle. */
   private static final long LEAD = TimeUnit.SECONDS.toNanos(3);
 
-  /** Behind names what did not keep up, the scheduler's event queue first. The rates are for the window. */
-  record Outcome(long p99, double missed, double grantsPerSecond, double killsPerSecond, List<String> behind) {}
+  /** Behind names what did not keep up, the scheduler's event queue first. Cores is the CPU time of the whole JVM a second. */
+  record Outcome(long p99, double missed, double grantsPerSecond, double killsPerSecond, double cores, List<String> behind) {}
 
   static final String EVENT_QUEUE = "event queue";
 
@@ -132,7 +132,9 @@ final class OpenLoop {
       clock.await(LEAD);
       long grantsBefore = metrics.getAggregateAllocatedContainers();
       long killsBefore = metrics.getAggregatePreemptedContainers();
+      long cpuBefore = processCpu();
       clock.await(end);
+      double cores = (double) (processCpu() - cpuBefore) / (end - LEAD);
       double seconds = (end - LEAD) / 1e9;
       double grants = (metrics.getAggregateAllocatedContainers() - grantsBefore) / seconds;
       double kills = (metrics.getAggregatePreemptedContainers() - killsBefore) / seconds;
@@ -142,8 +144,12 @@ final class OpenLoop {
       cluster.dispatcher().stop();
       queue.stop();
       heartbeats.end();
-      return new Outcome(events.p99(), events.skippedShare(), grants, kills, behind());
+      return new Outcome(events.p99(), events.skippedShare(), grants, kills, cores, behind());
     }
+  }
+
+  private static long processCpu() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 
   private List<String> behind() {
