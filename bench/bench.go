@@ -6,7 +6,6 @@ package bench
 import (
 	"context"
 	"io"
-	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
@@ -39,28 +38,6 @@ func exported(err error) error {
 		return &InputError{err}
 	}
 	return err
-}
-
-// Load describes the load that some options choose.
-type Load struct {
-	Scenario            string
-	Nodes, Reservations int
-	Seed                uint64
-	// Duration is zero when the run lasts until its jobs end.
-	Warmup, Duration time.Duration
-	ClosedLoop       bool
-	// Warnings say what of the input is not modelled.
-	Warnings []string
-}
-
-// Check reads and validates what a run would use, without running it. Its error is an [*InputError].
-func Check(options Options) (Load, error) {
-	run, err := loadgen.Resolve(input.Options(options))
-	if err != nil {
-		return Load{}, exported(err)
-	}
-	sc := run.Scenario
-	return Load{sc.Name, run.Nodes(), run.Reservations(), sc.Seed, sc.Warmup, sc.Duration, run.ClosedLoop(), run.Warnings}, nil
 }
 
 // Run makes one measured run. An overloaded or invalid run is a result; a

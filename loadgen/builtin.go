@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
@@ -13,16 +14,19 @@ import (
 //go:embed scenarios/*.yaml
 var builtinFiles embed.FS
 
-const defaultScenario = "preemption-storm"
+// DefaultScenario is used wherever no scenario or trace is named.
+const DefaultScenario = "large-cluster"
 
 var builtinNames = []string{
-	"steady", defaultScenario, "reservation-pressure", "read-heavy", "node-churn", "production-day", "burst",
-	"yarn-3508", "yarn-4198",
+	DefaultScenario, "steady", "preemption-storm", "reservation-pressure", "read-heavy", "node-churn", "production-day",
+	"burst", "yarn-3508", "yarn-4198",
 }
 
 // Builtin is a scenario that is part of the program.
 type Builtin struct {
 	Name, Description string
+	// Costs is where its costs come from, or empty if it has none.
+	Costs cost.Source
 }
 
 // Builtins lists the built-in scenarios.
@@ -37,7 +41,10 @@ func Builtins() []Builtin {
 		if err != nil {
 			panic(err)
 		}
-		builtins[i] = Builtin{name, sc.Description}
+		builtins[i] = Builtin{Name: name, Description: sc.Description}
+		if !sc.CostModel.Table.IsZero() {
+			builtins[i].Costs = sc.CostModel.Source
+		}
 	}
 	return builtins
 }

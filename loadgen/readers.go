@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"math"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
@@ -35,7 +36,7 @@ func (w *World) addReadersOf(kind reader, rate float64) {
 	for i := 0; i < w.sc.Readers.Goroutines && rate > 0; i++ {
 		r := kind
 		r.scheduler, r.times, r.others = w.scheduler, newFixedRate(rate), w.sc.Readers.Goroutines-1
-		r.times.skip(i)
+		r.times.skip(i + int(math.Ceil(rate*w.sc.Opens().Seconds()))) // a report changes nothing, so the warm-up needs none
 		w.clients = append(w.clients, &r)
 	}
 }

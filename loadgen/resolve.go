@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 
@@ -115,4 +116,23 @@ func readScenarioFile(typed string) (scenarioFile, error) {
 		err = fmt.Errorf("unknown scenario %q; expected a file or one of %s", typed, text.List(builtinNames))
 	}
 	return scenarioFile{name: typed, data: data}, err
+}
+
+// DefaultStrategies returns the strategies that a study of a scenario takes unasked: those that
+// it lists, or else the built-in ones that are not on request, and then the user's own.
+func DefaultStrategies(sc *scenario.Scenario) (names []string, err error) {
+	for _, listed := range sc.Strategies {
+		strategy, err := locking.Lookup(listed)
+		if err != nil {
+			return nil, input.Errorf("%s: strategies: %w", sc.Name, err)
+		}
+		names = append(names, strategy.Name)
+	}
+	for _, s := range locking.Strategies() {
+		isUsual := len(sc.Strategies) == 0 || !locking.IsBuiltIn(s.Name)
+		if isUsual && !s.OnRequest && !slices.Contains(names, s.Name) {
+			names = append(names, s.Name)
+		}
+	}
+	return names, nil
 }

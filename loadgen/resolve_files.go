@@ -15,8 +15,8 @@ import (
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
-// traceOnly is the scenario of a trace that comes without one: every default, and no other load.
-const traceOnly = "expects: [grants]"
+// traceOnly is the scenario of a trace that comes without one: every default, Hadoop's costs, and no other load.
+const traceOnly = "{expects: [grants], cost-model: yarn}"
 
 // loader puts one scenario together from the files that the flags name.
 type loader struct {
@@ -51,7 +51,10 @@ func (l *loader) describe() (*scenario.Scenario, error) {
 	if l.trace == nil {
 		return sc, nil
 	}
-	sc.Duration = 0
+	if sc.LeadIn > 0 {
+		l.warn("%s: its lead-in is left out, since a trace is measured from its first job", sc.Name)
+	}
+	sc.LeadIn, sc.Duration = 0, 0
 	warnings, err := l.trace.AddTo(sc)
 	l.warnings = append(l.warnings, warnings...)
 	return sc, err
@@ -105,7 +108,7 @@ func (l *loader) readHadoopFiles() error {
 
 func (l *loader) scenarioFile() (scenarioFile, error) {
 	if l.Scenario != "" || l.trace == nil {
-		return readScenarioFile(cmp.Or(l.Scenario, defaultScenario))
+		return readScenarioFile(cmp.Or(l.Scenario, DefaultScenario))
 	}
 	if len(l.overrides.Nodes)+len(l.overrides.DefaultNodes) == 0 {
 		return scenarioFile{}, fmt.Errorf("%s: no nodes; give --topology or --nodes, or container.host, num.nodes or num_nodes in the trace", l.Trace)
@@ -178,6 +181,7 @@ func (l *loader) replaceSettings(sc *scenario.Scenario) (err error) {
 	if sc.Scheduler, err = l.scheduler(sc.Scheduler, sc.Capacity()); err != nil {
 		return err
 	}
+	l.adaptDefault(sc)
 	if sc.Reservations != nil && !slices.ContainsFunc(sc.Leaves(), scenario.Leaf.Reservable) {
 		return fmt.Errorf("%s: reservations are turned off, and %s needs them; choose another scenario", l.YarnSite, sc.Name)
 	}
@@ -192,6 +196,7 @@ func (l *loader) replaceQueues(sc *scenario.Scenario) (err error) {
 	if sc.Scheduler, err = l.scheduler(sc.Scheduler, sc.Capacity()); err != nil {
 		return err
 	}
+	l.adaptDefault(sc)
 	source := cmp.Or(l.Queues, l.Trace)
 	if err := spread(sc, borrowed); err != nil {
 		return fmt.Errorf("%s: %w", source, err)
@@ -200,6 +205,20 @@ func (l *loader) replaceQueues(sc *scenario.Scenario) (err error) {
 		l.obstacle = provokePreemption(sc)
 	}
 	return checkWith(sc, source)
+}
+
+// adaptDefault fits the default scenario to Hadoop's files, since a user who gave only those did not ask for reservations.
+func (l *loader) adaptDefault(sc *scenario.Scenario) {
+	if p := sc.Scheduler.Preemption; p != nil && sc.Name == DefaultScenario {
+		// The window still opens just before the second round that can kill.
+		usual := scenario.DefaultPreemption()
+		sc.LeadIn += (p.KillAfter+p.Interval-1)/p.Interval*p.Interval + p.Interval - usual.KillAfter - usual.Interval
+		sc.LeadIn = max(sc.LeadIn, 0)
+	}
+	if l.Scenario == "" && l.Reservations == 0 && !slices.ContainsFunc(openLeaves(sc), scenario.Leaf.Reservable) {
+		l.warn("%s: no queue is reservable, so %s runs without its reservations", cmp.Or(l.Queues, l.YarnSite), sc.Name)
+		sc.Reservations, sc.Expects.Reservations = nil, false
+	}
 }
 
 func checkWith(sc *scenario.Scenario, source string) error {

@@ -162,5 +162,5 @@ func (w *World) End() time.Duration {
 	if w.sc.Duration == 0 {
 		return dispatch.Never
 	}
-	return w.sc.Warmup + w.sc.Duration
+	return w.sc.Opens() + w.sc.Duration
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/rmbench/rmbench/bench"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen"
-	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // failed outlives a benchmark, because go test forgets a failure in any but the first repeat of -count.
@@ -43,12 +43,8 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
-type load struct {
-	bench.Load
-	options bench.Options
-}
-
-func loads() (all []load, err error) {
+// benchmarks returns the runs that the flags choose.
+func benchmarks() (all []*input.Run, err error) {
 	names, counts := scenarios, sizes
 	if len(names) == 0 && given.Trace != "" {
 		names = []string{""}
@@ -62,42 +58,69 @@ func loads() (all []load, err error) {
 	}
 	for _, name := range names {
 		for _, nodes := range counts {
-			l := load{options: bench.Options(given)}
-			l.options.Scenario, l.options.Nodes, l.options.Reservations = name, nodes, 0
-			if l.Load, err = bench.Check(l.options); err == nil && l.Reservations > 0 {
-				l.options.Reservations = given.Reservations
-				l.Load, err = bench.Check(l.options)
-			}
+			runs, err := underEachStrategy(name, nodes)
 			if err != nil {
 				return nil, err
 			}
-			all = append(all, l)
+			all = append(all, runs...)
 		}
 	}
 	return all, nil
 }
 
-// Scenarios runs every scenario under every registered strategy. One iteration is one whole run.
+func underEachStrategy(scenario string, nodes int) (runs []*input.Run, err error) {
+	options := given
+	options.Scenario, options.Nodes, options.Reservations = scenario, nodes, 0
+	run, err := loadgen.Resolve(options)
+	if err == nil && run.Reservations() > 0 { // the flag is for the scenarios that have some
+		options.Reservations = given.Reservations
+		run, err = loadgen.Resolve(options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	names := strategies
+	if len(names) == 0 {
+		if names, err = defaultStrategies(run); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range names {
+		each := *run
+		each.Options.Strategy = name
+		runs = append(runs, &each)
+	}
+	return runs, nil
+}
+
+// defaultStrategies takes the default scenario's list for a scenario that has none, so that the whole suite stays short.
+func defaultStrategies(run *input.Run) (names []string, err error) {
+	if len(run.Scenario.Strategies) == 0 {
+		if run, err = loadgen.Resolve(input.Options{}); err != nil {
+			return nil, err
+		}
+	}
+	return loadgen.DefaultStrategies(run.Scenario)
+}
+
+// Scenarios runs every scenario under the four main strategies and your own. One iteration is one whole run.
 func Scenarios(b *testing.B) {
-	all, err := loads()
+	all, err := benchmarks()
 	if err != nil {
 		b.Fatal(err)
 	}
-	for _, l := range all {
-		for _, strategy := range locking.Strategies() {
-			l.options.Strategy = strategy.Name
-			b.Run(l.name(), func(b *testing.B) { Measure(b, l.options) })
-		}
+	for _, run := range all {
+		b.Run(nameOf(run), func(b *testing.B) { Measure(b, bench.Options(run.Options)) })
 	}
 }
 
-// name is what follows the function's in the benchmark's name.
-func (l load) name() string {
-	keys := []string{fmt.Sprint("nodes=", l.Nodes)}
-	if cores := l.options.ForecastCores; cores > 0 {
+// nameOf is what follows the function's in the benchmark's name.
+func nameOf(run *input.Run) string {
+	keys := []string{fmt.Sprint("nodes=", run.Nodes())}
+	if cores := run.Options.ForecastCores; cores > 0 {
 		keys = append(keys, fmt.Sprint("forecast-cores=", cores))
 	}
-	return strings.TrimPrefix(sample.BenchNameWith("", l.Scenario, keys, l.options.Strategy), "/")
+	return strings.TrimPrefix(sample.BenchNameWith("", run.Scenario.Name, keys, run.Options.Strategy), "/")
 }
 
 // Measure makes a run for each iteration of b, and reports the median of each metric.

@@ -4,13 +4,31 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/bench"
+	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
-func TestAForecastIsNamedAsOne(t *testing.T) {
-	l := load{bench.Load{Scenario: "steady", Nodes: 256}, bench.Options{Strategy: "rwlock+snapshots"}}
-	assert.Equal(t, "scenario=steady/nodes=256/strategy=rwlock+snapshots", l.name())
-	l.options.ForecastCores = 32
-	assert.Equal(t, "scenario=steady/nodes=256/forecast-cores=32/strategy=rwlock+snapshots", l.name())
+func names(t *testing.T) (all []string) {
+	t.Cleanup(func() { given, scenarios, strategies, sizes = input.Options{}, nil, nil, nil })
+	runs, err := benchmarks()
+	require.NoError(t, err)
+	for _, run := range runs {
+		all = append(all, nameOf(run))
+	}
+	return all
+}
+
+func TestEachScenarioRunsUnderTheFourMainStrategies(t *testing.T) {
+	all := names(t)
+	assert.Len(t, all, 4*len(loadgen.Builtins()))
+	assert.Equal(t, "scenario=large-cluster/nodes=2700/strategy=global", all[0])
+	assert.Equal(t, "scenario=steady/nodes=2700/strategy=lockfree", all[7])
+}
+
+func TestFlagsSelectAndAForecastIsNamedAsOne(t *testing.T) {
+	scenarios, strategies, sizes = []string{"large-cluster"}, []string{"rwlock+snapshots"}, []int{256}
+	given.ForecastCores = 32
+	assert.Equal(t, []string{"scenario=large-cluster/nodes=256/forecast-cores=32/strategy=rwlock+snapshots"}, names(t))
 }

@@ -10,16 +10,18 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/locking"
 )
 
 // Set by Main's flags, before any benchmark runs.
 var (
-	given     input.Options
-	scenarios []string
-	sizes     []int
+	given      input.Options
+	scenarios  []string
+	strategies []string
+	sizes      []int
 )
 
-// addFlags adds rmbench's load flags, of which two take several values here.
+// addFlags adds rmbench's load flags, of which two take several values here, and -strategies.
 func addFlags() {
 	flag.Func("scenario", "a built-in scenario or a scenario `file`; may be repeated (default: every built-in one)", func(name string) error {
 		scenarios = append(scenarios, name)
@@ -35,11 +37,21 @@ func addFlags() {
 		}
 		return nil
 	})
+	flag.Func("strategies", "the strategies' `names`, such as global,hadoop (default: the four main ones, and your own)", func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			strategy, err := locking.Lookup(name)
+			if err != nil {
+				return err
+			}
+			strategies = append(strategies, strategy.Name)
+		}
+		return nil
+	})
 	var load pflag.FlagSet
 	given.AddFlags(&load, input.Measured)
 	load.VisitAll(func(f *pflag.Flag) {
 		switch {
-		case flag.Lookup(f.Name) != nil: // the two above, or one of the test's own
+		case flag.Lookup(f.Name) != nil: // one of those above, or one of the test's own
 		case f.NoOptDefVal != "":
 			flag.BoolFunc(f.Name, f.Usage, f.Value.Set)
 		default:
@@ -60,7 +72,7 @@ func orDefault(set func(string) error) func(string) error {
 
 // writeHeader checks the flags, and records those that change the results but not the benchmarks' names.
 func writeHeader() error {
-	if _, err := loads(); err != nil {
+	if _, err := benchmarks(); err != nil {
 		return err
 	}
 	if len(given.Costs) > 0 {

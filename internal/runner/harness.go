@@ -111,7 +111,7 @@ func (h *harness) pause() {
 
 // warmUp fills the cluster in virtual time, and readies the window.
 func (h *harness) warmUp(ctx context.Context) error {
-	if err := h.driver.Play(ctx, h.Scenario.Warmup); err != nil {
+	if err := h.driver.Play(ctx, h.Scenario.Opens()); err != nil {
 		return err
 	}
 	h.costs, h.concurrent = h.Scenario.CostModel.Table, true

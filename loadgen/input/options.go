@@ -64,7 +64,7 @@ type flag struct {
 // the processes that take samples, go test -bench, and the settings stored with results.
 func (o *Options) flags() []flag {
 	return []flag{
-		{"scenario", Load, verbatim(&o.Scenario, "NAME|FILE"), "a built-in scenario or a scenario file (default preemption-storm, unless there is a trace)"},
+		{"scenario", Load, verbatim(&o.Scenario, "NAME|FILE"), "a built-in scenario or a scenario file (default large-cluster, unless there is a trace)"},
 		{"queues", Load, verbatim(&o.Queues, "FILE"), "take the queues from this capacity-scheduler.xml"},
 		{"yarn-site", Load, verbatim(&o.YarnSite, "FILE"), "take preemption, allocation and reservation settings from this yarn-site.xml"},
 		{"trace", Load, verbatim(&o.Trace, "FILE"), "play this SLS or SYNTH trace, until its jobs end unless --duration is given"},

@@ -58,8 +58,8 @@ func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	file := root.section("version", "description", "seed", "warmup", "duration", "expects", "measure", "max-lag", "workers", "cost-model", "costs", "cluster",
-		"scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
+	file := root.section("version", "description", "seed", "warmup", "lead-in", "duration", "expects", "strategies", "measure", "max-lag", "workers",
+		"cost-model", "costs", "cluster", "scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
 	file.get("version").choice("1")
 	cluster := file.get("cluster").section(clusterKeys...)
 	sc := &Scenario{
@@ -67,6 +67,7 @@ func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 		Description: file.get("description").prose(),
 		Seed:        file.get("seed").seed(1),
 		Warmup:      file.get("warmup").duration(0, 0),
+		LeadIn:      file.get("lead-in").duration(0, 0),
 		Heartbeat:   cluster.get("heartbeat").duration(time.Second, MinPeriod),
 		Scheduler:   readScheduler(file),
 		Callers:     cluster.get("callers").integer(defaultCallers, 1, MaxGoroutines),
@@ -74,6 +75,9 @@ func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 		Measure:     readMeasure(file.get("measure")),
 		MaxLag:      file.get("max-lag").duration(0, time.Microsecond),
 		Expects:     readExpectations(file.get("expects")),
+	}
+	for _, name := range file.get("strategies").oneOrMore() {
+		sc.Strategies = append(sc.Strategies, name.prose())
 	}
 	sc.CostModel = readScenarioCosts(file, sc.Name)
 	sc.Poll = cluster.get("poll").duration(sc.Heartbeat, MinPeriod)
@@ -96,6 +100,9 @@ func (d *Draft) ParseLoad() (*Scenario, error) {
 	sc.readGenerated(file, tree)
 	sc.readEvents(file.get("events"), tree)
 	sc.readDuration(file.get("duration"))
+	if sc.Burst != nil && sc.LeadIn > 0 {
+		file.get("lead-in").fail("a burst is measured from its first ask, and so has no lead-in")
+	}
 	if file.failed() {
 		return nil, file.source.err
 	}

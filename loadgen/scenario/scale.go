@@ -93,7 +93,7 @@ func (s speed) speedUpWorkload(w *Workload) {
 // The factor lies between [MinSpeed] and [MaxSpeed].
 func (sc *Scenario) SpeedUp(factor float64) {
 	s := speed(factor)
-	s.divide(&sc.Warmup, &sc.Duration, &sc.Heartbeat, &sc.Poll)
+	s.divide(&sc.Warmup, &sc.LeadIn, &sc.Duration, &sc.Heartbeat, &sc.Poll)
 	if p := sc.Scheduler.Preemption; p != nil {
 		s.divide(&p.Interval, &p.KillAfter)
 	}

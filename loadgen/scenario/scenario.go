@@ -19,6 +19,8 @@ type Scenario struct {
 	Seed              uint64
 	// Warmup is played in virtual time, to fill the cluster before time zero.
 	Warmup time.Duration
+	// LeadIn is played in virtual time too, but from time zero on, and so with preemption, waves and events.
+	LeadIn time.Duration
 	// Duration is the measured window. Zero runs until the jobs have ended.
 	Duration time.Duration
 	// Heartbeat is the time between a node's reports, and Poll between an application's calls.
@@ -29,6 +31,8 @@ type Scenario struct {
 	Callers int
 	// Workers is the number of scheduler workers, or zero if the file does not say.
 	Workers int
+	// Strategies are those that a study takes by default, or none if the file does not say.
+	Strategies []string
 	// Measure is the metric that decides a comparison, or empty.
 	Measure sample.Unit
 	// MaxLag is the p99 above which a run is late, or zero if the file does not say.
@@ -49,6 +53,9 @@ type Scenario struct {
 	Churn        *Churn
 	Burst        *Burst
 }
+
+// Opens is when the measured window opens, counted from the start of the warm-up.
+func (sc *Scenario) Opens() time.Duration { return sc.Warmup + sc.LeadIn }
 
 // Node is one machine.
 type Node struct {

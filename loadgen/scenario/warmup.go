@@ -9,7 +9,7 @@ const maxWarmupEvents = 200_000_000
 
 // checkWarmup refuses a warm-up that would seem to hang, and names what it has most of.
 func (sc *Scenario) checkWarmup() error {
-	if sc.Warmup == 0 {
+	if sc.Opens() == 0 {
 		return nil
 	}
 	var total, most float64
@@ -34,11 +34,8 @@ func (sc *Scenario) checkWarmup() error {
 	}
 	// The follower visits every plan at the shortest step of any.
 	count("plan steps", float64(len(plans))*sc.warmupPeriods(step))
-	if r := sc.Readers; r != nil {
-		count("reports", r.rate()*sc.Warmup.Seconds())
-	}
 	if c := sc.Churn; c != nil {
-		count("changes to nodes", 2*(c.Removals+c.Resizes)*sc.Warmup.Seconds()) // each is undone
+		count("changes to nodes", 2*(c.Removals+c.Resizes)*sc.Opens().Seconds()) // each is undone
 	}
 	capacity := sc.Capacity()
 	if r := sc.Reservations; r != nil {
@@ -53,13 +50,13 @@ func (sc *Scenario) checkWarmup() error {
 		count("containers of workload "+w.Name, containers)
 	}
 	if total > maxWarmupEvents {
-		return fmt.Errorf("warmup: %v holds %.0f events, above the limit of %d; %.0f of them are %s", sc.Warmup, total, maxWarmupEvents, most, mostOf)
+		return fmt.Errorf("warmup: %v holds %.0f events, above the limit of %d; %.0f of them are %s", sc.Opens(), total, maxWarmupEvents, most, mostOf)
 	}
 	return nil
 }
 
 func (sc *Scenario) warmupPeriods(period time.Duration) float64 {
-	return float64(sc.Warmup) / float64(period)
+	return float64(sc.Opens()) / float64(period)
 }
 
 // warmupOf estimates what a workload adds to the warm-up of a cluster with this much memory.
@@ -75,7 +72,7 @@ func (sc *Scenario) warmupOf(w *Workload, memory float64) (calls, containers flo
 	case w.Arrivals == nil:
 		return apps * polls, min(tasks, room) * sc.warmupPeriods(max(min(run, w.Lifetime), sc.Poll))
 	}
-	arrived, served := w.Arrivals.within(sc.Warmup), room*sc.warmupPeriods(run)
+	arrived, served := w.Arrivals.within(sc.Opens()), room*sc.warmupPeriods(run)
 	stay := min(w.Run+sc.Heartbeat+sc.Poll, w.Lifetime) // as long as its longest task can run
 	if meanTasks*float64(run) < float64(stay) {
 		stay = time.Duration(meanTasks*float64(run)) + sc.Poll
@@ -83,6 +80,6 @@ func (sc *Scenario) warmupOf(w *Workload, memory float64) (calls, containers flo
 	if arrived*meanTasks > served { // they queue
 		stay = w.Lifetime
 	}
-	alive := min(apps, w.Arrivals.within(min(stay, sc.Warmup)))
+	alive := min(apps, w.Arrivals.within(min(stay, sc.Opens())))
 	return arrived + alive*polls, min(arrived*meanTasks, served)
 }

@@ -71,7 +71,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 		f.longWindow = cmp.Or(f.longWindow, longWindow)
 	}
 	given := f.options
-	run, err := s.resolveStudy(&f.options)
+	run, err := s.resolveStudy(&f.studyFlags)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 		return err
 	}
 	study := s.newStudy(run, given)
-	for _, name := range f.strategies.names() {
+	for _, name := range f.strategies {
 		if !slices.Contains(study.Strategies, name) {
 			study.Strategies = append(study.Strategies, name)
 		}

@@ -71,7 +71,7 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 	bar := s.newProgress(true)
 	samples := sampler{s, dir, bar}
 	comparison := compare.Comparison{
-		Study: study, Strategies: f.strategies.names(), Quick: f.quick, Parallel: parallelRuns(study), Progress: bar.show,
+		Study: study, Strategies: f.strategies, Quick: f.quick, Parallel: parallelRuns(study), Progress: bar.show,
 		Save: func() error { return study.Save(dir) },
 		Sample: func(ctx context.Context, run compare.Run) (sample.Sample, error) {
 			options := atPoint(f.options, run.Point)
@@ -101,7 +101,7 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 	f.options.Workers = f.workers.first()
 	f.options.ForecastCores = f.cores.first()
 	given := f.options
-	run, err := s.resolveStudy(&f.options)
+	run, err := s.resolveStudy(&f.studyFlags)
 	if err != nil {
 		return nil, err
 	}
@@ -116,8 +116,8 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 		return nil, err
 	}
 	study.Machine.Procs = cmp.Or(f.procs.first(), study.Machine.Procs)
-	study.Strategies, study.Axes = compare.Labels(f.strategies.names()), axes
-	describeStrategies(study, f.strategies.names())
+	study.Strategies, study.Axes = compare.Labels(f.strategies), axes
+	describeStrategies(study, f.strategies)
 	if cores := study.Machine.Cores; len(f.procs) > 0 && slices.Max(f.procs) > cores {
 		s.warn([]string{fmt.Sprintf("--procs %d is more than this machine's %d cores", slices.Max(f.procs), cores)})
 	}
@@ -133,8 +133,7 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 }
 
 func isDefaultScenario(run *input.Run) bool {
-	plain, err := loadgen.Resolve(input.Options{})
-	return err == nil && run.Options.Trace == "" && isBuiltin(run.Options.Scenario) && run.Scenario.Name == plain.Scenario.Name
+	return run.Options.Trace == "" && isBuiltin(run.Options.Scenario) && run.Scenario.Name == loadgen.DefaultScenario
 }
 
 func atPoint(options input.Options, point results.Point) input.Options {

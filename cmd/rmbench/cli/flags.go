@@ -29,7 +29,7 @@ func expectArgs(names ...string) cobra.PositionalArgs {
 type strategiesFlag []string
 
 func (f *strategiesFlag) add(flags *pflag.FlagSet) {
-	flags.Var(f, "strategies", "the strategies, in order; NAME+snapshots adds shared reports (default: the six of the ladder, and your own)")
+	flags.Var(f, "strategies", "the strategies, in order; NAME+snapshots adds shared reports (default: the scenario's, and your own)")
 }
 
 func (f *strategiesFlag) Type() string { return "A,B" }
@@ -45,14 +45,6 @@ func (f *strategiesFlag) Set(text string) error {
 		*f = append(*f, strategy.Name)
 	}
 	return nil
-}
-
-// names are those given, or else the ones that a study takes unasked.
-func (f *strategiesFlag) names() []string {
-	return slices.DeleteFunc(f.orAll(), func(name string) bool {
-		strategy, _ := locking.Lookup(name) // it is registered
-		return len(*f) == 0 && strategy.OnRequest
-	})
 }
 
 func (f *strategiesFlag) orAll() []string {

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
@@ -31,11 +32,23 @@ func (s *session) listCommand() *cobra.Command {
 
 func (s *session) list() error {
 	out := newPrinter(s.stdout)
-	out.row("Scenarios")
-	for _, scenario := range loadgen.Builtins() {
-		out.row("  "+scenario.Name, scenario.Description)
+	for _, kind := range []struct {
+		costs cost.Source
+		title string
+	}{
+		{cost.Measured, "The default scenario, with costs measured on Hadoop"},
+		{"", "Bare stress tests, with no costs unless you add --cost-model"},
+		{cost.Fitted, "Re-enactments of a report, with fitted costs"},
+	} {
+		out.row(kind.title)
+		for _, scenario := range loadgen.Builtins() {
+			if scenario.Costs == kind.costs {
+				out.row("  "+scenario.Name, scenario.Description)
+			}
+		}
+		out.row()
 	}
-	out.section("Strategies")
+	out.row("Strategies")
 	for _, strategy := range locking.Strategies() {
 		out.row("  "+strategy.Name, strategy.Summary)
 	}

@@ -42,12 +42,16 @@ func (f *studyFlags) add(flags *pflag.FlagSet) {
 	flags.Lookup("duration").Usage = fmt.Sprintf("length of each measured window (default: %s for a built-in scenario with no costs of its own, else the scenario's)", studyWindow)
 }
 
-// resolveStudy validates the load, and settles its window.
-func (s *session) resolveStudy(options *input.Options) (*input.Run, error) {
+// resolveStudy validates the load, and settles its strategies and its window.
+func (s *session) resolveStudy(f *studyFlags) (*input.Run, error) {
+	options := &f.options
 	if isSampleProcess() {
 		return nil, input.Errorf("%s is set, so this process is one sample and may not start others", sampleVariable)
 	}
 	run, err := s.resolve(*options)
+	if err == nil && len(f.strategies) == 0 {
+		f.strategies, err = loadgen.DefaultStrategies(run.Scenario)
+	}
 	if err != nil || options.Duration != 0 || options.Trace != "" || run.ClosedLoop() || !isBuiltin(options.Scenario) {
 		return run, err
 	}
