@@ -3,6 +3,7 @@ package loadgen
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -89,6 +90,27 @@ func TestAStuckJobsErrorNamesTheLimit(t *testing.T) {
 	}
 }
 
+const storm = "preemption-storm"
+
+func TestTheDefaultScenarioSuitsAUsersFiles(t *testing.T) {
+	const killAfter = "resourcemanager.monitor.capacity.preemption.max_wait_before_kill"
+	for name, options := range map[string]input.Options{
+		"its own queues":    {},
+		"no reservations":   {Queues: savedQueues(t, "")},
+		"leaves with a cap": {Queues: hadoopFile("two-leaves-with-maxima.xml")},
+		"a quick kill":      {YarnSite: savedSite(t, killAfter, "1000")},
+		"a slow kill":       {YarnSite: savedSite(t, killAfter, "31000")},
+	} {
+		options.Nodes = 128
+		sc, warnings := loaded(t, options)
+		assert.Equal(t, options.Queues != "", strings.Contains(warnings, "runs without its reservations"), name)
+		assert.Equal(t, name == "its own queues", sc.Expects.Preemptions, name)
+		_, h := played(t, sc)
+		assert.NotEmpty(t, h[core.Marked], name)
+		assert.True(t, options.Queues != "" || slices.ContainsFunc(h.times(core.Killed), func(at time.Duration) bool { return at >= sc.Opens() }), name)
+	}
+}
+
 func TestTheStormPreemptsOrSaysBeforeTheRunThatItWillNot(t *testing.T) {
 	const closed = "queues=large,small large.capacity=60 small.capacity=40 "
 	for queues, obstacle := range map[string]string{
@@ -98,7 +120,7 @@ func TestTheStormPreemptsOrSaysBeforeTheRunThatItWillNot(t *testing.T) {
 		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "maximums, user limits and master limits",
 		savedQueues(t, closed+"small.maximum-capacity=42 large.maximum-capacity=63"): "no preemptable leaf",
 	} {
-		sc, warnings := loaded(t, input.Options{Queues: queues, Nodes: 128})
+		sc, warnings := loaded(t, input.Options{Scenario: storm, Queues: queues, Nodes: 128})
 		// An ask for one host may preempt there though the cluster has room, which no estimate foresees.
 		for i := range sc.Workloads {
 			sc.Workloads[i].Strict = 0
@@ -126,8 +148,8 @@ func TestASiteWithOtherFlags(t *testing.T) {
 	_, warnings := loaded(t, input.Options{Nodes: 8, Scenario: "steady", YarnSite: minimum})
 	assert.Contains(t, warnings, "steady: its containers keep their sizes")
 
-	own, _ := loaded(t, input.Options{Nodes: 8})
-	sc, warnings := loaded(t, input.Options{Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
+	own, _ := loaded(t, input.Options{Scenario: storm, Nodes: 8})
+	sc, warnings := loaded(t, input.Options{Scenario: storm, Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
 	assert.Equal(t, own.Workloads, sc.Workloads)
 	assert.Contains(t, warnings, "site.xml: a kill takes 15s and a wave of work lasts only 750ms")
 

@@ -45,6 +45,9 @@ func (l *loader) describe() (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.Scenario == "" && (l.queues != nil || l.site != nil) {
+		sc.Expects.Preemptions = false // whether their settings lead to kills is for the user to find out
+	}
 	l.warnOfPreemption(sc)
 	l.warnOfSizes(sc)
 	l.warnings = append(l.queueWarnings, l.warnings...)

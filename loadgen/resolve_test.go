@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	_ "github.com/rmbench/rmbench/strategies"
+
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen/input"
@@ -72,7 +74,7 @@ func TestBuiltinsLoadAtEverySizeAndAsCopies(t *testing.T) {
 
 func TestFlagsReplaceTheFilesValues(t *testing.T) {
 	own, _ := loaded(t, input.Options{})
-	assert.Equal(t, "preemption-storm", own.Name)
+	assert.Equal(t, "large-cluster", own.Name)
 	sc, _ := loaded(t, input.Options{Speed: 2, Seed: new(uint64(0)), Duration: time.Minute, Costs: []string{"Kill = 5us", "scan=1ms", "scan=0s"}})
 	assert.Equal(t, own.Heartbeat/2, sc.Heartbeat)
 	assert.Equal(t, time.Minute, sc.Duration)
@@ -82,19 +84,19 @@ func TestFlagsReplaceTheFilesValues(t *testing.T) {
 
 func TestBadFlags(t *testing.T) {
 	for want, in := range map[string]input.Options{
-		"expected a file or one of steady, preemption-storm": {Scenario: "stedy"},
-		"--nodes: expected 1 to":                             {Nodes: -1},
-		"--reservations: expected 1 to":                      {Reservations: math.MaxInt},
-		"has no reservations section":                        {Scenario: "steady", Reservations: 5},
-		"--duration: expected":                               {Duration: -time.Second},
-		"--speed: expected":                                  {Speed: math.NaN()},
-		"--speed 100000: cluster.heartbeat comes to":         {Speed: 1e5},
-		"expected a cost after the operation":                {Costs: []string{"kill"}},
-		`unknown operation "slay"`:                           {Costs: []string{"slay=1ms"}},
-		"--trace: open":                                      {Trace: filepath.Join(t.TempDir(), "absent.json")},
-		"no nodes; give --topology or --nodes":               {Trace: savedAs(t, "t.json", strings.ReplaceAll(oneJobTrace, "container.host", "x"))},
-		"needs a reservable leaf":                            {Scenario: "reservation-pressure", Queues: savedQueues(t, "")},
-		"no leaf queue is running":                           {Queues: savedQueues(t, "state=STOPPED")},
+		"expected a file or one of large-cluster, steady": {Scenario: "stedy"},
+		"--nodes: expected 1 to":                          {Nodes: -1},
+		"--reservations: expected 1 to":                   {Reservations: math.MaxInt},
+		"has no reservations section":                     {Scenario: "steady", Reservations: 5},
+		"--duration: expected":                            {Duration: -time.Second},
+		"--speed: expected":                               {Speed: math.NaN()},
+		"--speed 100000: cluster.heartbeat comes to":      {Speed: 1e5},
+		"expected a cost after the operation":             {Costs: []string{"kill"}},
+		`unknown operation "slay"`:                        {Costs: []string{"slay=1ms"}},
+		"--trace: open":                                   {Trace: filepath.Join(t.TempDir(), "absent.json")},
+		"no nodes; give --topology or --nodes":            {Trace: savedAs(t, "t.json", strings.ReplaceAll(oneJobTrace, "container.host", "x"))},
+		"needs a reservable leaf":                         {Scenario: "reservation-pressure", Queues: savedQueues(t, "")},
+		"no leaf queue is running":                        {Queues: savedQueues(t, "state=STOPPED")},
 	} {
 		_, _, err := resolveScenario(in)
 		assert.ErrorContains(t, err, want)
@@ -102,13 +104,13 @@ func TestBadFlags(t *testing.T) {
 }
 
 func TestTheStormsWavesContestTheLeavesOfItsSteadyLoad(t *testing.T) {
-	own, _ := loaded(t, input.Options{})
+	own, _ := loaded(t, input.Options{Scenario: storm})
 	for settings, want := range map[string]map[bool]string{
 		"":                              {false: "root.small", true: "root.large"},
 		"small.disable_preemption=true": {false: "root.large", true: "root.small"},
 		"small.maximum-capacity=10":     {false: "root.large", true: "root.small"},
 	} {
-		sc, warnings := loaded(t, input.Options{Queues: savedQueues(t, settings)})
+		sc, warnings := loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, settings)})
 		assert.Empty(t, warnings)
 		assert.Equal(t, own.Scheduler.Preemption, sc.Scheduler.Preemption)
 		for _, w := range sc.Workloads {
@@ -177,4 +179,25 @@ func TestATraceWithOtherFlags(t *testing.T) {
 	sc, _ = loaded(t, input.Options{Trace: trace, Scenario: "steady"})
 	assert.Equal(t, []string{"root.small"}, sc.Workloads[0].Queues)
 	assert.Zero(t, sc.Duration)
+}
+
+func TestAScenarioListsTheStrategiesOfAStudy(t *testing.T) {
+	listed := func(list string) ([]string, error) { return DefaultStrategies(parsed(t, fourNodes+list)) }
+	names, err := listed("strategies: [' Hadoop', rwlock+snapshots]")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"hadoop", "rwlock+snapshots"}, names)
+	names, err = listed("")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"global", "global-queued", "preempt-goroutine", "rwlock", "lockfree", "snapshots"}, names)
+	_, err = listed("strategies: okapi")
+	assert.ErrorContains(t, err, `test: strategies: unknown strategy "okapi"`)
+}
+
+func TestATraceAloneHasHadoopsCosts(t *testing.T) {
+	options := input.Options{Trace: savedAs(t, "t.json", oneJobTrace)}
+	sc, _ := loaded(t, options)
+	assert.Equal(t, "yarn", sc.CostModel.Name)
+	options.CostModel = "none"
+	sc, _ = loaded(t, options)
+	assert.True(t, sc.CostModel.Table.IsZero())
 }

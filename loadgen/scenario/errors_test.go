@@ -120,7 +120,7 @@ func TestLimits(t *testing.T) {
 		someQueues + "cluster: {nodes: [{count: 2000, memory: 64TiB}]}":                                                          "cluster.nodes: a total of",
 		someQueues + "cluster: {nodes: [{memory: 1e30GiB}]}":                                                                     "expected a size",
 		someQueues + "cluster: {heartbeat: 1ns}":                                                                                 "cluster.heartbeat: expected a time",
-		smallest + "warmup: 8000h\nreaders: {queue-reports: 100}":                                                                "warmup:",
+		smallest + "warmup: 8000h\nchurn: {resizes: 100}":                                                                        "warmup:",
 		smallest + "readers: {queue-reports: 1e7, cluster-reports: 1e7}":                                                         "events a second",
 		smallest + "readers: {queue-reports: 1e-300}":                                                                            "at least 0.001",
 		smallest + "workloads: [{apps: 4000, tasks: 4000, " + anyWorkload + "}]":                                                 "16000000 containers at once",

@@ -154,6 +154,9 @@ func (k *Kit) NewActor(role Role) *Actor {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	a := &Actor{role: role, delegation: k.delegation, now: k.instruments.Now, held: make([]holding, 0, 16), timesEveryHold: k.instruments.Costs}
+	if role == RoleSetup {
+		a.now = nil // nobody reads its meter
+	}
 	if k.checker != nil {
 		a.actorChecker = &actorChecker{checker: k.checker, seen: map[edge]bool{}, shuffle: k.instruments.Shuffle}
 		if seed := k.instruments.YieldSeed; seed != 0 {

@@ -70,34 +70,34 @@ func writeFile(t *testing.T, name, content string) string {
 func TestBadInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for line, want := range map[string]string{
-		"comprae":                                      "compare",
-		"list stedy":                                   "steady",
-		"run extra":                                    "extra",
-		"run --nodes 0":                                "--nodes",
-		"run --reservations -1":                        "--reservations",
-		"run --duration 5":                             "such as 2s",
-		"run --speed NaN":                              "--speed",
-		"run --format xml":                             "table, bench, json",
-		"run --strategy nope":                          "rwlock",
-		"run --cost nap=1ms":                           "heartbeat",
-		"simulate --scenario no.yaml":                  "no.yaml",
-		"verify --strategies global,x":                 "rwlock",
-		"compare --count 0":                            "--count",
-		"compare --nodes 256,0":                        "--nodes",
-		"compare --nodes 9,999999999":                  "nodes",
-		"compare --procs 99999":                        "--procs",
-		"capacity --max-memory 512":                    "such as 2GiB",
-		"capacity --scenario burst":                    "closed-loop",
-		"capacity --vary reservations":                 "reservation-pressure",
-		"help frob":                                    "frob",
-		"help run frob":                                "frob",
-		"completion frob":                              "frob",
-		"compare --metric grants":                      "p99-worst-sec",
-		"compare --unmetered --metric lock-wait-sec/s": "--unmetered",
-		"run --forecast-cores 8":                       "--cost-model yarn",
-		"compare --forecast-cores 2,8":                 "--cost-model yarn",
-		"capacity --forecast-cores 8":                  "--cost-model yarn",
-		"compare --cost ask=1us --forecast-cores 8 --procs 2":               "--procs",
+		"comprae":                                             "compare",
+		"list stedy":                                          "steady",
+		"run extra":                                           "extra",
+		"run --nodes 0":                                       "--nodes",
+		"run --reservations -1":                               "--reservations",
+		"run --duration 5":                                    "such as 2s",
+		"run --speed NaN":                                     "--speed",
+		"run --format xml":                                    "table, bench, json",
+		"run --strategy nope":                                 "rwlock",
+		"run --cost nap=1ms":                                  "heartbeat",
+		"simulate --scenario no.yaml":                         "no.yaml",
+		"verify --strategies global,x":                        "rwlock",
+		"compare --count 0":                                   "--count",
+		"compare --nodes 256,0":                               "--nodes",
+		"compare --nodes 9,999999999":                         "nodes",
+		"compare --procs 99999":                               "--procs",
+		"capacity --max-memory 512":                           "such as 2GiB",
+		"capacity --scenario burst":                           "closed-loop",
+		"capacity --scenario steady --vary reservations":      "reservation-pressure",
+		"help frob":                                           "frob",
+		"help run frob":                                       "frob",
+		"completion frob":                                     "frob",
+		"compare --metric grants":                             "p99-worst-sec",
+		"compare --unmetered --metric lock-wait-sec/s":        "--unmetered",
+		"run --forecast-cores 8 --cost-model none":            "--cost-model yarn",
+		"compare --forecast-cores 2,8 --cost-model none":      "--cost-model yarn",
+		"capacity --forecast-cores 8 --cost-model none":       "--cost-model yarn",
+		"compare --cost ask=1us --forecast-cores 8 --procs 2": "--procs",
 		"compare --cost ask=1us --forecast-cores 8 --metric peak-RSS-bytes": "a forecast has no",
 		"report .":                     "study.json",
 		"diff a":                       "OLD and NEW",
@@ -268,6 +268,7 @@ queues: [{name: a}]
 		return study
 	}
 	assert.EqualValues(t, "p99-worst-sec", planned("compare").Parameters.Metric)
+	assert.Equal(t, []string{"global", "preempt-goroutine", "rwlock", "lockfree", "crashing"}, planned("compare").Strategies[:5], "its own, and then the user's")
 	assert.EqualValues(t, "grants/s", planned("compare --scenario burst").Parameters.Metric)
 	assert.EqualValues(t, "p99-call-sec", planned("compare --scenario", mine).Parameters.Metric)
 	assert.EqualValues(t, "p50-lag-sec", planned("compare --metric P50-lag-sec --scenario", mine).Parameters.Metric)
@@ -275,7 +276,7 @@ queues: [{name: a}]
 	limits := func(study *results.Study) []float64 {
 		return []float64{study.Parameters.Duration, study.Searches[0].LongWindow, study.Searches[0].MaxLag}
 	}
-	assert.Equal(t, []float64{1.5, 10, 0.05}, limits(planned("capacity --cost ask=1us")))
+	assert.Equal(t, []float64{1.5, 10, 0.05}, limits(planned("capacity --scenario steady --cost ask=1us")))
 	assert.Equal(t, []float64{4, 10, 0.3}, limits(planned("capacity --scenario", mine)))
 	assert.Equal(t, []float64{2, 0, 0.02}, limits(planned("capacity --duration 2s --max-lag 20ms --scenario", mine)))
 

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -16,11 +17,27 @@ func (m *Machine) Virtualize(lock locking.Locker) locking.Locker {
 	if !reflect.ValueOf(lock).Comparable() {
 		return m.newLock(lock)
 	}
-	if m.locks[lock] == nil {
-		m.locks[lock] = m.newLock(lock)
+	virtual := cmp.Or(m.lasting[lock], m.young[lock], m.old[lock])
+	if virtual == nil {
+		virtual = m.newLock(lock)
 	}
-	return m.locks[lock]
+	if m.current == nil {
+		m.lasting[lock] = virtual
+		return virtual
+	}
+	if len(m.young) == generation {
+		m.young, m.old = lockMap{}, m.young
+	}
+	m.young[lock] = virtual
+	return virtual
 }
+
+// lockMap finds the virtual lock that stands for a real one.
+type lockMap map[locking.Locker]locking.Locker
+
+// generation bounds memory. Applications and reservations come and go, so the lock
+// of one is forgotten unless it is handed out again within this many others.
+const generation = 1 << 13
 
 func (m *Machine) newLock(lock locking.Locker) locking.Locker {
 	w := word{machine: m}

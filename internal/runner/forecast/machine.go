@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/machine"
-	"github.com/rmbench/rmbench/locking"
 )
 
 // The machine's own costs, as BenchmarkWakeUp and BenchmarkLockTransfer measured them. docs/forecasts.md names the hardware.
@@ -46,8 +45,9 @@ type Machine struct {
 	ready   []*task // waiting for a core, oldest first
 	idle    int     // cores
 
-	locks  map[locking.Locker]locking.Locker
-	models map[string]struct{}
+	lasting    lockMap // made before the run
+	young, old lockMap // made during it
+	models     map[string]struct{}
 }
 
 // task is one goroutine. It has a core while it is current, and while it waits for a resume event.
@@ -67,7 +67,7 @@ func New(config Config) *Machine {
 	const stream = 1 << 40 // apart from the load's
 	return &Machine{
 		config: config, random: rand.New(rand.NewPCG(config.Seed, stream)), idle: config.Cores,
-		tasks: map[*task]struct{}{}, locks: map[locking.Locker]locking.Locker{}, models: map[string]struct{}{},
+		tasks: map[*task]struct{}{}, lasting: lockMap{}, young: lockMap{}, models: map[string]struct{}{},
 	}
 }
 

@@ -2,10 +2,12 @@ package forecast
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"go.uber.org/goleak"
@@ -209,4 +211,25 @@ func TestTasksThatOutlastMainAreUnwound(t *testing.T) {
 		m.park(ms)
 	})
 	assert.True(t, unwound)
+}
+
+func TestTheLocksOfPastApplicationsAreLetGo(t *testing.T) {
+	m := New(Config{Cores: 1})
+	var ofNode, stripe sync.Mutex
+	lasting := m.Virtualize(&ofNode)
+	var early weak.Pointer[sync.Mutex]
+	m.Run(t.Context(), func() {}, func() {
+		first := new([4]sync.Mutex) // too large to share an allocation
+		early = weak.Make(&first[0])
+		m.Virtualize(&first[0])
+		shared := m.Virtualize(&stripe)
+		for range 3 * generation {
+			m.Virtualize(new(sync.Mutex))
+			assert.Same(t, shared, m.Virtualize(&stripe))
+		}
+		assert.Same(t, lasting, m.Virtualize(&ofNode))
+	})
+	runtime.GC()
+	assert.Nil(t, early.Value())
+	runtime.KeepAlive(m)
 }
