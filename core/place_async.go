@@ -45,10 +45,17 @@ func (s *Scheduler) HasPending(a *kit.Actor) (found bool) {
 	return found
 }
 
-// Search looks for one ask that a node could take. It returns nil if there is none.
-func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found *Placement) {
+// Found is the outcome of a search.
+type Found struct {
+	*Placement // nil if there is none
+	// HadRoom says that the node could be granted or held. If it then has no placement, no ask is waiting.
+	HadRoom bool
+}
+
+// Search looks for one ask that a node could take.
+func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found Found) {
 	if a.MustDelegate() {
-		return kit.Delegated(a, locking.OpPropose, func() *Placement { return s.Search(a, id) })
+		return kit.Delegated(a, locking.OpPropose, func() Found { return s.Search(a, id) })
 	}
 	s.enter(a, locking.OpPropose)
 	if n := s.member(id); n != nil {
@@ -57,9 +64,10 @@ func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found *Placement) {
 		held := len(n.holds) > 0
 		n.lock.Unlock(a)
 		if !held && o.free.Memory > 0 {
+			found.HadRoom = o.mayHold()
 			o.serial = s.searches.Add(-1) // those of heartbeats are positive
 			if p := o.propose(); p.ask != nil {
-				found = &Placement{Asked: p.ask.Launch.Asked, proposal: p, node: n, fits: p.ask.Size.Fits(o.free)}
+				found.Placement = &Placement{Asked: p.ask.Launch.Asked, proposal: p, node: n, fits: p.ask.Size.Fits(o.free)}
 				p.ask.proposed.Add(1)
 			}
 		}

@@ -120,9 +120,9 @@ func TestTheStormsWavesContestTheLeavesOfItsSteadyLoad(t *testing.T) {
 			}
 		}
 	}
-	_, warnings := loaded(t, input.Options{Queues: savedQueues(t, "small.state=STOPPED")})
+	_, warnings := loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, "small.state=STOPPED")})
 	assert.Contains(t, warnings, "only one leaf")
-	_, warnings = loaded(t, input.Options{Queues: savedQueues(t, "disable_preemption=true")})
+	_, warnings = loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, "disable_preemption=true")})
 	assert.Contains(t, warnings, "no preemptable leaf")
 }
 

@@ -25,7 +25,7 @@ type Async struct {
 // Placer is what searchers and the committer need of the core.
 type Placer interface {
 	HasPending(a *kit.Actor) bool
-	Search(a *kit.Actor, node core.NodeID) *core.Placement
+	Search(a *kit.Actor, node core.NodeID) core.Found
 	Commit(a *kit.Actor, p *core.Placement, reply *core.Reply)
 }
 
@@ -49,8 +49,8 @@ func newSearcher(async *Async, index int) *searcher {
 	return &searcher{Async: async, random: rand.New(rand.NewPCG(uint64(index), 0))}
 }
 
-// pass hands each node to visit, with its placement or nil, until visit returns false. It reports whether anything was asked for.
-func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, *core.Placement) bool) (asked bool) {
+// pass hands each node to visit, with what was found for it, until visit returns false. It reports whether anything was asked for.
+func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, core.Found) bool) (asked bool) {
 	if s.Nodes == 0 || !s.HasPending(a) {
 		return false
 	}
@@ -76,7 +76,7 @@ type committer struct {
 	uncommitted atomic.Int64
 
 	// Asks that fit and still wait are the searchers' backlog. It stands in no queue, but it can be dated: a node's
-	// began after a search last found nothing for that node, or nothing was asked for at all. Any searcher writes these times.
+	// began after a search last found that node full, or found no ask waiting at all. Any searcher writes these times.
 	nodeServed []atomic.Int64
 	allServed  atomic.Int64
 }
@@ -105,10 +105,13 @@ func (r *run) addAsync() {
 
 func (r *run) serveSearcher(t timedLoop, s *searcher) error {
 	c, found := r.committer, make([]event, 1)
-	propose := func(node core.NodeID, p *core.Placement) bool {
+	propose := func(node core.NodeID, f core.Found) bool {
+		p := f.Placement
 		now, open := t.idle(0)
 		switch {
 		case !open:
+		case p == nil && f.HadRoom:
+			c.allServed.Store(int64(now))
 		case p == nil:
 			c.nodeServed[node].Store(int64(now))
 		default:

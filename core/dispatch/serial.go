@@ -75,9 +75,9 @@ func (p *serialRun) handle(e NodeEvent) {
 	}
 }
 
-func (p *serialRun) commit(node core.NodeID, placement *core.Placement) bool {
-	if placement != nil {
-		p.config.Async.commit(p.actor, p.now, node, placement, &p.reply)
+func (p *serialRun) commit(node core.NodeID, found core.Found) bool {
+	if found.Placement != nil {
+		p.config.Async.commit(p.actor, p.now, node, found.Placement, &p.reply)
 	}
 	return true
 }

@@ -101,12 +101,12 @@ type fakePlacer struct {
 
 func (fakePlacer) HasPending(*kit.Actor) bool { return true }
 
-func (p fakePlacer) Search(*kit.Actor, core.NodeID) *core.Placement {
+func (p fakePlacer) Search(*kit.Actor, core.NodeID) core.Found {
 	time.Sleep(p.search)
 	if p.hasRoom() {
-		return new(core.Placement)
+		return core.Found{Placement: new(core.Placement), HadRoom: true}
 	}
-	return nil
+	return core.Found{}
 }
 
 func (p fakePlacer) Commit(*kit.Actor, *core.Placement, *core.Reply) { time.Sleep(p.commit) }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -61,4 +62,20 @@ scheduler: `+scheduler)
 	assert.GreaterOrEqual(t, async.Metrics[sample.Grants], heartbeats.Metrics[sample.Grants])
 	assert.Less(t, async.Metrics[sample.Conflicts], async.Metrics[sample.Grants]/10, "an ask on its way to the committer is not proposed again")
 	assert.Equal(t, sample.Sustained, async.Verdict)
+}
+
+func TestSlowSearchersAreOverloadedOnlyIfAsksWait(t *testing.T) {
+	// A pass over 1,000 nodes outlasts the window, and the searcher can place 100 containers a second.
+	for tasks, want := range map[int]sample.Verdict{3: sample.Sustained, 50: sample.Overloaded} {
+		file := scenarioFile(t, fmt.Sprintf(`
+warmup: 2s
+duration: 5s
+cluster: {poll: 100ms, nodes: [{count: 1000, memory: 16GiB, vcores: 8}]}
+queues: [{name: a}]
+scheduler: {async: {}}
+workloads: [{apps: 10, tasks: %d, memory: 1GiB, run: 1s}]`, tasks))
+		s := forecastOf(t, input.Options{Scenario: file, Strategy: "lockfree"}, "{propose: 10ms}")
+		assert.Equal(t, want, s.Verdict, s.Reason)
+		assert.Equal(t, want == sample.Overloaded, s.Metrics[sample.P99Worst] > 1)
+	}
 }
