@@ -53,7 +53,7 @@ var ops = [OpCount]OpInfo{
 	},
 	OpPropose: {
 		Name: "propose", Doing: "searching for an ask", Holder: "a heartbeat's search for an ask",
-		Locks: []Class{Queue, Scheduler, Application}, Each: "the queues and applications looked at",
+		Locks: []Class{Queue, Scheduler, Application}, Each: "the children of the parents passed, and the applications tried",
 		Counts: []Count{Queues, Applications},
 	},
 	OpGrant: {
@@ -102,7 +102,7 @@ var ops = [OpCount]OpInfo{
 	},
 	OpCollect: {
 		Name: "collect", Doing: "collecting grants", Holder: "a collection of grants",
-		Locks: []Class{Application, Scheduler}, Each: "the notices",
+		Locks: []Class{Application, Scheduler}, Each: "the grants and other notices that it gets",
 		Counts: []Count{Requests, Containers},
 	},
 	OpFinish: {
@@ -112,7 +112,7 @@ var ops = [OpCount]OpInfo{
 	},
 	OpScan: {
 		Name: "scan", Doing: "scanning for victims", Holder: "the preemption scan",
-		Locks: []Class{Scheduler, Application, Node, Queue, Marks}, Each: "the objects copied",
+		Locks: []Class{Scheduler, Application, Node, Queue, Marks}, Each: "the queues, applications, nodes and containers copied",
 		Counts: []Count{Queues, Applications, Containers},
 	},
 	OpMark: {
@@ -144,7 +144,7 @@ var ops = [OpCount]OpInfo{
 	},
 	OpClusterReport: {
 		Name: "cluster-report", Doing: "making a cluster report", Holder: "a cluster report",
-		Locks: []Class{Scheduler, Queue}, Each: "the queues",
+		Locks: []Class{Scheduler, Queue}, Each: "the configured queues",
 		Counts: []Count{Queues, Applications},
 	},
 }

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -98,4 +100,18 @@ func TestEveryNameInTheDocsIsUsedHere(t *testing.T) {
 		}
 	}
 	assert.Positive(t, found)
+}
+
+func TestTheDocsListEachOperationAsItsRowDoes(t *testing.T) {
+	page, err := os.ReadFile("../../docs/costs.md")
+	require.NoError(t, err)
+	for op := range locking.OpCount {
+		var locks []string
+		for _, class := range op.Info().Locks {
+			locks = append(locks, "`"+class.String()+"`")
+		}
+		end := fmt.Sprintf("| %s | %s |", op.Info().Each, strings.Join(locks, ", "))
+		row := regexp.MustCompile("(?m)^\\| `" + op.String() + "` \\|[^|]+" + regexp.QuoteMeta(end))
+		assert.True(t, row.Match(page), "docs/costs.md needs a row for %s that ends with %s", op, end)
+	}
 }

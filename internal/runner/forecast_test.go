@@ -46,7 +46,7 @@ func TestASeedGivesTheSameForecastUnderEveryStrategy(t *testing.T) {
 }
 
 func TestAForecastNeedsCosts(t *testing.T) {
-	_, err := loadgen.Resolve(input.Options{ForecastCores: 8})
+	_, err := loadgen.Resolve(input.Options{ForecastCores: 8, CostModel: "none"})
 	require.ErrorContains(t, err, "add --cost-model yarn")
 	assert.True(t, input.IsError(err))
 }
