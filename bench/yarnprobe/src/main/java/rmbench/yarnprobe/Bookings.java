@@ -53,7 +53,7 @@ final class Bookings {
 
   /** Each is booked a quarter of its length ahead. */
   long due(long number) {
-    return Math.max(0, nominalEnd(number - settings.active()) - settings.duration() / 4);
+    return number < settings.active() ? 0 : nominalEnd(number - settings.active()) - settings.duration() / 4;
   }
 
   void book(long number) throws PlanningException {

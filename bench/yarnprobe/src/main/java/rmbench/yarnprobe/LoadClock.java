@@ -3,21 +3,26 @@ package rmbench.yarnprobe;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.yarn.util.Clock;
 
-/** The load's time in nanoseconds. It stands at zero while the cluster is filled, however long that takes. */
+/** The load's time in nanoseconds. Until it is started it moves only by hand, however long filling the cluster takes. */
 final class LoadClock implements Clock {
   private static final long MINUTE_MILLIS = 60_000;
 
   private final long zeroMillis = System.currentTimeMillis() / MINUTE_MILLIS * MINUTE_MILLIS;
   private volatile long origin;
   private volatile boolean running;
+  private long stoppedAt;
+
+  void set(long time) {
+    stoppedAt = time;
+  }
 
   void start() {
-    origin = System.nanoTime();
+    origin = System.nanoTime() - stoppedAt;
     running = true;
   }
 
   long now() {
-    return running ? System.nanoTime() - origin : 0;
+    return running ? System.nanoTime() - origin : stoppedAt;
   }
 
   /** Sleeps whole milliseconds, so that thousands of heartbeats a second do not cost as many wake-ups. */

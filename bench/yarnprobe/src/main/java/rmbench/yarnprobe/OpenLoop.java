@@ -13,6 +13,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.protocolrecords.GetQueueInfoRequest;
 import org.apache.hadoop.yarn.event.EventDispatcher;
+import org.apache.hadoop.yarn.server.resourcemanager.ClientRMService;
 import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
@@ -36,6 +37,10 @@ final class OpenLoop {
   }
 
   private final Scenario scenario;
+  // Waves and preemption begin at zero. The load runs in real time from live, and is measured from start to end.
+  private final long zero;
+  private final long live;
+  private final long start;
   private final long end;
   private final CapacityScheduler scheduler;
   private final Cluster cluster;
@@ -43,19 +48,25 @@ final class OpenLoop {
   private final Lateness events;
   private final Heartbeats heartbeats;
   private final Bookings bookings;
+  private final ProportionalCapacityPreemptionPolicy policy;
   private final List<Slot> slots = new ArrayList<>();
   private final List<Map.Entry<String, Lateness>> others = new ArrayList<>();
   private final List<FutureTask<Void>> threads = new ArrayList<>();
+  private long booked;
 
   private OpenLoop(Scenario scenario, long window, CapacityScheduler scheduler, Cluster cluster) {
     this.scenario = scenario;
     this.scheduler = scheduler;
     this.cluster = cluster;
-    end = LEAD + window;
-    events = new Lateness(LEAD, end);
+    zero = LEAD + scenario.warmup % TimeUnit.SECONDS.toNanos(1); // keeps the phase of preemption against the plan
+    start = zero + scenario.leadIn;
+    live = start - LEAD;
+    end = start + window;
+    events = new Lateness(start, end);
     cluster.join(scenario.nodes, scenario.nodeSize);
     heartbeats = new Heartbeats(cluster, clock, events);
     bookings = scenario.reservations == null ? null : new Bookings(scenario.reservations, cluster, clock);
+    policy = new ProportionalCapacityPreemptionPolicy(cluster.context(), scheduler, clock);
   }
 
   static Outcome play(Scenario scenario, long window) throws Exception {
@@ -78,7 +89,7 @@ final class OpenLoop {
         }
         long period = (workload.lifetime() + workload.every() - 1) / workload.every() * workload.every();
         for (long wave = 0; wave < period; wave += workload.every()) {
-          slots.add(new Slot(workload, n, LEAD + wave, period));
+          slots.add(new Slot(workload, n, zero + wave, period));
         }
       }
     }
@@ -88,17 +99,44 @@ final class OpenLoop {
     Collections.shuffle(slots, random);
   }
 
-  /** With the clock stopped, gives every application what it can have. */
+  /** Brings the cluster to where the load goes live, in a few long steps and with the clock stopped. */
   private void fill() throws Exception {
     if (bookings != null) {
       bookings.step(); // tells the plan its capacity
-      for (int n = 0; n < scenario.reservations.active(); n++) {
-        bookings.book(n);
+    }
+    stepTo(0);
+    if (zero <= live) {
+      stepTo(zero);
+    }
+    long interval = scenario.preemptionInterval;
+    for (long round = zero + interval; interval > 0 && round <= live; round += interval) {
+      stepTo(round);
+      policy.editSchedule();
+    }
+    stepTo(live);
+    System.gc(); // of the sizes before this one
+  }
+
+  /** Makes the reservations and applications that are due, and gives each node a heartbeat. */
+  private void stepTo(long time) throws Exception {
+    clock.set(time);
+    if (bookings != null) {
+      while (bookings.due(booked) <= time) {
+        bookings.book(booked++);
       }
       bookings.step();
     }
+    pollAll(time);
+    for (Node node : cluster.nodes()) {
+      heartbeats.report(node, time);
+      cluster.dispatcher().drain();
+    }
+    pollAll(time);
+  }
+
+  private void pollAll(long time) throws Exception {
     for (Slot slot : slots) {
-      slot.poll(cluster, 0, heartbeats::launch);
+      slot.poll(cluster, time, heartbeats::launch);
       cluster.dispatcher().drainUntil("an application to start", () -> {
         if (slot.isStarting()) {
           slot.begin(cluster);
@@ -106,17 +144,6 @@ final class OpenLoop {
         return !slot.isStarting();
       });
     }
-    for (int round = 0; round < 2; round++) { // one grants, and the next reports the containers as running
-      for (Node node : cluster.nodes()) {
-        heartbeats.report(node, 0);
-        cluster.dispatcher().drain();
-      }
-      for (Slot slot : slots) {
-        slot.poll(cluster, 0, heartbeats::launch);
-      }
-    }
-    cluster.dispatcher().drain();
-    System.gc(); // of the sizes before this one
   }
 
   private Outcome measure() throws Exception {
@@ -129,13 +156,13 @@ final class OpenLoop {
       threads.forEach(task -> new Thread(task).start());
 
       QueueMetrics metrics = scheduler.getRootQueueMetrics();
-      clock.await(LEAD);
+      clock.await(start);
       long grantsBefore = metrics.getAggregateAllocatedContainers();
       long killsBefore = metrics.getAggregatePreemptedContainers();
       long cpuBefore = processCpu();
       clock.await(end);
-      double cores = (double) (processCpu() - cpuBefore) / (end - LEAD);
-      double seconds = (end - LEAD) / 1e9;
+      double cores = (double) (processCpu() - cpuBefore) / (end - start);
+      double seconds = (end - start) / 1e9;
       double grants = (metrics.getAggregateAllocatedContainers() - grantsBefore) / seconds;
       double kills = (metrics.getAggregatePreemptedContainers() - killsBefore) / seconds;
       for (FutureTask<Void> thread : threads) {
@@ -159,21 +186,18 @@ final class OpenLoop {
 
   private void addLoad() {
     List<Node> nodes = List.copyOf(cluster.nodes());
-    addThread("heartbeats", n -> n * scenario.heartbeat / nodes.size(),
+    addThread("heartbeats", n -> live + n * scenario.heartbeat / nodes.size(),
         (n, due) -> heartbeats.send(nodes.get((int) (n % nodes.size())), due));
     int callers = Math.min(scenario.callers, slots.size());
     for (int i = 0; i < callers; i++) {
       addCaller(slots.subList(slots.size() * i / callers, slots.size() * (i + 1) / callers));
     }
     if (bookings != null) {
-      int active = scenario.reservations.active();
-      addThread("admissions", n -> bookings.due(active + n), (n, due) -> bookings.book(active + n));
-      addRounds("plan follower", scenario.reservations.step(), bookings::step);
+      addThread("admissions", n -> bookings.due(booked + n), (n, due) -> bookings.book(booked + n));
+      addRounds("plan follower", 0, scenario.reservations.step(), bookings::step);
     }
     if (scenario.preemptionInterval > 0) {
-      ProportionalCapacityPreemptionPolicy policy = new ProportionalCapacityPreemptionPolicy();
-      policy.init(scenario.settings.values(), cluster.context(), scheduler);
-      addRounds("preemption", scenario.preemptionInterval, policy::editSchedule);
+      addRounds("preemption", zero, scenario.preemptionInterval, policy::editSchedule);
     }
     addReader("queue-summaries", scenario.leaves(), false, false);
     addReader("queue-reports", scenario.leaves(), true, false);
@@ -182,7 +206,7 @@ final class OpenLoop {
 
   private void addCaller(List<Slot> own) {
     Set<Slot> starting = new LinkedHashSet<>();
-    addThread("applications", n -> n * scenario.poll / own.size(), (n, due) -> {
+    addThread("applications", n -> live + n * scenario.poll / own.size(), (n, due) -> {
       starting.forEach(slot -> slot.begin(cluster));
       starting.removeIf(slot -> !slot.isStarting());
       Slot slot = own.get((int) (n % own.size()));
@@ -195,8 +219,9 @@ final class OpenLoop {
 
   private void addReader(String kind, List<String> queues, boolean withApps, boolean recursive) {
     double rate = scenario.readerRate(kind);
+    ClientRMService clients = cluster.context().getClientRMService();
     if (rate > 0) {
-      addThread("readers", n -> (long) (n * 1e9 / rate), (n, due) -> cluster.context().getClientRMService().getQueueInfo(
+      addThread("readers", n -> live + (long) (n * 1e9 / rate), (n, due) -> clients.getQueueInfo(
           GetQueueInfoRequest.newInstance(queues.get((int) (n % queues.size())), withApps, true, recursive)));
     }
   }
@@ -219,10 +244,10 @@ final class OpenLoop {
   }
 
   /** Skips the ticks that pass during a round. */
-  private void addRounds(String name, long period, Runnable round) {
+  private void addRounds(String name, long phase, long period, Runnable round) {
     Lateness lateness = watch(name);
     threads.add(new FutureTask<>(() -> {
-      for (long due = period; due < end; due += period) {
+      for (long due = phase + (Math.max(0, live - phase) / period + 1) * period; due < end; due += period) {
         if (clock.now() >= due + period) {
           lateness.skip(due);
           continue;
@@ -236,7 +261,7 @@ final class OpenLoop {
   }
 
   private Lateness watch(String name) {
-    Lateness lateness = new Lateness(LEAD, end);
+    Lateness lateness = new Lateness(start, end);
     others.add(Map.entry(name, lateness));
     return lateness;
   }

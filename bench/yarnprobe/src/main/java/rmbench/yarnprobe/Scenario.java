@@ -26,6 +26,8 @@ final class Scenario {
   final long poll;
   final int callers;
   final long maxLag;
+  final long warmup;
+  final long leadIn;
   final Settings settings = Settings.empty();
   final List<Workload> workloads = new ArrayList<>();
   /** Null if there are none. */
@@ -40,8 +42,9 @@ final class Scenario {
 
   /** Zero nodes is the file's own number. */
   Scenario(Section file, int nodes) {
-    file.allow("version", "description", "seed", "warmup", "duration", "expects", "measure", "max-lag", "workers",
-        "strategies", "cost-model", "costs", "cluster", "queues", "preemption", "workloads", "reservations", "readers");
+    file.allow("version", "description", "seed", "warmup", "lead-in", "duration", "expects", "measure", "max-lag",
+        "workers", "strategies", "cost-model", "costs", "cluster", "queues", "preemption", "workloads", "reservations",
+        "readers");
     Section cluster = file.section("cluster");
     if (cluster.sections("nodes").size() != 1) {
       throw new IllegalArgumentException("the probe needs exactly one group of nodes");
@@ -54,6 +57,8 @@ final class Scenario {
     poll = cluster.nanos("poll", cluster.text("heartbeat", "1s"));
     callers = cluster.count("callers", "2");
     maxLag = file.nanos("max-lag", "50ms");
+    warmup = file.nanos("warmup", "0s");
+    leadIn = file.nanos("lead-in", "0s");
     readers = file.section("readers").allow("queue-summaries", "queue-reports", "cluster-reports");
 
     settings.largestContainer(nodeSize);
