@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/capacity"
@@ -30,6 +31,14 @@ type capacityFlags struct {
 	maxMemory          byteSize
 }
 
+func newCapacityFlags() capacityFlags {
+	return capacityFlags{vary: results.VaryNodes, maxMemory: 2 * humanize.GiByte}
+}
+
+func (f *capacityFlags) addMaxLag(flags *pflag.FlagSet) {
+	flags.Var(input.Duration(&f.maxLag), "max-lag", "the bound on the p99 of every queue (default: the scenario's max-lag, or "+defaultMaxLag.String()+")")
+}
+
 type byteSize uint64
 
 func (b byteSize) String() string { return humanize.IBytes(uint64(b)) }
@@ -43,7 +52,7 @@ func parseByteSize(text string) (byteSize, error) {
 }
 
 func (s *session) capacityCommand() *cobra.Command {
-	f := capacityFlags{vary: results.VaryNodes, maxMemory: 2 * humanize.GiByte}
+	f := newCapacityFlags()
 	command := &cobra.Command{
 		Use:   "capacity",
 		Short: "Find the largest cluster that each strategy sustains",
@@ -60,30 +69,16 @@ reported must also last --long-window. With no flags it takes several minutes.`,
 	f.add(flags)
 	s.addVerboseFlag(flags)
 	flags.Var(input.Choice(&f.vary, results.VaryNodes, results.VaryReservations), "vary", "what to increase")
-	flags.Var(input.Duration(&f.maxLag), "max-lag", "the bound on the p99 of every queue (default: the scenario's max-lag, or "+defaultMaxLag.String()+")")
+	f.addMaxLag(flags)
 	flags.Var(input.Duration(&f.longWindow), "long-window", "how long the reported size must last (default: "+longWindow.String()+", or none if --duration is given)")
 	flags.Var(input.Parsed(&f.maxMemory, "SIZE", parseByteSize), "max-memory", "start no run that is predicted to need more")
 	return command
 }
 
 func (s *session) capacity(ctx context.Context, f capacityFlags) error {
-	if f.options.Duration == 0 {
-		f.longWindow = cmp.Or(f.longWindow, longWindow)
-	}
 	given := f.options
-	run, err := s.resolveStudy(&f.studyFlags)
+	run, start, err := s.resolveSearch(&f)
 	if err != nil {
-		return err
-	}
-	if window := run.Scenario.Duration; window == 0 || window >= f.longWindow { // at zero, a trace plays to its end
-		f.longWindow = 0
-	}
-	f.maxLag = cmp.Or(f.maxLag, run.Scenario.MaxLag, defaultMaxLag)
-	start, err := f.start(run)
-	if err != nil {
-		return err
-	}
-	if _, err := s.resolve(f.atSize(start)); err != nil {
 		return err
 	}
 	dir, err := createFolder(f.out)
@@ -98,28 +93,59 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 	}
 	describeStrategies(study, study.Strategies)
 	bar := s.newProgress(false)
-	samples := sampler{s, dir, bar}
-	survey := capacity.Survey{
-		Study: study, Vary: f.vary, Start: start, MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), Progress: bar.show,
+	return s.conduct(ctx, study, dir, bar, f.survey(study, start, sampler{s, dir, bar}, 0).Run)
+}
+
+// resolveSearch validates the load, settles the windows and the bound, and returns the size to start from.
+func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, err error) {
+	if f.options.Duration == 0 {
+		f.longWindow = cmp.Or(f.longWindow, longWindow)
+	}
+	run, err = s.resolveStudy(&f.studyFlags)
+	if err != nil {
+		return nil, 0, err
+	}
+	if window := run.Scenario.Duration; window == 0 || window >= f.longWindow { // at zero, a trace plays to its end
+		f.longWindow = 0
+	}
+	f.maxLag = cmp.Or(f.maxLag, run.Scenario.MaxLag, defaultMaxLag)
+	start, err = f.start(run)
+	if err == nil {
+		_, err = s.resolve(f.atSize(start))
+	}
+	return run, start, err
+}
+
+// survey stores nothing, and takes no profiles, if the sampler has no folder. Zero procs leaves GOMAXPROCS as it is.
+func (f capacityFlags) survey(study *results.Study, start int, samples sampler, procs int) *capacity.Survey {
+	return &capacity.Survey{
+		Study: study, Vary: f.vary, Start: start, MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), Progress: samples.bar.show,
 		LongWindow: f.longWindow, Parallel: parallelRuns(study), WriteLag: samples.writeLag,
-		Save: func() error { return study.Save(dir) },
+		Save: func() error {
+			if samples.dir == "" {
+				return nil
+			}
+			return study.Save(samples.dir)
+		},
 		Accept: func(size int) error {
 			_, err := loadgen.Resolve(f.atSize(size))
 			return err
 		},
 		Sample: func(ctx context.Context, run capacity.Run) (sample.Sample, error) {
+			if run.Profile != "" && samples.dir == "" {
+				return sample.Sample{}, nil
+			}
 			options := f.atSize(run.Size)
 			options.Strategy = run.Strategy
 			options.Seed = &run.Seed
 			options.Duration = cmp.Or(run.Window, options.Duration)
-			taken, err := samples.take(ctx, options, run.Profile, 0)
+			taken, err := samples.take(ctx, options, run.Profile, procs)
 			if taken.ForecastCores > 0 {
 				taken.Metrics[sample.PeakRSS] = float64(taken.PeakMemory)
 			}
 			return taken.Sample, err
 		},
 	}
-	return s.conduct(ctx, study, dir, bar, survey.Run)
 }
 
 func (f capacityFlags) start(run *input.Run) (int, error) {

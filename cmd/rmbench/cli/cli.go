@@ -102,13 +102,14 @@ It tells which strategy keeps every queue on time, up to what size, and which lo
 Exit status: 0 done; 1 a failed audit, deadlock, invalid run, regression or write; 2 bad flags or input.`,
 		Example: `  rmbench compare                  # which strategy is better
   rmbench run --strategy rwlock    # which queue is late, and why
-  rmbench capacity                 # how large a cluster each strategy carries`,
+  rmbench capacity                 # how large a cluster each strategy carries
+  rmbench advise                   # what to change, and what it would gain`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(s.listCommand(), s.runCommand(), s.simulateCommand(), s.verifyCommand(),
-		s.compareCommand(), s.capacityCommand(), s.reportCommand(), s.diffCommand(), s.locksCommand())
+		s.compareCommand(), s.capacityCommand(), s.adviseCommand(), s.reportCommand(), s.diffCommand(), s.locksCommand())
 	return root
 }
 

@@ -25,7 +25,8 @@ func (p *progress) show(done, total int, next string) {
 	if p.terminal == nil {
 		return
 	}
-	if p.bar == nil {
+	if p.bar == nil || p.bar.GetMax() != total || p.bar.IsFinished() { // a new stage
+		p.clear()
 		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetWidth(16),
 			progressbar.OptionShowCount(), progressbar.OptionShowDescriptionAtLineEnd(),
 			progressbar.OptionSetPredictTime(p.estimate), progressbar.OptionSetElapsedTime(total > 1))

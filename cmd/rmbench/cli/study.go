@@ -37,7 +37,10 @@ type studyFlags struct {
 func (f *studyFlags) add(flags *pflag.FlagSet) {
 	f.options.AddFlags(flags, input.Measured)
 	f.strategies.add(flags)
-	flags.Func("strategy", "one strategy's `NAME`, as a list of one", f.strategies.Set)
+	flags.Func("strategy", "one strategy's `NAME`, as a list of one", func(name string) error {
+		f.strategies = nil // as in run, the last one counts
+		return f.strategies.Set(name)
+	})
 	flags.StringVar(&f.out, "out", "", "a new or empty `DIR` for the results (default: "+defaultFolder+", numbered if that exists)")
 	flags.Lookup("duration").Usage = fmt.Sprintf("length of each measured window (default: %s for a built-in scenario with no costs of its own, else the scenario's)", studyWindow)
 }

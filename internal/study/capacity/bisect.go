@@ -13,8 +13,8 @@ import (
 const (
 	// quorum is how many runs must agree on a size at the edge.
 	quorum = 2
-	// shrinkLimit is how far below its start a search looks for a size that passes.
-	shrinkLimit = 64
+	// ShrinkLimit is how far below its start a search looks for a size that passes.
+	ShrinkLimit = 64
 	// memoryMargin allows for the collector, whose timing moves the peak from run to run.
 	memoryMargin = 1.1
 )
@@ -32,6 +32,8 @@ func (s *Survey) next(known tallies) (int, ending) {
 	switch {
 	case len(known) == 0:
 		return s.Start, end
+	case s.Study.IsForecast() && low > 0 && !known[low].settled:
+		return low, end
 	case high == 0:
 		var larger int
 		larger, end = s.grow(known, low)
@@ -43,7 +45,7 @@ func (s *Survey) next(known tallies) (int, ending) {
 	case known.shortRunsMislead() && low > 0 && !known[low].long:
 		return low, end
 	case low == 0:
-		if half := high / 2; half >= max(s.Start/shrinkLimit, 1) && !known[high].overMemory && s.Accept(half) == nil {
+		if half := high / 2; half >= max(s.Start/ShrinkLimit, 1) && !known[high].overMemory && s.Accept(half) == nil {
 			return half, end
 		}
 	case s.apart(low, high):
@@ -59,8 +61,9 @@ func (s *Survey) next(known tallies) (int, ending) {
 }
 
 // wantsLongWindow holds for a size that passed and is run again, which only the lower end of the bracket is.
+// A forecast's short run would save little, since it has the same warm-up.
 func (s *Survey) wantsLongWindow(known tallies, size int) bool {
-	return s.LongWindow > 0 && (known[size].passed() || known[size].long || known.shortRunsMislead())
+	return s.LongWindow > 0 && (s.Study.IsForecast() || known[size].passed() || known[size].long || known.shortRunsMislead())
 }
 
 // apart reports whether two sizes are further apart than the search's resolution.

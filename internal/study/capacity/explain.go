@@ -3,6 +3,7 @@ package capacity
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -10,15 +11,28 @@ import (
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 
-// fault says what gave out in a run, or nothing if it passed.
-func (s *Survey) fault(measured sample.Sample) string {
+func (s *Survey) fault(measured sample.Sample) string { return Fault(measured, s.MaxLag) }
+
+// Fault says what gave out in a run, or nothing if it passed.
+func Fault(measured sample.Sample, maxLag time.Duration) string {
 	if measured.Verdict != sample.Sustained {
 		return fmt.Sprintf("the run was %s (%s)", measured.Verdict, measured.Reason)
 	}
-	if queue, p99 := measured.Worst(); p99 > s.MaxLag.Seconds() {
+	if queue, p99 := measured.Worst(); p99 > maxLag.Seconds() {
 		return fmt.Sprintf("%s reached %s", queue.P99().Label(), sample.Seconds(p99))
 	}
 	return ""
+}
+
+// LimitOf says whose fault a run is that did not pass.
+func LimitOf(failed sample.Sample) results.Limit {
+	switch {
+	case failed.HarnessBound:
+		return results.HarnessLimit
+	case failed.Verdict == sample.Invalid:
+		return results.InvalidLimit
+	}
+	return results.SchedulerLimit
 }
 
 // explain says what ended a search, from the runs of the size that failed.
@@ -33,13 +47,8 @@ func (s *Survey) explain(ctx context.Context, size int, failed tally) (ending, e
 	if failed.long {
 		at = fmt.Sprintf("at %s %s for %s, ", humanize.Comma(int64(size)), s.Vary, sample.Seconds(s.LongWindow.Seconds()))
 	}
-	switch {
-	case measured.HarnessBound:
-		return ending{results.HarnessLimit, at + s.fault(measured)}, nil
-	case measured.Verdict == sample.Invalid:
-		return ending{results.InvalidLimit, at + s.fault(measured)}, nil
-	case s.Study.IsForecast(): // the harness takes no virtual time
-		return ending{results.SchedulerLimit, at + s.fault(measured)}, nil
+	if limit := LimitOf(measured); limit != results.SchedulerLimit || s.Study.IsForecast() { // a forecast has no run without a scheduler
+		return ending{limit, at + s.fault(measured)}, nil
 	}
 	floorFault, err := s.floorFault(ctx, size)
 	if floorFault != "" {

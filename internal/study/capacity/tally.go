@@ -43,7 +43,13 @@ func (s *Survey) tally(probes []results.Probe) tallies {
 		}
 		t.peak = max(t.peak, probe.Peak)
 		t.overMemory = t.peak > float64(s.MaxMemory)
-		t.settled = t.overMemory || s.Study.IsForecast() || max(t.passes, t.fails) >= quorum || t.passes+t.fails == 1 && isDecisive(probe)
+		t.settled = t.overMemory || max(t.passes, t.fails) >= quorum || t.passes+t.fails == 1 && isDecisive(probe)
+		if s.Study.IsForecast() { // nothing spoils a run, so a size must pass with each of its seeds
+			if t.fails > 0 {
+				t.passes = 0
+			}
+			t.settled = t.overMemory || t.fails > 0 || t.passes >= quorum
+		}
 		known[probe.Size] = t
 	}
 	return known

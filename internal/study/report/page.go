@@ -36,12 +36,19 @@ func newPage(study *results.Study) page {
 	p := page{Study: study, Heading: study.Heading(results.Point{}), Finding: study.Finding()}
 	colors, tables := newPalette(study.Strategies), study.Tables()
 	p.add(results.Point{}, "", section{ID: "summary", Tables: []grid{summary(study, p.Finding)}})
-	if len(tables) > 0 {
+	switch {
+	case study.Advice != nil:
+		p.add(results.Point{}, "", adviceSections(study.Advice)...)
+		for _, g := range confirmations(study.Advice).unlessEmpty() { // not by add, which would call it a forecast
+			g.origin = p.Heading
+			p.Sections[0].Tables = append(p.Sections[0].Tables, g)
+		}
+	case len(tables) > 0:
 		focus := fullest(tables)
 		p.add(results.Point{}, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
 		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point.InWords())),
 			details(study, withSamples(ranked(focus, colors)), results.LateQueue(focus), shifts(focus, colors), colors)...)
-	} else {
+	default:
 		subjects := edges(study, colors)
 		p.add(results.Point{}, "", capacity(study, colors))
 		p.add(results.Point{}, "Each strategy is shown at its own size, by the runs that ended its search. They explain its limit and do not rank it.",

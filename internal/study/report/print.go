@@ -43,6 +43,9 @@ func printAnswer(screen *terminal.Screen, study *results.Study, finding results.
 	table.Title = ""
 	table.print(screen)
 	screen.Gap()
+	if study.Advice != nil {
+		printAdvice(screen, study.Advice)
+	}
 	for i, late := range finding.Late {
 		screen.Say(terminal.Strong, whyLate(late))
 		shown := 2

@@ -13,6 +13,9 @@ import (
 
 // summary is the one table that the terminal shows, and the first of the page. It fits a phone.
 func summary(study *results.Study, finding results.Finding) grid {
+	if study.Advice != nil {
+		return adviceSummary(study.Advice)
+	}
 	tables, colors := study.Tables(), newPalette(study.Strategies)
 	switch len(tables) {
 	case 0:

@@ -20,7 +20,7 @@ func (s *Study) WriteBench(w io.Writer) error {
 		return err
 	}
 	lines := benchfmt.NewWriter(w)
-	for _, result := range append(s.sampleResults(), s.searchResults()...) {
+	for _, result := range slices.Concat(s.sampleResults(), s.searchResults(), s.adviceResults()) {
 		if err := lines.Write(result); err != nil {
 			return err
 		}
@@ -33,13 +33,15 @@ func (s *Study) writeHeader(w io.Writer) error {
 	for _, setting := range s.Settings() {
 		fmt.Fprintf(&header, "%s: %s\n", setting.Key, strings.Join(strings.Fields(setting.Value), " "))
 	}
-	if len(s.Searches) > 0 {
-		header.WriteString(sample.UnitLine(s.Searches[0].unit(), sample.Higher))
+	vary, _ := s.searched()
+	if vary != "" {
+		unit := Search{Vary: vary}.unit()
+		header.WriteString(sample.UnitLine(unit, sample.Higher))
 		if s.IsForecast() { // the same seed gives the same size, so one search is enough for diff
-			fmt.Fprintf(&header, "Unit %s assume=exact\n", s.Searches[0].unit())
+			fmt.Fprintf(&header, "Unit %s assume=exact\n", unit)
 		}
 	}
-	if _, err := io.WriteString(w, header.String()); err != nil || len(s.Searches) > 0 {
+	if _, err := io.WriteString(w, header.String()); err != nil || vary != "" {
 		return err
 	}
 	return sample.WriteUnits(w)
@@ -77,10 +79,10 @@ func (s *Study) Settings() []Setting {
 	if p.Duration > 0 && !p.ClosedLoop { // there it is only a bound
 		add("duration", sample.Seconds(p.Duration))
 	}
-	if len(s.Searches) > 0 {
-		add("max-lag", sample.Seconds(s.Searches[0].MaxLag))
-		if long := s.Searches[0].LongWindow; long > 0 {
-			add("long-window", sample.Seconds(long))
+	if vary, maxLag := s.searched(); vary != "" {
+		add("max-lag", sample.Seconds(maxLag))
+		if len(s.Searches) > 0 && s.Searches[0].LongWindow > 0 {
+			add("long-window", sample.Seconds(s.Searches[0].LongWindow))
 		}
 	} else {
 		add("reservations", fixed(p.Reservations, s.Axes.Nodes))
@@ -141,6 +143,24 @@ func (s *Study) searchResults() []*benchfmt.Result {
 				Name:   []byte(sample.BenchNameWith("Capacity", s.Parameters.Scenario, Point{ForecastCores: s.Parameters.ForecastCores}.keys(), search.Strategy)),
 				Iters:  1,
 				Values: []benchfmt.Value{{Value: float64(search.Sustained), Unit: string(search.unit())}},
+			})
+		}
+	}
+	return all
+}
+
+// adviceResults has a line for the baseline and for each change, if the scheduler limited it.
+func (s *Study) adviceResults() (all []*benchfmt.Result) {
+	if s.Advice == nil {
+		return nil
+	}
+	for _, c := range append([]Change{s.Advice.Baseline}, s.Advice.Changes...) {
+		if c.Limit == SchedulerLimit {
+			keys := append(Point{ForecastCores: s.Parameters.ForecastCores}.keys(), "change="+sample.Token(c.String()))
+			all = append(all, &benchfmt.Result{
+				Name:   []byte(sample.BenchNameWith("Advice", s.Parameters.Scenario, keys, s.Strategies[0])),
+				Iters:  1,
+				Values: []benchfmt.Value{{Value: float64(c.Nodes), Unit: string(Search{Vary: VaryNodes}.unit())}},
 			})
 		}
 	}

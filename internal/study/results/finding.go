@@ -82,6 +82,8 @@ type draft struct {
 func (s *Study) Finding() Finding {
 	tables := s.Tables()
 	switch {
+	case s.Advice != nil:
+		return s.finish(s.adviceDraft())
 	case len(s.Searches) > 0:
 		return s.finish(s.capacityDraft())
 	case len(tables) == 0:
@@ -151,7 +153,7 @@ func (s *Study) sentence(clause string) string {
 func (s *Study) Heading(at Point) string {
 	facts, p := s.facts(at), s.Parameters
 	switch runs := words.Counted(max(s.Count, 1), "run"); {
-	case len(s.Searches) > 0:
+	case len(s.Searches) > 0, s.Advice != nil:
 	case p.Duration > 0 && !p.ClosedLoop:
 		facts = append(facts, runs+" of "+sample.Seconds(p.Duration))
 	default:
@@ -160,12 +162,21 @@ func (s *Study) Heading(at Point) string {
 	return words.When(s.IsForecast(), "Forecast of ") + p.Scenario + ": " + strings.Join(facts, ", ")
 }
 
+// searched is what a study searches over and the bound on its lag, or else nothing.
+func (s *Study) searched() (vary Dimension, maxLag float64) {
+	switch {
+	case s.Advice != nil:
+		return VaryNodes, s.Advice.MaxLag
+	case len(s.Searches) > 0:
+		return s.Searches[0].Vary, s.Searches[0].MaxLag
+	}
+	return "", 0
+}
+
 // facts are the size, the costs and the cores, but for what is swept or searched and has no value at the point.
 func (s *Study) facts(at Point) (facts []string) {
-	p, searched := s.Parameters, Dimension("")
-	if len(s.Searches) > 0 {
-		searched = s.Searches[0].Vary
-	}
+	p := s.Parameters
+	searched, maxLag := s.searched()
 	count := func(n int, noun string) {
 		if n > 0 {
 			facts = append(facts, words.Counted(n, noun))
@@ -193,7 +204,7 @@ func (s *Study) facts(at Point) (facts []string) {
 		count(cmp.Or(p.ForecastCores, s.Machine.Cores), "core")
 	}
 	if searched != "" {
-		facts = append(facts, "p99 lag within "+sample.Seconds(s.Searches[0].MaxLag))
+		facts = append(facts, "p99 lag within "+sample.Seconds(maxLag))
 	}
 	return facts
 }

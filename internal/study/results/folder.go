@@ -35,7 +35,7 @@ func Load(dir string) (*Study, error) {
 	path := filepath.Join(dir, StudyFile)
 	data, err := text.ReadFile(path, maxStudyBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s has no %s; expected a folder written by compare or capacity", dir, StudyFile)
+		return nil, fmt.Errorf("%s has no %s; expected a folder written by compare, capacity or advise", dir, StudyFile)
 	}
 	if err != nil {
 		return nil, err
@@ -131,12 +131,7 @@ func (s *Study) Save(dir string) error {
 }
 
 // WriteFinding writes finding.json.
-func (s *Study) WriteFinding(w io.Writer) error {
-	indented := json.NewEncoder(w)
-	indented.SetIndent("", "  ")
-	indented.SetEscapeHTML(false)
-	return indented.Encode(s.Finding())
-}
+func (s *Study) WriteFinding(w io.Writer) error { return writeIndented(w, s.Finding()) }
 
 // ReplaceFiles writes files by name into a folder, each in one step. It leaves no unfinished file behind.
 func ReplaceFiles(dir string, files map[string][]byte) error {

@@ -35,21 +35,29 @@ func (s *Study) advise(at Point) [][]string {
 		flags = append(flags, "--cost-model", "yarn")
 	}
 	if len(s.Searches) > 0 {
-		flags = append(flags, "--max-lag", time.Duration(math.Round(s.Searches[0].MaxLag*float64(time.Second))).String())
+		flags = append(flags, "--max-lag", asFlag(s.Searches[0].MaxLag))
 	}
 	return s.command("advise", at, flags...)
 }
 
 // command is one for the study's load at a point, with flags and their values that replace the load's own.
-// There is none for an older folder, which did not store its load.
 func (s *Study) command(name string, at Point, flags ...string) [][]string {
-	if s.Load == nil {
-		return nil
-	}
 	at.ForecastCores = cmp.Or(at.ForecastCores, s.Parameters.ForecastCores)
 	at.Procs = 0 // only compare has the flag
 	for _, axis := range at.Axes() {
 		flags = append(flags, "--"+axis.Key, strconv.Itoa(axis.At(at)))
+	}
+	return s.withLoad(name, flags)
+}
+
+func asFlag(seconds float64) string {
+	return time.Duration(math.Round(seconds * float64(time.Second))).String()
+}
+
+// withLoad has no command for an older folder, which did not store its load.
+func (s *Study) withLoad(name string, flags []string) [][]string {
+	if s.Load == nil {
+		return nil
 	}
 	args := []string{name}
 	for _, setting := range s.Load {

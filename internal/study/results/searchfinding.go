@@ -22,8 +22,7 @@ func (s *Study) capacityDraft() draft {
 			continue
 		}
 		found = append(found, search)
-		// A disturbance can fail a run, but not pass one.
-		if failed := disturbance(search.Failures()); search.Limit == SchedulerLimit && 2*failed.disturbed > failed.of {
+		if search.Disturbed() {
 			disturbed = append(disturbed, strategy)
 		}
 	}
@@ -42,6 +41,12 @@ func (s *Study) capacityDraft() draft {
 		d.lead = "the search is inconclusive, because other processes disturbed the runs that ended it for " + words.List(disturbed)
 	}
 	return d
+}
+
+// Disturbed reports whether other processes may have ended the search. They can fail a run, but not pass one.
+func (s Search) Disturbed() bool {
+	failed := disturbance(s.Failures())
+	return s.Limit == SchedulerLimit && 2*failed.disturbed > failed.of
 }
 
 // search is the zero Search for a strategy that has none.

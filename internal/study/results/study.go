@@ -18,7 +18,7 @@ import (
 // Version is the format version of a result folder and of the object that `run --format json` prints.
 const Version = 1
 
-// Study is everything that one compare or capacity command measured.
+// Study is everything that one compare, capacity or advise command measured.
 type Study struct {
 	Version int `json:"version"`
 	// Command is the command line that made the study.
@@ -47,6 +47,8 @@ type Study struct {
 	Profiles []Profile       `json:"profiles,omitempty"`
 
 	Searches []Search `json:"searches,omitempty"`
+	// Advice is nil unless the command was advise. The baseline is then the one strategy, and no samples are kept.
+	Advice *Advice `json:"advice,omitempty"`
 }
 
 // Machine is where a study was measured.

@@ -44,7 +44,7 @@ type Cell struct {
 
 // Tables returns one table for each point of a comparison, and none for a capacity study.
 func (s *Study) Tables() []Table {
-	if len(s.Searches) > 0 || len(s.Strategies) == 0 {
+	if len(s.Searches) > 0 || s.Advice != nil || len(s.Strategies) == 0 {
 		return nil
 	}
 	var tables []Table

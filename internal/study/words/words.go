@@ -72,3 +72,11 @@ func lastBreak(line string) int {
 	}
 	return strings.LastIndexByte(line, ' ')
 }
+
+// Some is List for the first few items, and reads like "a, b and 5 more".
+func Some(items []string, most int) string {
+	if len(items) <= most+1 {
+		return List(items)
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}

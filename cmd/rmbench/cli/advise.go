@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/runner"
+	"github.com/rmbench/rmbench/internal/study/advise"
+	"github.com/rmbench/rmbench/internal/study/report"
+	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen/input"
+)
+
+type adviseFlags struct {
+	capacityFlags
+	target  int
+	confirm bool
+	format  string
+}
+
+func (s *session) adviseCommand() *cobra.Command {
+	f := adviseFlags{capacityFlags: newCapacityFlags(), format: "table"}
+	command := &cobra.Command{
+		Use:   "advise",
+		Short: "Forecast what each change to the scheduler would gain, and rank the changes",
+		Long: `Advise tries one change at a time, and ranks them by the largest cluster that is forecast to keep up: each other
+strategy; an operation twice as fast, at a flat cost, or out of its lock; preemption on another goroutine; more
+workers; more cores. It needs costs, from the scenario or from --cost-model.`,
+		Example: `  rmbench advise
+  rmbench advise --scenario steady --cost-model mine.yaml --strategy rwlock --confirm
+  rmbench advise --scenario yarn-4198 --strategy global --forecast-cores 32 --target-nodes 2700`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return s.advise(command.Context(), f) },
+	}
+	flags := command.Flags()
+	f.options.AddFlags(flags, input.Load)
+	f.addMaxLag(flags)
+	s.addVerboseFlag(flags)
+	flags.StringVar(&f.options.Strategy, "strategy", input.DefaultStrategy, "the `NAME` of the strategy to improve on")
+	flags.Var(input.Count(&f.options.ForecastCores), "forecast-cores", "the virtual cores of the forecasts (default: this process's GOMAXPROCS)")
+	flags.Var(input.Count(&f.target), "target-nodes", "go on, one change after another, until so many nodes are sustained")
+	flags.BoolVar(&f.confirm, "confirm", false, "measure the baseline and the best change for real, which takes several minutes")
+	flags.StringVar(&f.out, "out", "", "store the results and their page in a new or empty `DIR`")
+	flags.Var(input.Choice(&f.format, "table", "json"), "format", "how to print the result")
+	return command
+}
+
+func (s *session) advise(ctx context.Context, f adviseFlags) error {
+	given := f.options
+	run, err := s.resolveAdvice(&f)
+	if err != nil {
+		return err
+	}
+	study := s.newStudy(run, given)
+	study.Strategies = []string{run.Strategy.Name}
+	if f.out != "" {
+		if _, err := createFolder(f.out); err != nil {
+			return err
+		}
+	}
+	// Forecasts run in this process, and make much garbage beside a small heap.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(f.maxMemory)))
+	bar := s.newProgress(false)
+	adviser := &advise.Adviser{
+		Load: run, MaxLag: f.maxLag, Target: f.target, Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: bar.show,
+	}
+	study.Advice, err = adviser.Advise(ctx)
+	if err != nil { // half a ranking would mislead
+		bar.clear()
+		return err
+	}
+	if f.confirm {
+		err = s.confirm(ctx, f, adviser, study.Advice, bar)
+	}
+	bar.clear()
+	study.Complete = err == nil
+	return errors.Join(err, s.showAdvice(study, f), adviceFaults(study.Advice))
+}
+
+// resolveAdvice gives the forecasts the window and the bound by which capacity decides.
+func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
+	f.options.ForecastCores = cmp.Or(f.options.ForecastCores, runtime.GOMAXPROCS(0))
+	measured := f.capacityFlags
+	measured.options.ForecastCores = 0
+	run, _, err := s.resolveSearch(&measured)
+	switch {
+	case err != nil:
+		return nil, err
+	case run.CostModel() == nil:
+		return nil, input.Errorf("advise makes forecasts, in which only costs take time, and %s has none; add --cost-model yarn, or a model of your own", run.Scenario.Name)
+	case !run.HasScheduler():
+		return nil, input.Errorf("--strategy: advise needs a scheduler, and %s is the harness alone", sample.NoScheduler)
+	}
+	forecast := f.options
+	forecast.Duration = cmp.Or(measured.longWindow, measured.options.Duration)
+	f.capacityFlags = measured
+	return s.resolve(forecast)
+}
+
+// confirm searches for real. Where the machine lacks the cores, it forecasts again for those that it has.
+func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Adviser, advice *results.Advice, bar *progress) error {
+	procs, asleep := runtime.GOMAXPROCS(0), adviser.Load.Scenario.CostModel.Asleep
+	coresOf := func(change results.Change) int {
+		options, _ := advise.Apply(adviser.Load.Options, change.Flags) // they have been run
+		return options.ForecastCores
+	}
+	gains := slices.DeleteFunc(advice.With(results.Gains), func(c results.Change) bool { return c.Kind == results.MoreCores && coresOf(c) > procs })
+	for _, change := range append([]results.Change{advice.Baseline}, gains[:min(len(gains), 1)]...) {
+		if change.Limit != results.SchedulerLimit || change.Nodes == 0 {
+			continue
+		}
+		c := results.Confirmation{Forecast: change, Cores: coresOf(change)}
+		if c.Cores > procs && !asleep {
+			c.Forecast, c.Cores = adviser.Reforecast(ctx, change, procs), procs
+		}
+		flags := f.capacityFlags
+		flags.options, _ = advise.Apply(flags.options, change.Flags)
+		flags.options.ForecastCores = 0
+		study := &results.Study{Strategies: []string{flags.options.Strategy}, Parameters: results.Parameters{Seed: advice.Seeds[0]}}
+		survey := flags.survey(study, max(c.Forecast.Nodes, 1), sampler{session: s, bar: bar}, min(c.Cores, procs))
+		if err := survey.Run(ctx); err != nil {
+			return err
+		}
+		c.Measured, c.Disturbed = study.Searches[0], study.Searches[0].Disturbed()
+		c.Measured.Probes = nil
+		for _, failure := range study.Failures {
+			c.Measured.Reason = failure.Message
+		}
+		advice.Confirmed = append(advice.Confirmed, c)
+	}
+	return nil
+}
+
+// showAdvice prints the advice also when its folder cannot be written.
+func (s *session) showAdvice(study *results.Study, f adviseFlags) (err error) {
+	if f.out != "" {
+		err = study.Save(f.out)
+	}
+	saved := f.out != "" && err == nil
+	switch {
+	case f.format == "json" && saved:
+		return errors.Join(study.WriteAdvice(s.stdout), report.Write(f.out))
+	case f.format == "json":
+		return errors.Join(err, study.WriteAdvice(s.stdout))
+	case saved:
+		return s.show(study, f.out)
+	}
+	screen := s.newScreen()
+	next := report.Print(screen, study, s.verbose)
+	screen.Gap()
+	screen.Next(next...)
+	return errors.Join(err, screen.Flush())
+}
+
+// adviceFaults are the failed runs, and an invalid one that left nothing to rank.
+func adviceFaults(advice *results.Advice) error {
+	var all []error
+	for i, c := range slices.Concat([]results.Change{advice.Baseline}, advice.Changes, advice.Path) {
+		if c.Limit == results.FailureLimit || i == 0 && c.Limit == results.InvalidLimit {
+			all = append(all, fmt.Errorf("the search for %s was ended by %s", c, c.Ending()))
+		}
+	}
+	for _, c := range advice.Confirmed {
+		if c.Measured.Limit == results.FailureLimit {
+			all = append(all, fmt.Errorf("the measured search for %s was ended by %s", c.Forecast, c.Measured.Ending()))
+		}
+	}
+	return errors.Join(all...)
+}

@@ -1,0 +1,104 @@
+package advise
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rmbench/rmbench/core/cost"
+	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// Apply returns the options of a load with a change's flags. Every run is made this way, so the printed flags repeat it.
+func Apply(load input.Options, flags []string) (input.Options, error) {
+	for _, list := range []*[]string{&load.Costs, &load.CostUnder, &load.CostScale, &load.CostFlat} {
+		*list = slices.Clone(*list)
+	}
+	set := pflag.NewFlagSet("change", pflag.ContinueOnError)
+	load.AddFlags(set, input.Measured)
+	set.StringVar(&load.Strategy, "strategy", load.Strategy, "")
+	err := set.Parse(flags)
+	return load, err
+}
+
+// with appends changes to the flags of those before them. A changed cost adds to them, and any other replaces its like.
+func with(flags []string, changes ...results.Change) []string {
+	flags = slices.Clone(flags)
+	for _, change := range changes {
+		own := change.OwnFlag()
+		if i := slices.Index(flags, own[0]); i >= 0 && !strings.HasPrefix(own[0], "--cost") {
+			flags = slices.Delete(flags, i, i+2)
+		}
+		flags = append(flags, own...)
+	}
+	return flags
+}
+
+// setting is the part of a run that can be changed. A run itself is too large to keep, as it has every node.
+type setting struct {
+	strategy       locking.Strategy
+	preempts       bool
+	workers, cores int
+	costs          cost.Table
+}
+
+func settingOf(run *input.Run) *setting {
+	return &setting{run.Strategy, run.Scenario.Scheduler.Preemption != nil, run.Workers, run.Options.ForecastCores, run.Scenario.CostModel.Table}
+}
+
+// changes lists what can be changed next. The operations come last, the dearest first.
+func (e edge) changes() (all []results.Change) {
+	now := e.high.setting
+	for _, strategy := range locking.Strategies() {
+		if strategy.Name != now.strategy.Name {
+			all = append(all, results.Change{Kind: results.OtherStrategy, Strategy: strategy.Name, Flags: []string{"--strategy", strategy.Name}})
+		}
+	}
+	for _, lane := range []locking.Lane{locking.OnGoroutine, locking.OnScheduler, locking.OnDispatcher} {
+		if lane != now.strategy.PreemptOn && now.preempts {
+			all = append(all, results.Change{Kind: results.OtherLane, Flags: []string{"--preempt-on", lane.String()}})
+		}
+	}
+	if workers := min(max(2*now.workers, now.cores), scenario.MaxGoroutines); workers > now.workers {
+		all = append(all, results.Change{Kind: results.MoreWorkers, Flags: []string{"--workers", strconv.Itoa(workers)}})
+	}
+	if now.cores < input.MaxForecastCores {
+		all = append(all, coresChange(min(2*now.cores, input.MaxForecastCores)))
+	}
+	for _, op := range e.operations() {
+		name := op.String()
+		all = append(all, results.Change{Kind: results.Faster, Operation: name, Flags: []string{"--cost-scale", name + "=0.5"}})
+		flat := now.costs
+		flat[op] = flat[op].Flat()
+		if !reflect.DeepEqual(flat[op], now.costs[op]) && !flat.IsZero() { // a forecast needs some cost
+			all = append(all, results.Change{Kind: results.Flat, Operation: name, Flags: []string{"--cost-flat", name}})
+		}
+		if now.costs[op].Under != locking.NoLock {
+			all = append(all, results.Change{Kind: results.Unlock, Operation: name, Flags: []string{"--cost-under", name + "=" + locking.NoLock.String()}})
+		}
+	}
+	return all
+}
+
+func coresChange(cores int) results.Change {
+	return results.Change{Kind: results.MoreCores, Flags: []string{"--forecast-cores", strconv.Itoa(cores)}}
+}
+
+// operations are those that have a cost, by how long they held locks in the run that failed, the longest first.
+func (e edge) operations() (ops []locking.Op) {
+	for op := range locking.OpCount {
+		if !e.high.setting.costs[op].IsZero() {
+			ops = append(ops, op)
+		}
+	}
+	held := e.high.held
+	slices.SortStableFunc(ops, func(x, y locking.Op) int { return cmp.Compare(held[y.String()], held[x.String()]) })
+	return ops
+}

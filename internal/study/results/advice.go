@@ -1,0 +1,192 @@
+package results
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
+)
+
+// Advice is what each change to a scheduler is forecast to gain.
+type Advice struct {
+	// MaxLag bounds, in seconds, p99-worst-sec. A size is sustained if it is so with each of Seeds.
+	MaxLag float64  `json:"maxLag"`
+	Seeds  []uint64 `json:"seeds"`
+	// Baseline has the strategy, the size and the limit of the load as it was given.
+	Baseline Change `json:"baseline"`
+	// Changes are in order of gain. There are none unless the scheduler is what limits the baseline.
+	Changes []Change `json:"changes"`
+	// Target is the size that Path aims at, or zero. Obstacle is empty if the path reaches it.
+	Target   int      `json:"targetNodes,omitempty"`
+	Path     []Change `json:"path"`
+	Obstacle string   `json:"obstacle,omitempty"`
+	// Confirmed has real searches of the baseline, and then of the best change.
+	Confirmed []Confirmation `json:"confirmed,omitempty"`
+}
+
+// Kind is what a change changes.
+type Kind string
+
+// The kinds.
+const (
+	OtherStrategy Kind = "strategy"
+	Faster        Kind = "faster"
+	Flat          Kind = "flat"
+	Unlock        Kind = "unlock"
+	OtherLane     Kind = "lane"
+	MoreWorkers   Kind = "workers"
+	MoreCores     Kind = "cores"
+)
+
+// Effect is what a change does to the size that is sustained.
+type Effect string
+
+// The effects.
+const (
+	Gains    Effect = "gain"
+	NoGain   Effect = "none" // within the resolution, so the size before it stands for its own
+	Loses    Effect = "loss"
+	Unranked Effect = "unranked" // the scheduler did not end the search, so the size is a lower bound
+)
+
+// Change is one change, and the size that is forecast with it.
+type Change struct {
+	Kind      Kind   `json:"kind,omitempty"`
+	Strategy  string `json:"strategy,omitempty"`
+	Operation string `json:"operation,omitempty"`
+	// Nodes is the largest size that is sustained, or zero. Gain is its ratio to the baseline's.
+	Nodes  int     `json:"nodes"`
+	Gain   float64 `json:"gain,omitempty"`
+	Effect Effect  `json:"effect,omitempty"`
+	// Flags are pairs of a flag and its value. The last pair is the change itself, and the others are the steps before it.
+	Flags []string `json:"flags,omitempty"`
+	// WithNext marks a step of a path that gains only together with the next.
+	WithNext bool `json:"withNext,omitempty"`
+	// Limit and Reason say what ended the search. Bottleneck puts the scheduler's limit in a few words.
+	Limit      Limit  `json:"limit"`
+	Reason     string `json:"reason,omitempty"`
+	Bottleneck string `json:"bottleneck,omitempty"`
+}
+
+// Confirmation sets a real search beside a forecast.
+type Confirmation struct {
+	// Forecast is for Cores, which are fewer than were asked for if the machine has no more.
+	Forecast Change `json:"forecast"`
+	Cores    int    `json:"cores"`
+	// Measured is without its probes.
+	Measured  Search `json:"measured"`
+	Disturbed bool   `json:"disturbed,omitempty"`
+}
+
+// Ratio is the forecast over the middle of the measured bracket. It is zero unless both are the scheduler's limit.
+func (c Confirmation) Ratio() float64 {
+	if c.Forecast.Limit != SchedulerLimit || c.Measured.Limit != SchedulerLimit || c.Measured.Sustained == 0 {
+		return 0
+	}
+	return float64(c.Forecast.Nodes) / math.Sqrt(float64(c.Measured.Sustained)*float64(c.Measured.Failed))
+}
+
+// OwnFlag is the change's flag and value, without those of the steps before it.
+func (c Change) OwnFlag() []string { return c.Flags[max(len(c.Flags)-2, 0):] }
+
+// String reads like "lockfree" or "propose twice as fast". The baseline is its strategy.
+func (c Change) String() string {
+	_, value, _ := strings.Cut(strings.Join(c.OwnFlag(), " "), " ")
+	switch c.Kind {
+	case Faster:
+		return c.Operation + " twice as fast"
+	case Flat:
+		return c.Operation + " at a flat cost"
+	case Unlock:
+		return c.Operation + " out of its lock"
+	case OtherLane:
+		return "preemption on " + cmp.Or(map[string]string{"goroutine": "a goroutine", "scheduler": "a worker"}[value], "the "+value)
+	case MoreWorkers, MoreCores:
+		return value + " " + string(c.Kind)
+	default:
+		return c.Strategy
+	}
+}
+
+// Size reads like "3,296" or "at least 86,400".
+func (c Change) Size() string {
+	return words.When(c.Limit != SchedulerLimit && c.Nodes > 0, "at least ") + humanize.Comma(int64(c.Nodes))
+}
+
+// LimitedBy is the bottleneck, or else the limit that ended the search.
+func (c Change) LimitedBy() string { return cmp.Or(c.Bottleneck, Search{Limit: c.Limit}.EndedBy()) }
+
+// Ending says what ended the search, and why.
+func (c Change) Ending() string { return c.LimitedBy() + words.When(c.Reason != "", ": "+c.Reason) }
+
+// Percent reads like "+47%".
+func Percent(ratio float64) string {
+	return words.When(ratio >= 1, "+") + humanize.Comma(int64(math.Round(100*(ratio-1)))) + "%"
+}
+
+// With returns the changes that have an effect, the best first.
+func (a *Advice) With(effect Effect) []Change {
+	return slices.DeleteFunc(slices.Clone(a.Changes), func(c Change) bool { return c.Effect != effect })
+}
+
+// Reached is the end of the path.
+func (a *Advice) Reached() Change {
+	if len(a.Path) == 0 {
+		return a.Baseline
+	}
+	return a.Path[len(a.Path)-1]
+}
+
+// WriteAdvice writes what `advise --format json` prints.
+func (s *Study) WriteAdvice(w io.Writer) error {
+	return writeIndented(w, struct {
+		Version       int    `json:"version"`
+		Scenario      string `json:"scenario"`
+		ForecastCores int    `json:"forecastCores"`
+		*Advice
+	}{Version, s.Parameters.Scenario, s.Parameters.ForecastCores, s.Advice})
+}
+
+func writeIndented[T any](w io.Writer, value T) error {
+	indented := json.NewEncoder(w)
+	indented.SetIndent("", "  ")
+	indented.SetEscapeHTML(false)
+	return indented.Encode(value)
+}
+
+// Bottleneck names what an overloaded or late run is most blamed on, such as "propose (scheduler lock)".
+// An operation is blamed both for its own time and for the waits behind it.
+func Bottleneck(failed sample.Sample, maxLag float64) string {
+	if _, p99 := failed.Worst(); failed.Behind == "" && p99 <= maxLag { // no queue is late
+		return "skipped rounds"
+	}
+	row := NewRow(failed.Strategy, []sample.Sample{failed})
+	causes := row.Causes(row.Queue())
+	culprit := func(c Cause) string {
+		switch {
+		case c.Activity == sample.NotRunning:
+			return "waiting for a core"
+		case c.Activity == sample.Waiting:
+			return cmp.Or(c.HolderOp, "hand-overs")
+		}
+		return cmp.Or(c.Op, "the dispatcher")
+	}
+	shares := map[string]float64{}
+	for _, cause := range causes {
+		shares[culprit(cause)] += cause.Share
+	}
+	if len(causes) == 0 {
+		return WaitIn(row.Queue())
+	}
+	// Of one culprit's causes this is the first, and so the largest.
+	top := slices.MaxFunc(causes, func(a, b Cause) int { return cmp.Compare(shares[culprit(a)], shares[culprit(b)]) })
+	return culprit(top) + words.When(top.Activity == sample.Waiting, fmt.Sprintf(" (%s lock)", top.Class))
+}

@@ -1,0 +1,156 @@
+package results
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/rmbench/rmbench/internal/study/words"
+)
+
+func (s *Study) adviceDraft() draft {
+	a := s.Advice
+	base, gains := a.Baseline, a.With(Gains)
+	d := draft{Finding: Finding{Metric: Search{Vary: VaryNodes}.unit(), Outcome: Inconclusive}}
+	switch {
+	case base.Limit != SchedulerLimit:
+		d.lead = fmt.Sprintf("no change can be ranked, because the scheduler is not what limits %s", base)
+		d.qualifier = fmt.Sprintf("Its search %swas ended by %s.", words.When(base.Nodes > 0, "passed "+words.Counted(base.Nodes, "node")+" and "), base.Ending())
+		d.Next = s.repeat("run", base)
+		return d
+	case len(gains) == 0:
+		d.Outcome, d.Best = Tie, []string{base.String()}
+		d.lead = fmt.Sprintf("no single change is shown to take %s past %s", base, words.Counted(base.Nodes, "node"))
+	default:
+		d.Outcome, d.Best = Winner, []string{gains[0].String()}
+		d.lead = fmt.Sprintf("the best change is %s: from %s to %s nodes%s", gains[0], base.Size(), gains[0].Size(),
+			words.When(base.Nodes > 0, " ("+Percent(gains[0].Gain)+")"))
+	}
+	d.why = fmt.Sprintf("What limits %s now is %s.", base, base.Bottleneck)
+	d.detail("What ended the search for %s is %s.", base, base.Ending())
+	d.detail("A size must be sustained with each of %d seeds, which are the same for every change.", len(a.Seeds))
+	if a.Target > 0 {
+		d.qualifier = s.sentence(strings.Replace(d.lead, "best change", "best single change", 1))
+		d.lead = a.pathLead()
+		if a.Obstacle != "" {
+			d.why = fmt.Sprintf("In the way: %s.", a.Obstacle)
+		}
+	} else if i := slices.IndexFunc(gains, func(c Change) bool { return c.Operation != "" }); i > 0 {
+		d.qualifier = fmt.Sprintf("The best change to an operation is %s: %s nodes.", gains[i], gains[i].Size())
+	}
+	a.noteUnranked(&d.Finding)
+	s.noteConfirmations(&d.Finding)
+	d.Next = s.afterAdvice(gains)
+	return d
+}
+
+func (a *Advice) pathLead() string {
+	target, end := words.Counted(a.Target, "node"), a.Reached()
+	switch {
+	case a.Obstacle != "" && len(a.Path) == 0:
+		return fmt.Sprintf("no path takes %s to %s", a.Baseline, target)
+	case a.Obstacle != "":
+		return fmt.Sprintf("%s cannot reach %s: the path ends at %s", a.Baseline, target, end.Size())
+	case len(a.Path) == 0:
+		return fmt.Sprintf("%s already sustains %s", a.Baseline, target)
+	}
+	return fmt.Sprintf("%s reaches %s in %s, which end%s at %s", a.Baseline, target, words.Counted(len(a.Path), "step"), words.When(len(a.Path) == 1, "s"), end.Size())
+}
+
+// noteUnranked warns once for each kind of limit, with the reason of the first change that met it.
+func (a *Advice) noteUnranked(f *Finding) {
+	const mostNamed = 4
+	for left := a.With(Unranked); len(left) > 0; {
+		first := left[0]
+		var names []string
+		for _, c := range left {
+			if c.Limit == first.Limit {
+				names = append(names, c.String()+words.When(c.Nodes > 0, " (at least "+humanize.Comma(int64(c.Nodes))+" nodes)"))
+			}
+		}
+		reason, _, _ := strings.Cut(first.Ending(), "\n")
+		f.warn("Not ranked: %s. The search was ended by %s.", words.Some(names, mostNamed), reason)
+		left = slices.DeleteFunc(left, func(c Change) bool { return c.Limit == first.Limit })
+	}
+}
+
+func (s *Study) noteConfirmations(f *Finding) {
+	confirmed, wanted := s.Advice.Confirmed, s.Parameters.ForecastCores
+	if len(confirmed) > 0 && s.Machine.Procs < wanted {
+		instead := "Both sizes were forecast again for that many, so the error says nothing of " + words.Counted(wanted, "core") + "."
+		if confirmed[0].Cores == wanted {
+			instead = "The measured runs paid their CPU costs asleep, in place of the missing cores."
+		}
+		f.warn("This machine has %s, not the forecast's %d. %s", words.Counted(s.Machine.Procs, "core"), wanted, instead)
+	}
+	for _, c := range confirmed {
+		switch {
+		case c.Measured.Limit != SchedulerLimit:
+			f.warn("The measured search for %s was ended by %s.", c.Forecast, c.Measured.Ending())
+		case c.Disturbed:
+			f.warn("Other processes disturbed the runs that ended the measured search for %s. %s", c.Forecast, stopOthers)
+		}
+	}
+}
+
+func (s *Study) afterAdvice(gains []Change) [][]string {
+	a := s.Advice
+	switch {
+	case len(a.Path) > 0:
+		return s.repeat("capacity", a.Reached())
+	case len(gains) > 0 && len(a.Confirmed) == 0:
+		return append(s.repeat("capacity", gains[0]), s.repeat("advise", a.Baseline, "--confirm")...)
+	case a.Target == 0 && a.Baseline.Nodes > 0:
+		return s.repeat("advise", a.Baseline, "--target-nodes", fmt.Sprint(2*a.Baseline.Nodes))
+	}
+	return s.repeat("run", a.Baseline)
+}
+
+// repeat is a command for the study's load with a change. A changed cost adds to the load's flags, and the rest replace them.
+func (s *Study) repeat(name string, change Change, last ...string) [][]string {
+	flags := []string{"--strategy", s.Strategies[0], "--forecast-cores", fmt.Sprint(s.Parameters.ForecastCores)}
+	if name != "run" {
+		flags = append(flags, "--max-lag", asFlag(s.Advice.MaxLag))
+	}
+	var costs []string
+	for pair := range slices.Chunk(change.Flags, 2) {
+		switch i := slices.Index(flags, pair[0]); {
+		case strings.HasPrefix(pair[0], "--cost"):
+			costs = append(costs, pair...)
+		case i >= 0:
+			copy(flags[i:], pair)
+		default:
+			flags = append(flags, pair...)
+		}
+	}
+	commands := s.withLoad(name, flags)
+	for i := range commands {
+		commands[i] = slices.Concat(commands[i], costs, last)
+	}
+	return commands
+}
+
+// NoGains names in one sentence the changes that gain nothing, or is empty. It names an operation if no change to it does.
+func (a *Advice) NoGains() string {
+	var names, operations []string
+	for _, c := range a.With(NoGain) {
+		matters := func(other Change) bool { return other.Operation == c.Operation && other.Effect != NoGain }
+		switch {
+		case c.Operation == "":
+			names = append(names, c.String())
+		case !slices.ContainsFunc(a.Changes, matters) && !slices.Contains(operations, c.Operation):
+			operations = append(operations, c.Operation)
+		}
+	}
+	const mostNamed = 3
+	var parts []string
+	if len(names) > 0 {
+		parts = append(parts, words.Some(names, mostNamed))
+	}
+	if len(operations) > 0 {
+		parts = append(parts, "any change to "+words.Some(operations, mostNamed))
+	}
+	return words.When(len(parts) > 0, "No gain: "+strings.Join(parts, "; ")+".")
+}
