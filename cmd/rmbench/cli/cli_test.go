@@ -70,6 +70,10 @@ func writeFile(t *testing.T, name, content string) string {
 func TestBadInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for line, want := range map[string]string{
+		"advise --scenario steady":                            "--cost-model yarn",
+		"advise --strategy no-scheduler":                      "needs a scheduler",
+		"advise --scenario burst --cost grant=1us":            "closed-loop",
+		"advise --target-nodes 0":                             "--target-nodes",
 		"comprae":                                             "compare",
 		"list stedy":                                          "steady",
 		"run extra":                                           "extra",

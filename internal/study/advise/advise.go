@@ -55,6 +55,8 @@ func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 			advice.Changes = append(advice.Changes, o.Change)
 		}
 		a.findPath(ctx, advice, ranked)
+	} else if advice.Baseline.Nodes < a.Target {
+		advice.Obstacle = advice.Baseline.Ending()
 	}
 	return advice, ctx.Err()
 }

@@ -234,7 +234,7 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 
 	a, b := survey.Study.Searches[0], survey.Study.Searches[1]
 	assert.Equal(t, "4,968 to 5,077 nodes", a.Bracket())
-	assert.Len(t, machines["a"].runs, 9, "no repeat, no noise floor and no run for profiles")
+	assert.Len(t, machines["a"].runs, 14, "a second seed where the first passed, no noise floor and no run for profiles")
 	assert.Equal(t, results.MemoryLimit, b.Limit)
 	assert.NotContains(t, b.Probes[0].Sample.Metrics, sample.PeakRSS)
 	assert.Equal(t, map[string]int{"profiles/a": 4968, "profiles/b": b.Sustained}, written)
@@ -253,4 +253,21 @@ func TestAForecastResolvesToThreePercent(t *testing.T) {
 		assert.Greater(t, search.Failed, m.capacity)
 		assert.LessOrEqual(t, float64(search.Failed), 1.03*float64(search.Sustained))
 	})
+}
+
+func TestAForecastMustLastTheLongWindowWithBothSeeds(t *testing.T) {
+	for weaker := range uint64(2) {
+		survey := newMachine(unbounded).survey()
+		survey.Study.Parameters.ForecastCores, survey.LongWindow = 8, time.Minute
+		survey.WriteLag = func(string, sample.Sample) error { return nil }
+		survey.Sample = func(ctx context.Context, run Run) (sample.Sample, error) {
+			assert.Equal(t, time.Minute, run.Window)
+			if run.Seed == weaker {
+				return newMachine(3000).sample(ctx, run)
+			}
+			return newMachine(5000).sample(ctx, run)
+		}
+		require.NoError(t, survey.Run(t.Context()))
+		assert.InEpsilon(t, 3000, survey.Study.Searches[0].Sustained, 0.03)
+	}
 }

@@ -28,7 +28,7 @@ func adviceSummary(advice *results.Advice) grid {
 				g.Rows[i+1][2].Text = "with next"
 			}
 		}
-		g.Caption = words.Sentences("Each step keeps the flags of those before it.", limitMeaning)
+		g.Caption = words.Sentences("Each step keeps the flags of those before it, and its gain is over the first row.", limitMeaning)
 		return g
 	}
 	gains := advice.With(results.Gains)

@@ -79,18 +79,22 @@ func printed(t *testing.T, study *results.Study, verbose bool) string {
 	return out.String()
 }
 
+func assertGolden(t *testing.T, name string, study *results.Study) {
+	study.Load = []string{"--scenario=preemption-storm"}
+	got, golden := printed(t, study, false), filepath.Join("testdata", name+".txt")
+	if *update {
+		require.NoError(t, os.WriteFile(golden, []byte(got), 0o600))
+	}
+	want, err := os.ReadFile(golden)
+	require.NoError(t, err)
+	assert.Equal(t, string(want), got)
+	assert.Less(t, strings.Count(got, "\n"), 35, "with room for the report's path")
+}
+
 func TestEachOutcomeAsItIsPrinted(t *testing.T) {
 	for name, study := range outcomes() {
 		t.Run(name, func(t *testing.T) {
-			study.Load = []string{"--scenario=preemption-storm"}
-			got, golden := printed(t, study, false), filepath.Join("testdata", name+".txt")
-			if *update {
-				require.NoError(t, os.WriteFile(golden, []byte(got), 0o600))
-			}
-			want, err := os.ReadFile(golden)
-			require.NoError(t, err)
-			assert.Equal(t, string(want), got)
-			assert.Less(t, strings.Count(got, "\n"), 35, "with room for the report's path")
+			assertGolden(t, name, study)
 			assert.Contains(t, printed(t, study, true), "Why it waited")
 		})
 	}

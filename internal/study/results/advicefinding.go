@@ -14,6 +14,7 @@ func (s *Study) adviceDraft() draft {
 	a := s.Advice
 	base, gains := a.Baseline, a.With(Gains)
 	d := draft{Finding: Finding{Metric: Search{Vary: VaryNodes}.unit(), Outcome: Inconclusive}}
+	d.detail("A size must be sustained with each of %d seeds, which are the same for every change.", len(a.Seeds))
 	switch {
 	case base.Limit != SchedulerLimit:
 		d.lead = fmt.Sprintf("no change can be ranked, because the scheduler is not what limits %s", base)
@@ -22,7 +23,7 @@ func (s *Study) adviceDraft() draft {
 		return d
 	case len(gains) == 0:
 		d.Outcome, d.Best = Tie, []string{base.String()}
-		d.lead = fmt.Sprintf("no single change is shown to take %s past %s", base, words.Counted(base.Nodes, "node"))
+		d.lead = fmt.Sprintf("no single change%s takes %s past %s", words.When(len(a.With(Unranked)) > 0, " that can be ranked"), base, words.Counted(base.Nodes, "node"))
 	default:
 		d.Outcome, d.Best = Winner, []string{gains[0].String()}
 		d.lead = fmt.Sprintf("the best change is %s: from %s to %s nodes%s", gains[0], base.Size(), gains[0].Size(),
@@ -30,15 +31,17 @@ func (s *Study) adviceDraft() draft {
 	}
 	d.why = fmt.Sprintf("What limits %s now is %s.", base, base.Bottleneck)
 	d.detail("What ended the search for %s is %s.", base, base.Ending())
-	d.detail("A size must be sustained with each of %d seeds, which are the same for every change.", len(a.Seeds))
 	if a.Target > 0 {
 		d.qualifier = s.sentence(strings.Replace(d.lead, "best change", "best single change", 1))
 		d.lead = a.pathLead()
 		if a.Obstacle != "" {
 			d.why = fmt.Sprintf("In the way: %s.", a.Obstacle)
 		}
-	} else if i := slices.IndexFunc(gains, func(c Change) bool { return c.Operation != "" }); i > 0 {
-		d.qualifier = fmt.Sprintf("The best change to an operation is %s: %s nodes.", gains[i], gains[i].Size())
+	} else {
+		d.qualifier = otherWay(gains)
+		if i := slices.IndexFunc(a.Changes, func(c Change) bool { return c.Nodes > base.Nodes }); i >= 0 && a.Changes[i].Effect == Unranked {
+			d.qualifier = fmt.Sprintf("With %s it sustains %s, but %s ended that search.", a.Changes[i], a.Changes[i].Size(), a.Changes[i].LimitedBy())
+		}
 	}
 	a.noteUnranked(&d.Finding)
 	s.noteConfirmations(&d.Finding)
@@ -46,17 +49,30 @@ func (s *Study) adviceDraft() draft {
 	return d
 }
 
+// otherWay names the best change to an operation if the best of all is to none, and the other way round.
+func otherWay(gains []Change) string {
+	for _, c := range gains {
+		switch {
+		case c.Operation != "" && gains[0].Operation == "":
+			return fmt.Sprintf("The best change to an operation is %s, with %s nodes.", c, c.Size())
+		case c.Operation == "" && gains[0].Operation != "":
+			return fmt.Sprintf("The best that leaves the operations as they are is %s, with %s nodes.", c, c.Size())
+		}
+	}
+	return ""
+}
+
 func (a *Advice) pathLead() string {
 	target, end := words.Counted(a.Target, "node"), a.Reached()
 	switch {
 	case a.Obstacle != "" && len(a.Path) == 0:
-		return fmt.Sprintf("no path takes %s to %s", a.Baseline, target)
+		return fmt.Sprintf("%s does not reach %s, and there is no path", a.Baseline, target)
 	case a.Obstacle != "":
-		return fmt.Sprintf("%s cannot reach %s: the path ends at %s", a.Baseline, target, end.Size())
+		return fmt.Sprintf("%s does not reach %s: the path ends at %s", a.Baseline, target, end.Size())
 	case len(a.Path) == 0:
 		return fmt.Sprintf("%s already sustains %s", a.Baseline, target)
 	}
-	return fmt.Sprintf("%s reaches %s in %s, which end%s at %s", a.Baseline, target, words.Counted(len(a.Path), "step"), words.When(len(a.Path) == 1, "s"), end.Size())
+	return fmt.Sprintf("%s reaches %s in %s", a.Baseline, target, words.Counted(len(a.Path), "step"))
 }
 
 // noteUnranked warns once for each kind of limit, with the reason of the first change that met it.
@@ -102,6 +118,8 @@ func (s *Study) afterAdvice(gains []Change) [][]string {
 		return s.repeat("capacity", a.Reached())
 	case len(gains) > 0 && len(a.Confirmed) == 0:
 		return append(s.repeat("capacity", gains[0]), s.repeat("advise", a.Baseline, "--confirm")...)
+	case len(gains) > 0 && a.Target > 0:
+		return s.repeat("capacity", gains[0])
 	case a.Target == 0 && a.Baseline.Nodes > 0:
 		return s.repeat("advise", a.Baseline, "--target-nodes", fmt.Sprint(2*a.Baseline.Nodes))
 	}
@@ -134,23 +152,22 @@ func (s *Study) repeat(name string, change Change, last ...string) [][]string {
 
 // NoGains names in one sentence the changes that gain nothing, or is empty. It names an operation if no change to it does.
 func (a *Advice) NoGains() string {
-	var names, operations []string
+	var strategies, settings, operations []string
 	for _, c := range a.With(NoGain) {
 		matters := func(other Change) bool { return other.Operation == c.Operation && other.Effect != NoGain }
 		switch {
+		case c.Kind == OtherStrategy:
+			strategies = append(strategies, c.Strategy)
 		case c.Operation == "":
-			names = append(names, c.String())
+			settings = append(settings, c.String())
 		case !slices.ContainsFunc(a.Changes, matters) && !slices.Contains(operations, c.Operation):
 			operations = append(operations, c.Operation)
 		}
 	}
-	const mostNamed = 3
-	var parts []string
-	if len(names) > 0 {
-		parts = append(parts, words.Some(names, mostNamed))
+	if lanes := slices.DeleteFunc(a.With(NoGain), func(c Change) bool { return c.Kind != OtherLane }); len(lanes) == 2 { // they are listed first
+		settings = slices.Replace(settings, 0, 2, "moving preemption")
 	}
-	if len(operations) > 0 {
-		parts = append(parts, "any change to "+words.Some(operations, mostNamed))
-	}
+	parts := []string{words.Some(strategies, 2), strings.Join(settings, ", "), words.When(len(operations) > 0, "any change to "+words.Some(operations, 4))}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	return words.When(len(parts) > 0, "No gain: "+strings.Join(parts, "; ")+".")
 }

@@ -1,0 +1,249 @@
+package advise
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/runner"
+	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/locking"
+	_ "github.com/rmbench/rmbench/strategies"
+)
+
+const everything = "testdata/everything.yaml"
+
+func newAdviser(t *testing.T, load input.Options) *Adviser {
+	load.Scenario, load.ForecastCores = everything, 4
+	run, err := loadgen.Resolve(load)
+	require.NoError(t, err)
+	return &Adviser{Load: run, MaxLag: run.Scenario.MaxLag, Forecast: runner.Measure, Parallel: 2, Progress: func(int, int, string) {}}
+}
+
+// invented is a scheduler whose capacity is a formula. Each of three operations costs a millisecond.
+type invented struct {
+	capacity func(run *input.Run) float64
+	// spoil may change a sample, or fail its run.
+	spoil func(run *input.Run, s *sample.Sample) error
+	runs  atomic.Int64
+}
+
+func (i *invented) adviser(t *testing.T, target int) *Adviser {
+	a := newAdviser(t, input.Options{Nodes: 200, Costs: []string{"propose=1ms", "grant=1ms", "kill=1ms"}})
+	a.Target = target
+	a.Forecast = func(ctx context.Context, run *input.Run) (sample.Sample, error) {
+		i.runs.Add(1)
+		lag := a.MaxLag.Seconds() * float64(run.Nodes()) / i.capacity(run)
+		s := sample.Sample{Verdict: sample.Sustained, Metrics: map[sample.Unit]float64{sample.P99SchedLag: lag}}
+		s.SchedulerLag = sample.Blame{Total: 1, Parts: []sample.Part{{Cause: sample.Cause{Activity: sample.Waiting, Class: "queue", HolderOp: "grant"}, Lag: 1}}}
+		s.Derive()
+		if i.spoil != nil {
+			err := i.spoil(run, &s)
+			return s, err
+		}
+		return s, ctx.Err()
+	}
+	return a
+}
+
+func (i *invented) advise(t *testing.T, target int) *results.Advice {
+	advice, err := i.adviser(t, target).Advise(t.Context())
+	require.NoError(t, err)
+	return advice
+}
+
+// speed is 1 for an operation of an invented scheduler that has not been changed.
+func speed(run *input.Run, op locking.Op) float64 {
+	return float64(time.Millisecond) / float64(run.Scenario.CostModel.Table[op].CPU)
+}
+
+func names(changes []results.Change) (all []string) {
+	for _, c := range changes {
+		all = append(all, c.String())
+	}
+	return all
+}
+
+func TestChangesAreRankedByWhatTheyGain(t *testing.T) {
+	factors := map[string]float64{"lockfree": 3, "rwlock": 1.1, "fair": 1.029, "combining": 0.5}
+	scheduler := invented{capacity: func(run *input.Run) float64 {
+		capacity := 300 * speed(run, locking.OpPropose)
+		if factor, ok := factors[run.Strategy.Name]; ok {
+			return factor * capacity
+		}
+		return capacity
+	}}
+	advice := scheduler.advise(t, 0)
+
+	assert.InEpsilon(t, 300, advice.Baseline.Nodes, 0.03)
+	assert.Equal(t, "grant (queue lock)", advice.Baseline.Bottleneck)
+	gains := advice.With(results.Gains)
+	require.Equal(t, []string{"lockfree", "propose twice as fast", "rwlock"}, names(gains), "a gain under the resolution is not ranked")
+	for i, want := range []float64{3, 2, 1.1} {
+		assert.InEpsilon(t, want, gains[i].Gain, 0.03)
+	}
+	assert.Equal(t, []string{"--cost-scale", "propose=0.5"}, gains[1].Flags)
+	last := advice.Changes[len(advice.Changes)-1]
+	assert.Equal(t, results.Loses, last.Effect)
+	assert.InEpsilon(t, 150, last.Nodes, 0.03)
+	assert.Subset(t, names(advice.With(results.NoGain)), []string{"fair", "kill out of its lock", "preemption on a goroutine", "4 workers", "8 cores"})
+	assert.Less(t, scheduler.runs.Load(), int64(4*len(advice.Changes)), "a change that gains nothing is not searched")
+	assert.Equal(t, advice, scheduler.advise(t, 0))
+}
+
+func TestAGainMustHoldWithBothSeeds(t *testing.T) {
+	for lucky := uint64(1); lucky <= 2; lucky++ {
+		scheduler := invented{capacity: func(run *input.Run) float64 {
+			if run.Strategy.Name == "rwlock" && run.Scenario.Seed == lucky {
+				return 600
+			}
+			return 300
+		}}
+		assert.Empty(t, scheduler.advise(t, 0).With(results.Gains))
+	}
+}
+
+func TestASearchThatTheSchedulerDidNotEndIsNotRanked(t *testing.T) {
+	scheduler := invented{
+		capacity: func(run *input.Run) float64 {
+			if run.Strategy.Name == "lockfree" || run.Strategy.Name == "striped" {
+				return 10 * MostNodes
+			}
+			return 300
+		},
+		spoil: func(run *input.Run, s *sample.Sample) error {
+			switch name := run.Strategy.Name; {
+			case name == "rwlock", name == "lockfree" && run.Nodes() > 1000:
+				s.Verdict, s.Reason = sample.Invalid, "no container was granted"
+			case name == "striped" && run.Nodes() > 1000:
+				return errors.New("the audit failed")
+			}
+			return nil
+		},
+	}
+	advice := scheduler.advise(t, 0)
+	assert.Empty(t, advice.With(results.Gains))
+	unranked := advice.With(results.Unranked)
+	require.Equal(t, []string{"lockfree", "rwlock", "striped"}, names(unranked))
+	assert.InEpsilon(t, 1000, unranked[0].Nodes, 0.03)
+	assert.Equal(t, results.InvalidLimit, unranked[1].Limit)
+	assert.Contains(t, unranked[2].Ending(), "the audit failed")
+	assert.Zero(t, unranked[2].Nodes, "what is wrong gets no number")
+
+	scheduler.spoil = func(_ *input.Run, s *sample.Sample) error {
+		s.Verdict = sample.Invalid
+		return nil
+	}
+	advice = scheduler.advise(t, 400)
+	assert.Equal(t, results.InvalidLimit, advice.Baseline.Limit)
+	assert.Empty(t, advice.Changes)
+	assert.NotEmpty(t, advice.Obstacle)
+}
+
+func TestThePathFindsChangesThatGainOnlyTogether(t *testing.T) {
+	for want, capacity := range map[string]func(*input.Run) float64{
+		"propose twice as fast, kill twice as fast": func(run *input.Run) float64 {
+			return 300 * min(speed(run, locking.OpPropose), speed(run, locking.OpKill))
+		},
+		"striped, 4 workers": func(run *input.Run) float64 {
+			if run.Strategy.Name == "striped" {
+				return 300 * float64(run.Workers)
+			}
+			return 300
+		},
+	} {
+		advice := (&invented{capacity: capacity}).advise(t, 550)
+		assert.Empty(t, advice.With(results.Gains))
+		require.Equal(t, want, strings.Join(names(advice.Path), ", "))
+		first, second := advice.Path[0], advice.Path[1]
+		assert.True(t, first.WithNext)
+		assert.Equal(t, advice.Baseline.Nodes, first.Nodes)
+		assert.GreaterOrEqual(t, second.Nodes, 550)
+		assert.Equal(t, first.Flags, second.Flags[:2])
+		assert.Empty(t, advice.Obstacle)
+	}
+}
+
+func TestThePathTakesTheBestStepUntilSomethingStandsInTheWay(t *testing.T) {
+	scheduler := invented{capacity: func(run *input.Run) float64 {
+		capacity := 100 * min(speed(run, locking.OpPropose), 4)
+		if run.Strategy.Name == "lockfree" {
+			return 1.5 * capacity
+		}
+		return capacity
+	}}
+	steps := []string{"propose twice as fast", "propose twice as fast", "lockfree"}
+	advice := scheduler.advise(t, 599)
+	assert.Equal(t, steps, names(advice.Path))
+	assert.Empty(t, advice.Obstacle, "a target just under the limit is reached")
+
+	advice = scheduler.advise(t, 2000)
+	assert.Equal(t, steps, names(advice.Path))
+	assert.Regexp(t, `^grant \(queue lock\).*even with every change`, advice.Obstacle)
+
+	assert.Empty(t, scheduler.advise(t, 50).Path)
+	assert.Equal(t, tooLarge, scheduler.advise(t, 2*MostNodes).Obstacle)
+}
+
+func TestAnInterruptionStartsNoMoreRuns(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	scheduler := invented{capacity: func(run *input.Run) float64 {
+		if run.Strategy.Name != "global" {
+			cancel()
+		}
+		return 300
+	}}
+	_, err := scheduler.adviser(t, 5000).Advise(ctx)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Less(t, scheduler.runs.Load(), int64(20))
+}
+
+// These are real forecasts. The operation's cost is set so that it takes half of the window.
+func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
+	var light []string
+	for op := range locking.OpCount {
+		light = append(light, op.String()+"=100us")
+	}
+	for op := range locking.OpCount {
+		t.Run(op.String(), func(t *testing.T) {
+			t.Parallel()
+			costing := func(each time.Duration) *Adviser {
+				return newAdviser(t, input.Options{Costs: append(slices.Clone(light), fmt.Sprintf("%s={each: %v}", op, each))})
+			}
+			const probe = 20 * time.Microsecond
+			forecast, err := runner.Measure(t.Context(), costing(probe).Load)
+			require.NoError(t, err)
+			held := 0.0
+			for _, lock := range forecast.Locks {
+				if lock.Op == op.String() && lock.Class == "scheduler" {
+					held += lock.Hold
+				}
+			}
+			require.Positive(t, held, "the load must have the operation")
+
+			adviser := costing(time.Duration(float64(probe) * 0.5 / held))
+			adviser.Forecast = func(ctx context.Context, run *input.Run) (sample.Sample, error) {
+				if run.Strategy.Name != input.DefaultStrategy {
+					return sample.Sample{}, errors.New("left out, to keep the test short")
+				}
+				return runner.Measure(ctx, run)
+			}
+			advice, err := adviser.Advise(t.Context())
+			require.NoError(t, err)
+			gains := slices.DeleteFunc(advice.With(results.Gains), func(c results.Change) bool { return c.Operation == "" })
+			require.NotEmpty(t, gains, "%+v", advice.Baseline)
+			assert.Equal(t, op.String(), gains[0].Operation)
+		})
+	}
+}
