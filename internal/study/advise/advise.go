@@ -50,6 +50,7 @@ func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 		Baseline: a.describe(results.Change{Strategy: a.Load.Strategy.Name}, a.baseline),
 	}
 	if advice.Baseline.Limit == results.SchedulerLimit {
+		a.baseline = a.withNoise(ctx, a.baseline)
 		ranked := a.rank(ctx)
 		for _, o := range ranked {
 			advice.Changes = append(advice.Changes, o.Change)

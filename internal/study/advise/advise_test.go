@@ -114,6 +114,19 @@ func TestAGainMustHoldWithBothSeeds(t *testing.T) {
 	}
 }
 
+func TestASizeThatPassesByLuckIsNoGain(t *testing.T) {
+	advice := (&invented{capacity: func(*input.Run) float64 { return 300 }}).advise(t, 0)
+	sizes := ladder(200, 0)
+	lucky := sizes[slices.Index(sizes, advice.Baseline.Nodes)+2]
+	scheduler := invented{capacity: func(run *input.Run) float64 {
+		if run.Nodes() == lucky {
+			return 400
+		}
+		return 300
+	}}
+	assert.Empty(t, names(scheduler.advise(t, 0).With(results.Gains)))
+}
+
 func TestASearchThatTheSchedulerDidNotEndIsNotRanked(t *testing.T) {
 	scheduler := invented{
 		capacity: func(run *input.Run) float64 {

@@ -36,6 +36,7 @@ func (a *Adviser) findPath(ctx context.Context, advice *results.Advice, ranked [
 		a.Progress(a.nodes(at), a.Target, fmt.Sprintf("nodes, step %d", len(advice.Path)+1))
 		changes := slices.DeleteFunc(at.changes(), func(c results.Change) bool { return repeats(advice.Path, c) >= mostRepeats })
 		if len(advice.Path) > 0 {
+			at = a.withNoise(ctx, at)
 			best = a.bestOf(ctx, at, changes)
 		}
 		var steps []outcome
@@ -63,7 +64,7 @@ func (a *Adviser) nextSteps(ctx context.Context, from edge, best outcome, change
 	if gains && (best.Nodes >= a.Target || best.edge.low.rung >= from.low.rung+smallGain) {
 		return []outcome{best}, ""
 	}
-	aim := from.low.rung + smallGain
+	aim := max(from.low.rung+smallGain, from.gainRung())
 	set, _ := a.together(ctx, from, changes, aim)
 	switch {
 	case gains && len(set) != 2:

@@ -65,13 +65,29 @@ type edge struct {
 	flags     []string
 	seeds     seeds
 	low, high trial
+	// noise is how many rungs further the sizes on either side of the edge pass or fail by chance.
+	noise int
 }
 
 // gainRung is the first that shows a gain of the whole resolution: the true edge may lie just under the rung above low.
-func (e edge) gainRung() int { return e.low.rung + 2 }
+func (e edge) gainRung() int { return e.low.rung + 2 + e.noise }
 
 // lossRung is the last that a change must sustain to count as no loss.
-func (e edge) lossRung() int { return e.low.rung - 2 }
+func (e edge) lossRung() int { return e.low.rung - 2 - e.noise }
+
+// withNoise runs the unchanged scheduler where changes will be tried. Each size is another draw of the load, so one
+// above the edge may pass by luck, and every change would seem to gain. The margin grows until that is over.
+func (a *Adviser) withNoise(ctx context.Context, e edge) edge {
+	const mostNoise = 6
+	passes := func(rung int) bool { return rung < 0 || a.try(ctx, e.flags, rung, e.seeds[0]).passed() }
+	for e.noise = 0; e.noise < mostNoise; e.noise++ {
+		passed := inParallel([]int{e.lossRung(), e.gainRung(), e.gainRung() + 1}, passes)
+		if passed[0] && !passed[1] && !passed[2] {
+			break
+		}
+	}
+	return e
+}
 
 // after is the edge with more changes, as long as nothing is known of them.
 func (e edge) after(changes ...results.Change) edge {

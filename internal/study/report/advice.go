@@ -132,7 +132,7 @@ func changeBars(title string, baseline results.Change, changes []results.Change,
 		if hex, ok := effectColors[change.Effect]; ok {
 			look = rgb(hex)
 		}
-		c.rows = append(c.rows, change.String())
+		c.rows = append(c.rows, change.String()+": "+change.Size())
 		c.marks = append(c.marks, bar(row, 0, float64(change.Nodes), look, 1))
 	}
 	rule := mark{points: segment(float64(line), -0.5, float64(line), float64(len(c.rows))-0.5), line: style{color: ink, Stroke: "dashed"}.line()}

@@ -171,13 +171,14 @@ func Bottleneck(failed sample.Sample, maxLag float64) string {
 	row := NewRow(failed.Strategy, []sample.Sample{failed})
 	causes := row.Causes(row.Queue())
 	culprit := func(c Cause) string {
-		switch {
-		case c.Activity == sample.NotRunning:
+		switch c.Activity {
+		case sample.NotRunning:
 			return "waiting for a core"
-		case c.Activity == sample.Waiting:
+		case sample.Waiting:
 			return cmp.Or(c.HolderOp, "hand-overs")
+		default:
+			return cmp.Or(c.Op, "the dispatcher")
 		}
-		return cmp.Or(c.Op, "the dispatcher")
 	}
 	shares := map[string]float64{}
 	for _, cause := range causes {

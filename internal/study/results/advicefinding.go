@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/rmbench/rmbench/internal/study/words"
+	"github.com/rmbench/rmbench/locking"
 )
 
 func (s *Study) adviceDraft() draft {
@@ -29,7 +30,7 @@ func (s *Study) adviceDraft() draft {
 		d.lead = fmt.Sprintf("the best change is %s: from %s to %s nodes%s", gains[0], base.Size(), gains[0].Size(),
 			words.When(base.Nodes > 0, " ("+Percent(gains[0].Gain)+")"))
 	}
-	d.why = fmt.Sprintf("What limits %s now is %s.", base, base.Bottleneck)
+	d.why = fmt.Sprintf("What limits %s now is %s.", base, inWords(base.Bottleneck))
 	d.detail("What ended the search for %s is %s.", base, base.Ending())
 	if a.Target > 0 {
 		d.qualifier = s.sentence(strings.Replace(d.lead, "best change", "best single change", 1))
@@ -47,6 +48,16 @@ func (s *Study) adviceDraft() draft {
 	s.noteConfirmations(&d.Finding)
 	d.Next = s.afterAdvice(gains)
 	return d
+}
+
+// inWords says what a bottleneck's operation is, since a newcomer does not know its name.
+func inWords(bottleneck string) string {
+	name, _, _ := strings.Cut(bottleneck, " ")
+	op, err := locking.OpNamed(name)
+	if err != nil {
+		return bottleneck
+	}
+	return op.Info().Holder + ": " + bottleneck
 }
 
 // otherWay names the best change to an operation if the best of all is to none, and the other way round.
