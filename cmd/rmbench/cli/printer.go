@@ -39,11 +39,6 @@ func printable(r rune) rune {
 
 func (p *printer) linef(format string, args ...any) { p.row(fmt.Sprintf(format, args...)) }
 
-func (p *printer) section(cells ...string) {
-	p.row()
-	p.row(cells...)
-}
-
 func (p *printer) flush() error {
 	aligned := tabwriter.NewWriter(p.out, 0, 0, 2, ' ', 0)
 	if _, err := io.WriteString(aligned, p.text.String()); err != nil {

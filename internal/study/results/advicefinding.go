@@ -52,12 +52,12 @@ func (s *Study) adviceDraft() draft {
 
 // inWords says what a bottleneck's operation is, since a newcomer does not know its name.
 func inWords(bottleneck string) string {
-	name, _, _ := strings.Cut(bottleneck, " ")
+	name, lock, waited := strings.Cut(strings.TrimSuffix(bottleneck, ")"), " (")
 	op, err := locking.OpNamed(name)
 	if err != nil {
 		return bottleneck
 	}
-	return op.Info().Holder + ": " + bottleneck
+	return op.Info().Holder + words.When(waited, ", which holds the "+lock)
 }
 
 // otherWay names the best change to an operation if the best of all is to none, and the other way round.
