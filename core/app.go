@@ -20,6 +20,8 @@ type Submission struct {
 	Reservation plan.ID
 	// Master, when it is not zero, is asked for at once and placed before any other container.
 	Master resource.Amount
+	// Gang says that it can do no work until all its asks are met, so preemption makes room for all or for none.
+	Gang bool
 }
 
 // Notice tells an application what became of a container: it was Granted,
@@ -66,6 +68,7 @@ type app struct {
 	serial     int64
 	owner      string
 	masterSize resource.Amount
+	gang       *gang // nil unless it is one
 }
 
 // Submit adds an application. An error says why its queue refused it.
@@ -82,6 +85,9 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	}
 	lock := s.kit.LockFor(locking.Object{Class: locking.Application, ID: uint64(sub.ID)})
 	app := &app{lock: lock, id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
+	if sub.Gang {
+		app.gang = new(gang)
+	}
 
 	s.enter(a, locking.OpSubmit)
 	leaf.membership.Write(a)

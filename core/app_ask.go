@@ -77,16 +77,7 @@ func (s *Scheduler) Withdraw(a *kit.Actor, id AppID) error {
 	if a.MustDelegate() {
 		return kit.Delegated(a, locking.OpWithdraw, func() error { return s.Withdraw(a, id) })
 	}
-	return s.call(a, locking.OpWithdraw, id, func(app *app) {
-		for k := app.newestAsk; k != nil; {
-			older := k.older
-			if !k.Master {
-				s.addObjectCost(a, locking.OpWithdraw, 1)
-				s.withdraw(a, k)
-			}
-			k = older
-		}
-	})
+	return s.call(a, locking.OpWithdraw, id, func(app *app) { s.withdrawAll(a, app) })
 }
 
 // The rest of this file needs the application's lock, and no node's.
@@ -126,6 +117,7 @@ func (s *Scheduler) list(a *kit.Actor, app *app, k *ask) {
 	k.Size, k.Strict = s.counted(k.Size), k.Strict && len(k.Hosts) > 0 && !k.Master
 	app.asked++
 	app.requests++
+	s.countGangAsk(app, 1)
 	k.app, k.serial, k.pending, k.older = app, app.asked, k.Count, app.newestAsk
 	if k.older != nil {
 		k.older.newer = k
@@ -142,6 +134,20 @@ func (s *Scheduler) list(a *kit.Actor, app *app, k *ask) {
 		k.slot = app.asks.Add(kit.Guarded, k)
 		k.slot.Set(kit.Guarded, k.demand())
 		s.index(k)
+	}
+}
+
+func (s *Scheduler) withdrawAll(a *kit.Actor, app *app) {
+	for k := app.newestAsk; k != nil; {
+		older := k.older
+		if !k.Master {
+			s.addObjectCost(a, locking.OpWithdraw, 1)
+			s.withdraw(a, k)
+		}
+		k = older
+	}
+	if app.gang != nil {
+		app.gang.killedFor.Store(false)
 	}
 }
 
@@ -192,6 +198,7 @@ func (s *Scheduler) unlist(k *ask) {
 	}
 	k.older, k.newer = nil, nil
 	app.requests--
+	s.countGangAsk(app, -1)
 	switch {
 	case k.Master:
 		app.master = nil

@@ -92,6 +92,8 @@ func (o *offer) fillHolds(reply *Reply) (open bool) {
 		switch {
 		case size.Fits(o.free):
 			switch {
+			case h.waitsForMaster(o.a):
+				open = false
 			case (h.claim || o.maximumsAllow(h.ask)) && o.commit(proposal{ask: h.ask, fills: h}, reply):
 			case !h.claim && h.isAwaited(): // victims elsewhere have yet to make room under a maximum
 				open = false
@@ -112,7 +114,7 @@ func (o *offer) fillHolds(reply *Reply) (open bool) {
 // givesWay reports whether a hold beyond its leaf's guarantee keeps free room from an ask within its own. If so the
 // rest of the heartbeat serves only such asks. Where preemption is on, its rounds settle this instead.
 func (o *offer) givesWay(h *hold) bool {
-	if policy := o.s.config.Preemption; policy != nil && !policy.ObserveOnly {
+	if o.s.preempts() {
 		return false
 	}
 	leaf := h.ask.app.leaf.Load()

@@ -42,6 +42,7 @@ const (
 func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []Order {
 	policy, sc := *s.config.Preemption, &s.scan
 	sc.reset(now)
+	defer s.rounds.Store(sc.round)
 
 	s.enter(a, locking.OpScan)
 	s.addCost(a, locking.OpScan, 0)
@@ -60,7 +61,7 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 	}
 	needed := !take.IsZero() || sc.overHolds && sc.anyStarved()
 	waiting := sc.timeLeaves(s.config.patience())
-	if policy.ObserveOnly || !needed && !waiting && len(sc.marked) == 0 {
+	if policy.ObserveOnly || !needed && !waiting && !sc.mayServeAnyGang() && len(sc.marked) == 0 {
 		sc.overdue.forget()
 		return orders
 	}
@@ -74,7 +75,9 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 	sc.findOverdue(s.config.patience())
 	s.scanHosts(a, needed)
 	s.scanAwaited(a)
-	if needed || len(sc.Overdue) > 0 {
+	if len(sc.Gangs) > 0 {
+		s.scanCluster(a, resource.Unlimited) // the room that it counts on must be the same from round to round
+	} else if needed || len(sc.Overdue) > 0 {
 		s.scanCluster(a, take.Times(choiceFactor))
 	}
 	// Last, or another request would be given the free room beside a mark, and the mark withdrawn and made again for ever.
@@ -90,6 +93,7 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 
 func (sc *scan) reset(now time.Duration) {
 	sc.round++
+	sc.Gangs = sc.Gangs[:0]
 	sc.Now, sc.offered, sc.overHolds, sc.Overdue = now, resource.Amount{}, false, sc.Overdue[:0]
 	sc.Queues, sc.Requests, sc.Nodes, sc.Containers = sc.Queues[:0], sc.Requests[:0], sc.Nodes[:0], sc.Containers[:0]
 	sc.queues, sc.asks, sc.nodes, sc.containers, sc.marked = sc.queues[:0], sc.asks[:0], sc.nodes[:0], sc.containers[:0], sc.marked[:0]
@@ -184,10 +188,10 @@ func (s *Scheduler) scanNode(a *kit.Actor, n *node) int {
 	return int(n.scanned.index)
 }
 
-// mayGive reports whether a leaf has an amount to give up, or more than its guarantee while an ask is overdue.
+// mayGive reports whether a leaf has an amount to give up, or more than its guarantee while an ask is overdue or a gang waits.
 func (sc *scan) mayGive(queue int) bool {
 	q := &sc.Queues[queue]
-	return !sc.Shares[queue].Take.IsZero() || len(sc.Overdue) > 0 && !q.Unpreemptable && !q.Used.Fits(q.Guarantee)
+	return !sc.Shares[queue].Take.IsZero() || len(sc.Overdue)+len(sc.Gangs) > 0 && !q.Unpreemptable && !q.Used.Fits(q.Guarantee)
 }
 
 func (sc *scan) addContainer(c *Container) {
@@ -214,12 +218,16 @@ func (sc *scan) orders(d preempt.Decision, markedBy time.Duration, orders []Orde
 	for _, i := range d.Mark {
 		orders = append(orders, Order{Op: locking.OpMark, container: sc.containers[i]})
 	}
-	for _, decided := range d.Claims {
+	newClaim := func(decided preempt.Claim) *claim {
 		cl := &claim{ask: sc.asks[decided.Request], node: sc.nodes[decided.Node], markedBy: markedBy}
 		for _, i := range decided.Victims {
 			cl.victims = append(cl.victims, sc.containers[i])
 		}
-		orders = append(orders, Order{Op: locking.OpKill, claim: cl})
+		return cl
+	}
+	orders = sc.gangOrders(d, newClaim, orders)
+	for _, decided := range d.Claims {
+		orders = append(orders, Order{Op: locking.OpKill, claim: newClaim(decided)})
 	}
 	return orders
 }

@@ -10,19 +10,20 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// scanRequests lists the asks of the leaves that have waited long, and if needed of all that are starved.
+// scanRequests lists the asks of the leaves that have waited long, and if needed of all that are starved. It lists gangs in any case.
 func (s *Scheduler) scanRequests(a *kit.Actor, needed bool) {
 	sc := &s.scan
 	var apps []*app
 	for i, leaf := range sc.queues {
-		if !leaf.short.long && (!needed || !sc.isStarved(i)) {
+		all := leaf.short.long || needed && sc.isStarved(i)
+		if !all && !sc.mayServeGang(i) {
 			continue
 		}
 		apps = leaf.appendApps(a, apps[:0])
 		slices.SortFunc(apps, bySubmission)
 		allowed, from := map[*user]resource.Amount{}, len(sc.asks)
 		for _, app := range apps {
-			if len(sc.asks)-from < maxScannedAsks {
+			if (all || app.gang != nil) && len(sc.asks)-from < maxScannedAsks {
 				app.lock.Read(a)
 				s.addObjectCost(a, locking.OpScan, 1)
 				s.scanApp(a, app, i, allowed)
@@ -34,7 +35,7 @@ func (s *Scheduler) scanRequests(a *kit.Actor, needed bool) {
 
 func (s *Scheduler) scanHosts(a *kit.Actor, needed bool) {
 	sc := &s.scan
-	if !needed && len(sc.Overdue) == 0 && len(sc.marked) == 0 {
+	if !needed && len(sc.Overdue)+len(sc.Gangs) == 0 && len(sc.marked) == 0 {
 		return
 	}
 	for i, k := range sc.asks {
@@ -68,6 +69,10 @@ func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user
 	if leaf != sc.queues[queue] {
 		return
 	}
+	if app.gang != nil {
+		s.scanGang(a, app, queue, allowed)
+		return
+	}
 	var asks []*ask
 	for k := app.newestAsk; k != nil; k = k.older {
 		if app.offers(k) && k.unclaimed() > 0 && s.sizes.anyFits(k.Size) {
@@ -81,7 +86,7 @@ func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user
 			leaf.lock.Read(a)
 			room := leaf.userLimit(k.Size, sc.Total).Sub(amountOf(&app.user.used)).Sub(app.claimed).Sub(allowed[app.user])
 			leaf.lock.Unlock(a)
-			count = min(count, timesFits(k.Size, room))
+			count = min(count, k.Size.TimesIn(room))
 		}
 		if count > 0 {
 			// An ask that may prove impossible uses up none of the allowance of those behind it.
@@ -92,15 +97,4 @@ func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user
 			sc.Requests = append(sc.Requests, preempt.Request{Queue: queue, Size: k.Size, Count: count, Strict: k.Strict})
 		}
 	}
-}
-
-func timesFits(size, room resource.Amount) int64 {
-	if !size.Fits(room) {
-		return 0
-	}
-	times := room.Memory / max(size.Memory, 1)
-	if size.VCores > 0 {
-		times = min(times, room.VCores/size.VCores)
-	}
-	return times
 }

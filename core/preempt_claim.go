@@ -13,6 +13,8 @@ type claim struct {
 	node     *node
 	victims  []*Container  // one on another node makes room under a maximum
 	markedBy time.Duration // a mark made after this is not the one that the round saw
+	// parts, in place of a node, are the claims for all that a gang lacks. Victims are then those of them all.
+	parts []*claim
 }
 
 // makeRoom keeps the node for the ask, then kills victims for as long as that claim stands and
@@ -61,7 +63,7 @@ func (s *Scheduler) replaceHold(a *kit.Actor, h *hold, wanted func() bool) (adde
 		var old *hold
 		k.app.lock.Write(a)
 		n.lock.Write(a)
-		if k.app.offers(k) && n.live && wanted() {
+		if (k.app.offers(k) || k.followsMaster()) && n.live && wanted() {
 			old = n.ordinaryHold()
 			if old == nil && int64(len(k.holds)) >= k.pending {
 				old = k.leastUsefulHold()
@@ -106,13 +108,24 @@ func (s *Scheduler) killable(a *kit.Actor, cl *claim) []*Container {
 
 // makesRoom reports whether the ask fits its node and every maximum above it once the victims have gone. It needs the node's lock.
 func (s *Scheduler) makesRoom(a *kit.Actor, cl *claim, victims []*Container) bool {
-	room := cl.node.unclaimed()
+	return cl.ask.Size.Fits(roomOnNode(cl.node, victims).Min(s.roomUnderMaximums(a, cl.ask, victims)))
+}
+
+// roomOnNode is what a node has unclaimed once the victims have gone. It needs the node's lock.
+func roomOnNode(n *node, victims []*Container) resource.Amount {
+	room := n.unclaimed()
 	for _, c := range victims {
-		if c.node == cl.node && c.state == running {
+		if c.node == n && c.state == running {
 			room = room.Add(c.size())
 		}
 	}
-	for depth, q := range cl.ask.app.leaf.Load().path {
+	return room
+}
+
+// roomUnderMaximums is the least that is unclaimed under any maximum above an ask, once the victims have gone.
+func (s *Scheduler) roomUnderMaximums(a *kit.Actor, k *ask, victims []*Container) resource.Amount {
+	room := resource.Unlimited
+	for depth, q := range k.app.leaf.Load().path {
 		if !q.capped {
 			continue
 		}
@@ -124,7 +137,7 @@ func (s *Scheduler) makesRoom(a *kit.Actor, cl *claim, victims []*Container) boo
 		}
 		room = room.Min(headroom)
 	}
-	return cl.ask.Size.Fits(room)
+	return room
 }
 
 // sharesFullQueue reports whether a container and an ask share a queue whose maximum leaves no room for its claims.

@@ -36,6 +36,8 @@ func (s *Scheduler) Apply(a *kit.Actor, now time.Duration, order Order) {
 		c.unlock(a)
 	} else if order.Op == locking.OpMark {
 		s.holdOverdue(a, order.claim)
+	} else if order.claim.parts != nil {
+		s.makeRoomForGang(a, order.claim)
 	} else {
 		s.makeRoom(a, order.claim)
 	}

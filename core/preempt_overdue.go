@@ -68,7 +68,7 @@ func (sc *scan) findOverdue(patience time.Duration) {
 	var late []int
 	for i, k := range sc.asks {
 		r := &sc.Requests[i]
-		if q := &sc.Queues[r.Queue]; !sc.queues[r.Queue].short.long || !q.Used.Add(r.Size).Fits(q.Guarantee) {
+		if q := &sc.Queues[r.Queue]; k.app.gang != nil || !sc.queues[r.Queue].short.long || !q.Used.Add(r.Size).Fits(q.Guarantee) {
 			continue
 		}
 		w, known := before[k]

@@ -80,6 +80,8 @@ type queue struct {
 	userNamed map[string]*user
 	waiting   []*app // for the master limit, oldest first
 
+	// gangAsks counts the pending asks of a configured leaf's gangs. It is a hint for preemption rounds, and no lock guards it.
+	gangAsks atomic.Int32
 	// strictDue is a strict ask that this queue's maximum has kept waiting. It is a hint: any heartbeat writes it, and its readers check it.
 	strictDue atomic.Pointer[ask]
 }

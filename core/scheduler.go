@@ -61,6 +61,7 @@ type Scheduler struct {
 
 	granted   kit.Word // guarded by root's lock
 	conflicts atomic.Int64
+	rounds    atomic.Int32 // of preemption, that have ended
 	searches  atomic.Int64 // counts down
 	scan      scan         // touched only by the caller of Preempt
 }

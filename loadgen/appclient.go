@@ -15,6 +15,7 @@ type appClient struct {
 	lastID   core.AppID
 	notices  []core.Notice
 	requests []core.Request
+	prospect *prospect // nil until it has a gang
 }
 
 // newAppClient is for the client that is about to be added. Its index keeps its application ids apart from the others'.

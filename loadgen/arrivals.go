@@ -157,7 +157,7 @@ func (p *arrivalClient) begin(a *kit.Actor, now time.Duration, app *arrival) (ac
 		}
 		return false
 	}
-	app.id = p.submit(a, now, core.Submission{Queue: app.queue, User: userOf(workload, app.number), Master: workload.Master}, name)
+	app.id = p.submitDrawn(a, now, now, app.drawnApp, userOf(workload, app.number), name)
 	if app.id == noApp {
 		app.backlog.tasks.Add(-app.tasks)
 	}

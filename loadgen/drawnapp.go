@@ -46,6 +46,18 @@ func (d *drawnApp) drawRun() time.Duration {
 	return saturate(d.random.ExpFloat64() * float64(d.workload.Run))
 }
 
+// submitDrawn is submit for an application that would stay until some time. It refuses a gang that can never be whole.
+func (c *appClient) submitDrawn(a *kit.Actor, now, until time.Duration, d *drawnApp, user string, name func() string) core.AppID {
+	sub := core.Submission{Queue: d.queue, User: user, Master: d.workload.Master, Gang: d.workload.Gang != nil}
+	if sub.Gang {
+		if limit := c.limitOnGang(now, d, nil); limit != "" {
+			c.giveUp(until, d, name, limit)
+			return noApp
+		}
+	}
+	return c.submit(a, now, sub, name)
+}
+
 // pollDrawn collects, unless the application is new, and then asks. It returns how many tasks have ended for good.
 // An application that arrived does not replace those.
 func (c *appClient) pollDrawn(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, isNew bool) (ended int64, err error) {
@@ -55,31 +67,24 @@ func (c *appClient) pollDrawn(a *kit.Actor, now time.Duration, id core.AppID, d 
 			return 0, err
 		}
 	}
-	ended = polled.completed
 	if d.workload.Gang != nil {
-		if ended, err = c.pollGang(a, now, id, d, polled); err != nil {
-			return 0, err
-		}
+		return c.pollGang(a, now, id, d, polled)
 	}
+	ended = polled.completed
 	if d.workload.Arrivals == nil {
 		d.unasked += ended
 	}
-	if d.gang.state != resting {
-		c.requestDrawn(d, now)
-	}
+	c.requestDrawn(d, now)
 	return ended, c.ask(a, id)
 }
 
 func (c *appClient) requestDrawn(d *drawnApp, now time.Duration) {
 	workload := d.workload
 	r := core.Request{Count: d.unasked, Size: d.size, Priority: workload.Priority, Launch: core.Launch{Asked: now}}
-	switch {
-	case workload.Gang != nil: // they run until the application gives them back
-		c.requestWithLocality(r, workload, d.random)
-	case workload.Draws.Run == nil:
+	if workload.Draws.Run == nil {
 		r.Launch.Run, r.Launch.Varies = workload.Run, true
 		c.requestWithLocality(r, workload, d.random)
-	default:
+	} else {
 		for range d.unasked {
 			r.Count, r.Launch.Run = 1, d.drawRun()
 			c.requestWithLocality(r, workload, d.random)

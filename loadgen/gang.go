@@ -5,51 +5,99 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// gang is an application's progress towards running all its tasks at once. The scheduler knows nothing of it: as in
-// YARN, the application keeps what it is granted until it has everything, runs, and gives it all back.
+// gang is an application's progress towards running all its tasks at once. As in YARN, the
+// application keeps what it is granted until it has everything, runs, and gives it all back.
 //
-// Gangs that each have a part could wait for one another for ever. So a part is kept only until a timeout. The gang
-// then rests for a random time whose range doubles, which parts it from its rivals, and after its last attempt gives up.
+// Gangs that each have a part could wait for one another for ever. So a part is kept only until a timeout, unless
+// preemption is making room for the rest. The gang then rests for a random time whose range doubles, which
+// separates it from its rivals, and after its last attempt gives up.
 type gang struct {
 	state    gangState
 	until    time.Duration // when the state ends, unless it is empty
 	granted  int64
 	failures int
-	run      time.Duration // zero until it is drawn
+	// run and requests are drawn for its first attempt, and are the same in the others.
+	run      time.Duration
+	requests []core.Request
+	// killedFor keeps it from giving up, so that nothing is killed in vain.
+	killedFor bool
 }
 
 type gangState uint8
 
 const (
-	empty gangState = iota
+	resting gangState = iota
+	empty
 	partial
 	complete
-	resting
 )
+
+// gangCounts is what became of the window's gangs. All the callers add to it.
+type gangCounts struct {
+	anyRan       atomic.Bool
+	givenUp      atomic.Int64
+	latestReason atomic.Pointer[string]
+}
+
+func hasGangs(w scenario.Workload) bool { return w.Gang != nil }
 
 // pollGang acts on what a poll found. When the gang has run or given up, it returns the number of its tasks.
 func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
-	g, settings := &d.gang, d.workload.Gang
-	if g.state == resting {
+	if d.gang.state == resting {
 		c.forgetTasks() // the notices are of containers that were given back
-		if now >= g.until {
-			g.state = empty
-		}
-		return 0, nil
+		ended = c.attempt(now, id, d)
+	} else if ended, err = c.advance(a, now, id, d, polled); err != nil {
+		return 0, err
+	}
+	if d.gang.state == complete && now >= c.sc.Warmup {
+		c.gangs.anyRan.Store(true)
+	}
+	return ended, c.ask(a, id)
+}
+
+// attempt asks for the whole gang, if its rest is over and it can ever be whole.
+func (c *appClient) attempt(now time.Duration, id core.AppID, d *drawnApp) (ended int64) {
+	g := &d.gang
+	if now < g.until {
+		return 0
 	}
 	if g.run == 0 {
 		g.run = max(1, d.drawRun())
+		from := len(c.requests)
+		// They have no running time: they run until the application gives them back.
+		c.requestWithLocality(core.Request{Count: d.tasks, Size: d.size, Priority: d.workload.Priority}, d.workload, d.random)
+		g.requests, c.requests = slices.Clone(c.requests[from:]), c.requests[:from]
 	}
+	if limit := c.limitOnGang(now, d, g.requests); limit != "" {
+		c.giveUp(now, d, c.nameOf(id), limit)
+		*g = gang{until: now + d.workload.Gang.Timeout}
+		return d.tasks
+	}
+	for _, r := range g.requests {
+		r.Launch.Asked = now
+		c.requests = append(c.requests, r)
+	}
+	g.state, g.granted = empty, 0
+	return 0
+}
+
+func (c *appClient) advance(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
+	g := &d.gang
 	g.granted += polled.granted - polled.lost
 	switch {
 	case g.state == complete && now >= g.until:
-		*g = gang{state: resting}
+		*g = gang{}
+		if err := c.scheduler.Withdraw(a, id); err != nil {
+			return 0, err
+		}
 		return d.tasks, c.giveBack(a, id, d)
 	case g.granted == d.tasks:
 		if g.state != complete || polled.lost > 0 {
@@ -58,7 +106,7 @@ func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *
 	case g.granted == 0 && g.state != partial:
 		g.state = empty
 	case g.state != partial:
-		g.state, g.until = partial, now+settings.Timeout
+		g.state, g.until = partial, now+d.workload.Gang.Timeout
 	case now >= g.until:
 		return c.timeOut(a, now, id, d)
 	}
@@ -66,29 +114,55 @@ func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *
 }
 
 func (c *appClient) timeOut(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp) (ended int64, err error) {
+	outcome, err := c.yield(a, now, id)
+	if err != nil || outcome == core.Kept {
+		return 0, err
+	}
 	g, settings := &d.gang, d.workload.Gang
 	// A stream apart, since how often a gang times out depends on the strategy, and its later draws must not.
 	chance := rand.New(rand.NewPCG(uint64(id), uint64(g.run)+uint64(g.failures))).Float64()
-	rest := math.Ldexp(chance*float64(settings.Timeout), g.failures+1)
-	*g = gang{state: resting, until: saturate(float64(now) + rest), failures: g.failures + 1, run: g.run}
-	if g.failures < settings.Attempts {
-		d.unasked = d.tasks
-		return 0, c.giveBack(a, id, d)
+	g.failures++
+	rest := math.Ldexp(chance*float64(settings.Timeout), min(g.failures, settings.Attempts))
+	g.state, g.until = resting, saturate(float64(now)+rest)
+	g.killedFor = g.killedFor || outcome == core.GaveWayAfterKills
+	if g.failures >= settings.Attempts && !g.killedFor {
+		c.giveUp(now, d, c.nameOf(id), fmt.Sprintf("its gang of %d was not granted in %d attempts", d.tasks, g.failures))
+		*g = gang{until: g.until}
+		ended = d.tasks
 	}
-	if c.journal != nil {
-		reason := fmt.Sprintf("its gang of %d was not granted in %d attempts", d.tasks, g.failures)
-		c.journal.write(line{Event: "refuse", App: c.journal.apps[id], Queue: d.queue, Reason: reason})
-	}
-	g.failures, g.run = 0, 0
-	return d.tasks, c.giveBack(a, id, d)
+	return ended, c.giveBack(a, id, d)
 }
 
-// giveBack withdraws first, so that nothing is granted after the release.
+// yield withdraws a gang's asks, unless the scheduler tells it to wait. The warm-up has no preemption to wait for.
+func (c *appClient) yield(a *kit.Actor, now time.Duration, id core.AppID) (core.Yielded, error) {
+	if now < c.sc.Warmup {
+		return core.GaveWay, c.scheduler.Withdraw(a, id)
+	}
+	// What it has just lost is asked for first, or it would look whole.
+	if err := c.ask(a, id); err != nil {
+		return core.Kept, err
+	}
+	return c.scheduler.Yield(a, id)
+}
+
+// giveUp records a gang that will not run. It counts if the window lacks it: if it would have lasted until then.
+func (c *appClient) giveUp(until time.Duration, d *drawnApp, name func() string, reason string) {
+	if c.journal != nil {
+		c.journal.write(line{Event: "refuse", App: name(), Queue: d.queue, Reason: reason})
+	}
+	if until >= c.sc.Warmup {
+		c.gangs.givenUp.Add(1)
+		c.gangs.latestReason.Store(new(fmt.Sprintf("in workload %s, %s", d.workload.Name, reason)))
+	}
+}
+
+func (c *appClient) nameOf(id core.AppID) func() string {
+	return func() string { return c.journal.apps[id] }
+}
+
+// giveBack follows a withdrawal, so that nothing is granted after the release.
 func (c *appClient) giveBack(a *kit.Actor, id core.AppID, d *drawnApp) error {
 	c.forgetTasks()
-	if err := c.scheduler.Withdraw(a, id); err != nil {
-		return err
-	}
 	return c.scheduler.Release(a, id, d.tasks)
 }
 

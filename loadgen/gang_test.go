@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 const oneGrantAHeartbeat = "scheduler: {grants-per-heartbeat: 1}\n"
@@ -51,15 +53,69 @@ func TestGangsThatEachHaveAPartDoNotBlockTheCluster(t *testing.T) {
 	}
 }
 
-func TestAGangThatCannotFitGivesUp(t *testing.T) {
-	sc := parsed(t, fourNodes+`duration: 2h
-workloads: [{name: w, arrivals: {rate: 0.002}, tasks: 17, memory: 1GiB, master: {memory: 1GiB}, run: 1s, gang: {timeout: 3s, attempts: 3}}]`)
-	_, h := played(t, sc)
-	require.NotEmpty(t, h[core.Finished])
-	assert.Len(t, h[core.Finished], len(h[core.Submitted]))
-	assert.Len(t, h[core.Withdrawn], 3*len(h[core.Submitted]))
-	assert.Len(t, h[core.Released], len(h[core.Granted]))
-	lines := journalOf(t, sc)
-	refusal := lines[slices.IndexFunc(lines, func(l line) bool { return l.Event == "refuse" })]
-	assert.Equal(t, line{T: refusal.T, Event: "refuse", App: "w-1", Queue: "root.a", Reason: "its gang of 17 was not granted in 3 attempts"}, refusal)
+func refusals(t *testing.T, yaml string) (reasons []string, kills int) {
+	t.Helper()
+	for _, l := range journalOf(t, parsed(t, yaml)) {
+		switch l.Event {
+		case "refuse":
+			reasons = append(reasons, l.Reason)
+		case "kill":
+			kills++
+		}
+	}
+	return reasons, kills
+}
+
+// crowded has a gang that is larger than its guarantee, beside a queue that keeps most of the cluster.
+const crowded = fourNodes + `duration: 60s
+expects: [grants]
+workloads: [{name: w, queues: [root.a], tasks: 12, memory: 1GiB, run: 1s, gang: {timeout: 3s, attempts: 2}}]
+events: [{at: 0s, submit: {app: fill, queue: root.b}}, {at: 0s, ask: {app: fill, count: 10, memory: 1GiB}}]
+preemption: {per-round: 1, kill-after: 1s, interval: 1s}
+`
+
+func TestAGangThatFindsNoRoomGivesUpAndIsCounted(t *testing.T) {
+	reasons, kills := refusals(t, crowded)
+	require.NotEmpty(t, reasons)
+	assert.Equal(t, "its gang of 12 was not granted in 2 attempts", reasons[0])
+	assert.Zero(t, kills)
+	assert.Positive(t, judged(t, parsed(t, crowded)).Metrics[sample.GangsGivenUp])
+}
+
+func TestAGangThatCanNeverBeWholeIsRefusedAtOnce(t *testing.T) {
+	const nodes, halves = "{count: 4, memory: 4GiB, vcores: 4}", "{name: a}, {name: b}"
+	for name, tc := range map[string]struct{ queues, gang, events, limit string }{
+		"the cluster":       {halves, "tasks: 17, memory: 1GiB", "", "the cluster has 16384 MiB"},
+		"vcores":            {halves, "tasks: 9, memory: 1GiB, vcores: 2", "", "18 vcores, and the cluster has"},
+		"its maximum":       {"{name: a, max: 50}, {name: b}", "tasks: 9, memory: 1GiB", "", "the maximum of root.a is 8192 MiB"},
+		"just its maximum":  {"{name: a, max: 50}, {name: b}", "tasks: 8, memory: 1GiB", "", ""},
+		"an ancestor's":     {"{name: a, max: 50, queues: [{name: x}]}, {name: b}", "tasks: 9, memory: 1GiB", "", "the maximum of root.a is"},
+		"its master":        {"{name: a, max: 50}, {name: b}", "tasks: 8, memory: 1GiB, master: {memory: 1GiB}", "", "and its master can never be whole"},
+		"its user":          {"{name: a, user-limit-factor: 0.5}, {name: b}", "tasks: 6, memory: 1GiB", "", "the user limit in root.a is 4096 MiB"},
+		"one past its user": {"{name: a, user-limit-factor: 0.5}, {name: b}", "tasks: 5, memory: 1GiB", "", ""},
+		"packing":           {halves, "tasks: 5, memory: 3GiB", "", "room for 4 containers"},
+		"a master's node":   {halves, "tasks: 4, memory: 3GiB, master: {memory: 2GiB}", "", "room for 3 containers"},
+		"strict hosts":      {halves, "tasks: 4, memory: 4GiB, local: 1, strict: 1", "", "need room for 2 on the host"},
+		"a node is to join": {halves, "tasks: 17, memory: 1GiB", "{at: 5s, add: {node: new, memory: 4GiB, vcores: 4}}", ""},
+		"a node has left":   {halves, "tasks: 16, memory: 1GiB", "{at: 5s, remove: {node: node0}}", "the cluster has 12288 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reasons, kills := refusals(t, fmt.Sprintf(`{duration: 30s, cluster: {nodes: [%s]}, queues: [%s], preemption: {},
+				workloads: [{queues: [root.a], run: [2s], gang: true, %s}], events: [%s]}`, nodes, tc.queues, tc.gang, tc.events))
+			assert.Zero(t, kills)
+			if tc.limit == "" {
+				assert.Empty(t, reasons)
+				return
+			}
+			require.NotEmpty(t, reasons)
+			assert.Contains(t, reasons[0], tc.limit)
+		})
+	}
+}
+
+func TestAGangRefusedInTheWarmUpIsCountedAndHasNotRun(t *testing.T) {
+	s := judged(t, parsed(t, fourNodes+"warmup: 5s\nexpects: grants\nworkloads: [{apps: 1, tasks: 17, memory: 1GiB, run: 1s, gang: true}]"))
+	assert.InDelta(t, 1, s.Metrics[sample.GangsGivenUp], 0)
+	assert.Equal(t, sample.Invalid, s.Verdict)
+	assert.Contains(t, s.Reason, "can never be whole")
 }

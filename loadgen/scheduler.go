@@ -23,6 +23,7 @@ type Scheduler interface {
 	Ask(*kit.Actor, core.AppID, []core.Request) error
 	Collect(*kit.Actor, core.AppID, *[]core.Notice) error
 	Withdraw(*kit.Actor, core.AppID) error
+	Yield(*kit.Actor, core.AppID) (core.Yielded, error)
 	Release(*kit.Actor, core.AppID, int64) error
 	Finish(*kit.Actor, core.AppID) error
 
@@ -54,6 +55,7 @@ func (nothing) Heartbeat(*kit.Actor, time.Duration, core.NodeID, []*core.Contain
 func (nothing) Submit(*kit.Actor, time.Duration, core.Submission) error { return nil }
 func (nothing) Ask(*kit.Actor, core.AppID, []core.Request) error        { return nil }
 func (nothing) Withdraw(*kit.Actor, core.AppID) error                   { return nil }
+func (nothing) Yield(*kit.Actor, core.AppID) (core.Yielded, error)      { return core.Kept, nil }
 func (nothing) Release(*kit.Actor, core.AppID, int64) error             { return nil }
 func (nothing) Finish(*kit.Actor, core.AppID) error                     { return nil }
 func (nothing) Collect(*kit.Actor, core.AppID, *[]core.Notice) error    { return nil }

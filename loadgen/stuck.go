@@ -21,16 +21,10 @@ func (t *jobs) whyStuck() string {
 
 // limitOn counts only masters as in use, since no task of the trace is running.
 func (t *jobs) limitOn(j *job, left []*job) string {
-	counted := func(a resource.Amount) resource.Amount {
-		if t.sc.Scheduler.MemoryOnly {
-			a.VCores = 0
-		}
-		return a
-	}
 	masters := func(matches func(*job) bool) (sum resource.Amount) {
 		for _, other := range left {
 			if other.working && matches(other) {
-				sum = sum.Add(counted(other.Master))
+				sum = sum.Add(counted(t.sc, other.Master))
 			}
 		}
 		return sum
@@ -43,7 +37,7 @@ func (t *jobs) limitOn(j *job, left []*job) string {
 		// The largest, because the smaller ones may have run.
 		what, size = "a task", slices.MaxFunc(j.phase, func(a, b scenario.Task) int { return cmp.Compare(a.Size.Memory, b.Size.Memory) }).Size
 	}
-	size = counted(size)
+	size = counted(t.sc, size)
 	limits := t.sc.Scheduler.Limits(t.sc.Capacity(), size)
 	leaf, inLeaf := limits[j.Queue], under(j.Queue)
 	if own := masters(func(other *job) bool { return other.Queue == j.Queue && other.User == j.User }); !own.Fits(leaf.User) {
@@ -53,11 +47,7 @@ func (t *jobs) limitOn(j *job, left []*job) string {
 		return fmt.Sprintf("its master would pass the master limit of %s in %s", sizeText(leaf.Masters), j.Queue)
 	}
 	// From root down, so that a maximum is blamed on the queue that sets it.
-	var upwards []string
-	for path := j.Queue; path != ""; path = scenario.Parent(path) {
-		upwards = append(upwards, path)
-	}
-	for _, path := range slices.Backward(upwards) {
+	for _, path := range fromRoot(j.Queue) {
 		if most := limits[path].Maximum; most != limits["root"].Maximum && !under(path).Add(size).Fits(most) {
 			return fmt.Sprintf("masters hold %s of the maximum of %s in %s, which leaves no room for %s of %s", sizeText(under(path)), sizeText(most), path, what, sizeText(size))
 		}

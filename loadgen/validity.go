@@ -2,6 +2,7 @@ package loadgen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
@@ -20,6 +21,9 @@ func (w *World) Unfinished() string {
 // Judge makes a sustained sample invalid if what the scenario exists to exercise did not happen.
 // An overloaded one stays so: that is why it did not happen.
 func (w *World) Judge(s *sample.Sample) {
+	if slices.ContainsFunc(w.sc.Workloads, hasGangs) {
+		s.Metrics[sample.GangsGivenUp] = float64(w.gangs.givenUp.Load())
+	}
 	if s.Verdict != sample.Sustained {
 		return
 	}

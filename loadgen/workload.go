@@ -155,11 +155,8 @@ func (p *workloadClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.N
 
 func (p *workloadClient) callDrawn(a *kit.Actor, now time.Duration, s *appSlot) error {
 	isNew := s.app == noApp
-	if isNew {
-		if s.starts > p.due || !p.begin(a, now, s) {
-			return nil
-		}
-		s.drawn.app = newDrawnApp(s.workload, s.queue, s.drawn.seed, uint64(s.starts))
+	if isNew && (s.starts > p.due || !p.begin(a, now, s)) {
+		return nil
 	}
 	_, err := p.pollDrawn(a, now, s.app, s.drawn.app, isNew)
 	return err
@@ -193,7 +190,13 @@ func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) (acc
 	if s.booking != unbooked {
 		sub.Reservation = bookingID(s.booking)
 	}
-	s.app = p.submit(a, now, sub, func() string { return fmt.Sprintf("%s-%d", s.workload.Name, p.journal.nextSerial()) })
+	name := func() string { return fmt.Sprintf("%s-%d", s.workload.Name, p.journal.nextSerial()) }
+	if s.drawn != nil {
+		s.drawn.app = newDrawnApp(s.workload, s.queue, s.drawn.seed, uint64(s.starts))
+		s.app = p.submitDrawn(a, now, s.ends, s.drawn.app, s.user, name)
+	} else {
+		s.app = p.submit(a, now, sub, name)
+	}
 	if s.app == noApp {
 		p.renew(s, 1)
 	}

@@ -44,6 +44,8 @@ type World struct {
 	jobs              *jobs
 	burst             *burst
 	backlogs          []*backlog // of the workloads that arrive
+
+	gangs gangCounts
 }
 
 // NewWorld prepares a scenario for a scheduler. The journal, which may be nil, learns the applications' names.

@@ -13,6 +13,10 @@ import (
 type piece struct {
 	from, to int64
 	amount   resource.Amount
+	// An update cuts a piece that is in force in two. The later part keeps the step at which the
+	// containers began, and their count. The earlier part is then only history, and has a count of 0.
+	stage        int
+	began, count int64
 }
 
 // edge is a step at which a piece starts or ends.

@@ -174,6 +174,9 @@ func TestAgainstNaiveArrays(t *testing.T) {
 		submit := func(t *rapid.T) {
 			d, book, before := drawDefinition(t, m.now, vcores), p.Admit, m.live
 			if i := m.index(d.ID); i >= 0 {
+				if first, _ := m.live[i].span(); first < m.now {
+					return // progress_test.go updates those that have begun
+				}
 				d.User, book, m.live = m.live[i].User, p.Update, slices.Delete(slices.Clone(m.live), i, i+1)
 			}
 			err := book(time.Duration(m.now)*sec, d)

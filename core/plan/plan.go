@@ -64,7 +64,7 @@ func (p *Plan) Admit(now time.Duration, d Definition) error {
 		return nil
 	}
 	owner := p.userNamed(d.User)
-	pieces, err := p.place(now, d, owner)
+	pieces, err := p.place(now, d, owner, nil)
 	if err != nil {
 		return err
 	}
@@ -77,8 +77,9 @@ func (p *Plan) Admit(now time.Duration, d Definition) error {
 	return nil
 }
 
-// Update replaces the booking of d.ID, placing d as if the old one were not
-// there. It then counts as the most recently accepted. On failure the old booking stands.
+// Update replaces the booking of d.ID. What has passed stays as it was, and counts towards d. The rest of d is placed
+// as if the old booking were not there. It then counts as the most recently accepted.
+// On failure the old booking stands.
 func (p *Plan) Update(now time.Duration, d Definition) error {
 	b := p.bookings[d.ID]
 	if b == nil {
@@ -88,7 +89,7 @@ func (p *Plan) Update(now time.Duration, d Definition) error {
 		return fmt.Errorf("reservation %q belongs to user %q and cannot pass to %q", d.ID, b.definition.User, d.User)
 	}
 	p.charge(b.owner, -1, b.pieces...)
-	pieces, err := p.place(now, d, b.owner)
+	pieces, err := p.place(now, d, b.owner, b.pieces)
 	if err != nil {
 		p.charge(b.owner, +1, b.pieces...)
 		return err
@@ -194,6 +195,9 @@ func (p *Plan) end(b *booking, kind ChangeKind) Change {
 // charge adds pieces to the load of the plan and of their owner, or with a sign of -1 takes them off.
 func (p *Plan) charge(owner *user, sign int64, pieces ...piece) {
 	for _, pc := range pieces {
+		if pc.from == pc.to {
+			continue
+		}
 		p.load.add(pc.from, pc.to, pc.amount.Times(sign))
 		if owner != nil {
 			owner.load.add(pc.from, pc.to, pc.amount.Times(sign))

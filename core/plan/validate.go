@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/rmbench/rmbench/core/resource"
 )
 
 func (d Definition) equal(e Definition) bool {
@@ -20,40 +18,56 @@ func (d Definition) hasGangs() bool {
 
 func (o Order) sequential() bool { return o == InOrder || o == InOrderNoGap }
 
-// validate checks d without looking at other bookings, and returns the steps [from, to) that it may use.
-func (p *Plan) validate(now time.Duration, d Definition) (from, to int64, err error) {
+// validate checks d without looking at any booking.
+func (p *Plan) validate(now time.Duration, d Definition) error {
 	switch {
 	case d.Order > InOrderNoGap:
-		return 0, 0, fmt.Errorf("its order %d is unknown", d.Order)
+		return fmt.Errorf("its order %d is unknown", d.Order)
 	case len(d.Stages) == 0:
-		return 0, 0, errors.New("it has no stages")
+		return errors.New("it has no stages")
 	case len(d.Stages) > maxPieces:
-		return 0, 0, fmt.Errorf("it has %d stages, and the limit is %d", len(d.Stages), maxPieces)
+		return fmt.Errorf("it has %d stages, and the limit is %d", len(d.Stages), maxPieces)
 	case d.Deadline <= now:
-		return 0, 0, fmt.Errorf("its deadline, %v, has passed", d.Deadline)
+		return fmt.Errorf("its deadline, %v, has passed", d.Deadline)
 	}
+	for i, s := range d.Stages {
+		if err := s.validate(); err != nil {
+			return fmt.Errorf("stage %d %w", i+1, err)
+		}
+		if d.Order != Any && s.Gang > s.Size.TimesIn(p.capacity) {
+			return fmt.Errorf("stage %d has a gang of %d times %v, more than the plan's capacity of %v", i+1, s.Gang, s.Size, p.capacity)
+		}
+	}
+	return nil
+}
+
+// windowFor returns the steps [from, to) that the rest of d may use, unless they are too few.
+func (p *Plan) windowFor(now time.Duration, d Definition, pr *progress) (from, to int64, err error) {
 	from, to = p.stepAt(now), p.stepsDown(d.Deadline)
 	if d.Arrival > now {
 		from = max(from, p.stepsUp(d.Arrival))
 	}
+	for _, pc := range pr.running {
+		if pc.to > to {
+			return 0, 0, fmt.Errorf("stage %d began at %v, so it would end at %v, after the deadline", pc.stage+1, p.timeOf(pc.began), p.timeOf(pc.to))
+		}
+	}
+	start := "arrival"
+	if p.stepsDown(d.Arrival) < p.stepAt(now) {
+		start = "now"
+	}
 	var needed int64
 	for i, s := range d.Stages {
-		if err := s.validate(); err != nil {
-			return 0, 0, fmt.Errorf("stage %d %w", i+1, err)
-		}
-		if d.Order == Any {
+		if d.Order == Any || pr.left[i] == 0 {
 			continue
-		}
-		if s.Gang > howMany(s.Size, p.capacity) {
-			return 0, 0, fmt.Errorf("stage %d has a gang of %d times %v, more than the plan's capacity of %v", i+1, s.Gang, s.Size, p.capacity)
 		}
 		if !d.Order.sequential() {
 			needed = 0
 		}
 		needed += p.stepsUp(s.Duration)
 		if needed > to-from {
-			return 0, 0, fmt.Errorf("the window from arrival to deadline, %v in whole steps of %v, is too short for stage %d",
-				p.timeOf(max(to-from, 0)), p.policy.Step, i+1)
+			return 0, 0, fmt.Errorf("the window from %s to deadline, %v in whole steps of %v, is too short for stage %d",
+				start, p.timeOf(max(to-from, 0)), p.policy.Step, i+1)
 		}
 	}
 	return from, to, nil
@@ -73,15 +87,4 @@ func (s Stage) validate() error {
 		return fmt.Errorf("has containers of %v; expected some memory and no negative vcores", s.Size)
 	}
 	return nil
-}
-
-// howMany returns how often a valid size fits in room. Dividing, where multiplying could overflow, makes any count safe.
-func howMany(size, room resource.Amount) int64 {
-	if !size.Fits(room) {
-		return 0
-	}
-	if size.VCores == 0 {
-		return room.Memory / size.Memory
-	}
-	return min(room.Memory/size.Memory, room.VCores/size.VCores)
 }

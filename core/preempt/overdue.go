@@ -14,7 +14,7 @@ const (
 	enoughNodes     = 16 // on which room can be made, to choose the cheapest from
 )
 
-// clearing is the search for overdue requests' victims. It ignores the ideal shares and the damping, which may
+// clearing is the search for the victims of overdue requests and gangs. It ignores the ideal shares and the damping, which may
 // take nothing when the free room is in pieces, or take it from the wrong leaf. All other rules for victims hold.
 type clearing struct {
 	*round
@@ -32,23 +32,35 @@ type clearing struct {
 	elsewhere []int
 }
 
-// serveOverdue clears a node for each overdue request for which that can be done.
-func (r *round) serveOverdue() {
-	if len(r.Overdue) == 0 || r.policy.Damping <= 0 {
+// clearRoom serves the requests that the amounts do not.
+func (r *round) clearRoom() {
+	if len(r.Overdue)+len(r.Gangs) == 0 {
 		return
 	}
 	cl := clearing{round: r, taken: map[int]bool{}, served: map[int]resource.Amount{}, markable: r.roundCap}
 	cl.list()
+	if r.policy.Damping > 0 {
+		cl.serveOverdue()
+	}
+	cl.serveGangs()
+}
+
+// withinGuarantee reports whether a leaf may be served an amount more.
+func (cl *clearing) withinGuarantee(queue int, more resource.Amount) bool {
+	leaf := &cl.Queues[queue]
+	return leaf.Used.Add(leaf.Claimed).Add(cl.served[queue]).Add(more).Fits(leaf.Guarantee.Min(leaf.Max))
+}
+
+// serveOverdue clears a node for each overdue request for which that can be done.
+func (cl *clearing) serveOverdue() {
 	failed := none
-	for _, o := range r.Overdue {
-		q := &r.Requests[o.Request]
-		leaf := &r.Queues[q.Queue]
-		if o.Node == none && o.Request == failed || r.unserved[o.Request] == 0 ||
-			!leaf.Used.Add(leaf.Claimed).Add(cl.served[q.Queue]).Add(q.Size).Fits(leaf.Guarantee.Min(leaf.Max)) {
+	for _, o := range cl.Overdue {
+		q := &cl.Requests[o.Request]
+		if o.Node == none && o.Request == failed || cl.unserved[o.Request] == 0 || !cl.withinGuarantee(q.Queue, q.Size) {
 			continue
 		}
-		r.Pause()
-		r.turnTo(o.Request)
+		cl.Pause()
+		cl.turnTo(o.Request)
 		if node := cl.choose(o.Node); node != none {
 			cl.serve(node)
 		} else {
@@ -59,7 +71,7 @@ func (r *round) serveOverdue() {
 
 func (cl *clearing) list() {
 	for i := range cl.Containers {
-		if c := &cl.Containers[i]; !cl.Queues[c.Queue].Unpreemptable && c.Size.Fits(cl.roundCap) {
+		if c := &cl.Containers[i]; cl.policy.Damping > 0 && !cl.Queues[c.Queue].Unpreemptable && c.Size.Fits(cl.roundCap) {
 			cl.all = append(cl.all, i)
 		}
 	}
@@ -74,15 +86,21 @@ func (cl *clearing) list() {
 	}
 }
 
-// loss is what choosing c costs: nothing if it is marked already, and for a master more than for any set of workers.
+// What choosing a victim costs: nothing if it is marked already, and for a master more than for any set of workers.
+const (
+	markedLoss = 0
+	workerLoss = 1
+	masterLoss = 1 << 32
+)
+
 func (c *Container) loss() int64 {
 	switch {
 	case c.Marked:
-		return 0
+		return markedLoss
 	case c.Master:
-		return 1 << 32
+		return masterLoss
 	}
-	return 1
+	return workerLoss
 }
 
 // choose returns the node to clear, or none, and gathers its victims. It stays with the node of earlier rounds if it can.

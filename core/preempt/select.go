@@ -57,7 +57,7 @@ type round struct {
 // room and victims together fit it. All requests are tried with the cheapest
 // means before any is tried with the next: free room, standing marks, standing
 // marks with new ones beside them, new victims, nodes held for another starved
-// leaf (free room, then victims), masters. Overdue requests come before all that.
+// leaf (free room, then victims), masters. Overdue requests and gangs come before all that.
 // Within one means the search widens from hosts to racks to
 // anywhere, and picks the node whose most valuable victim is the least valuable.
 //
@@ -117,7 +117,7 @@ func (r *round) openAccounts() {
 }
 
 func (r *round) run() {
-	r.serveOverdue()
+	r.clearRoom()
 	r.indexFreeRoom()
 	r.serveAll(nil)
 	r.enlist(true)

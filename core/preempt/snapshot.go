@@ -62,6 +62,12 @@ type Overdue struct {
 	Request, Node int
 }
 
+// Gang is the requests [From, To) of one application, which are served all together or not at all. Size is their sum.
+type Gang struct {
+	From, To int
+	Size     resource.Amount
+}
+
 // Node is one node on which room might be made.
 type Node struct {
 	Rack int
@@ -72,7 +78,7 @@ type Node struct {
 }
 
 // Container is a live container of a leaf with something to give up, or any marked one.
-// While a request is overdue, so is any of a preemptable leaf above its guarantee.
+// While a request is overdue or a gang waits, so is any of a preemptable leaf above its guarantee.
 type Container struct {
 	Queue, Node int
 	Size        resource.Amount
@@ -92,6 +98,7 @@ type Snapshot struct {
 	Shares     []Share
 	Requests   []Request
 	Overdue    []Overdue
+	Gangs      []Gang
 	Nodes      []Node
 	Containers []Container
 	// OnPause, if it is not nil, lets the caller yield its core in the course of a round.
@@ -118,4 +125,7 @@ type Decision struct {
 	Claims       []Claim
 	// Awaited are the nodes to hold for overdue requests until their victims may be killed.
 	Awaited []Overdue
+	// Served are the gangs for which the round has found room. GangClaims are the claims of each whose victims may all be killed now.
+	Served     []int
+	GangClaims [][]Claim
 }

@@ -46,6 +46,18 @@ func (a Amount) Max(b Amount) Amount { return Amount{max(a.Memory, b.Memory), ma
 // Fits reports whether room has at least a of both resources.
 func (a Amount) Fits(room Amount) bool { return a.Memory <= room.Memory && a.VCores <= room.VCores }
 
+// TimesIn returns how often a, which has some memory, fits in room. Dividing, where multiplying could overflow, makes any count safe.
+func (a Amount) TimesIn(room Amount) int64 {
+	if !a.Fits(room) {
+		return 0
+	}
+	times := room.Memory / max(a.Memory, 1)
+	if a.VCores > 0 {
+		times = min(times, room.VCores/a.VCores)
+	}
+	return times
+}
+
 // IsZero reports whether a is nothing at all.
 func (a Amount) IsZero() bool { return a == Amount{} }
 

@@ -33,6 +33,7 @@ const (
 	GrantRate          Unit = "grants/s"
 	Grants             Unit = "grants"
 	Preemptions        Unit = "preemptions"
+	GangsGivenUp       Unit = "gangs-given-up"
 	ActiveReservations Unit = "active-reservations"
 	Coalesced          Unit = "coalesced-heartbeats"
 	SkippedRounds      Unit = "skipped-rounds"

@@ -45,6 +45,7 @@ var units = []unitInfo{
 	{GrantRate, "grants/s", Higher},
 	{Grants, "grants", Neither},
 	{Preemptions, "preemptions", Neither},
+	{GangsGivenUp, "gangs given up", Lower},
 	{ActiveReservations, "active reservations", Neither},
 	{Coalesced, "coalesced heartbeats", Lower},
 	{SkippedRounds, "skipped rounds", Lower},

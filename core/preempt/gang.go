@@ -1,0 +1,205 @@
+package preempt
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rmbench/rmbench/core/resource"
+)
+
+// maxGangSteps bounds one round's search for all its gangs.
+const maxGangSteps = 1 << 22
+
+// gangSearch finds room for every container of a gang, or for none: part of a gang can do no work.
+type gangSearch struct {
+	*clearing
+	// nodes is every node, those with the least valuable victims first.
+	nodes []int
+	spent int
+	// places is the room found so far for the gang being served.
+	places []Claim
+}
+
+// serveGangs serves each gang that fits its leaf's guarantee, and for all of which room can be made.
+func (cl *clearing) serveGangs() {
+	if len(cl.Gangs) == 0 {
+		return
+	}
+	g := gangSearch{clearing: cl, nodes: cl.nodesByVictim()}
+	for i, gang := range cl.Gangs {
+		queue := cl.Requests[gang.From].Queue
+		if !cl.withinGuarantee(queue, gang.Size) {
+			continue
+		}
+		cl.Pause()
+		found := g.find(gang)
+		g.putBack()
+		if found {
+			g.serve()
+			cl.served[queue] = cl.served[queue].Add(gang.Size)
+			cl.decision.Served = append(cl.decision.Served, i)
+		}
+	}
+	for _, gang := range cl.Gangs {
+		clear(cl.unserved[gang.From:gang.To])
+	}
+}
+
+func (cl *clearing) nodesByVictim() []int {
+	nodes, listed := make([]int, 0, len(cl.Nodes)), make([]bool, len(cl.Nodes))
+	for _, v := range cl.all {
+		if node := cl.Containers[v].Node; !listed[node] {
+			listed[node] = true
+			nodes = append(nodes, node)
+		}
+	}
+	for node := range cl.Nodes {
+		if !listed[node] {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+// find places the gang on trial. The requests with the least choice go first: the strict, then the large.
+func (g *gangSearch) find(gang Gang) bool {
+	var order []int
+	for request := gang.From; request < gang.To; request++ {
+		order = append(order, request)
+	}
+	difficulty := func(request int) int64 {
+		if g.Requests[request].Strict {
+			return resource.MaxMemory
+		}
+		return g.Requests[request].Size.Memory
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(difficulty(b), difficulty(a)) })
+
+	g.places = nil
+	g.turnTo(gang.From)
+	g.listUnderSharedParent()
+	for _, request := range order {
+		g.turnTo(request)
+		if !g.findRequest() {
+			return false
+		}
+	}
+	return true
+}
+
+// listUnderSharedParent lists the containers that could make room under a maximum, which the gang may reach as it is placed.
+func (g *gangSearch) listUnderSharedParent() {
+	g.elsewhere = g.elsewhere[:0]
+	for _, v := range g.all {
+		c := &g.Containers[v]
+		shared := c.Queue
+		for !g.holdsRequest(shared) {
+			shared = g.Queues[shared].Parent
+		}
+		if shared > 0 && shared != c.Queue && g.mayTake(c, c.Size) {
+			g.elsewhere = append(g.elsewhere, v)
+		}
+	}
+}
+
+// The means of making room that cost less than any victim. The others are the values of [Container.loss].
+const (
+	openRoom = -2
+	heldRoom = -1
+)
+
+// findRequest tries every node with one means before it tries any with the next.
+func (g *gangSearch) findRequest() bool {
+	q := &g.Requests[g.request]
+	scopes := [][]int{q.Hosts, g.nodes}
+	if q.Strict {
+		scopes = scopes[:1]
+	}
+	left := q.Count
+	for _, means := range []int64{openRoom, heldRoom, markedLoss, workerLoss, masterLoss} {
+		for _, nodes := range scopes {
+			for _, node := range nodes {
+				for left > 0 && g.makesRoom(node, means) {
+					g.places = append(g.places, Claim{g.request, node, slices.Clone(g.victims)})
+					g.try(g.places[len(g.places)-1], +1)
+					left--
+				}
+				if left == 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// makesRoom reports whether one more container fits a node by the given means or a cheaper one, and gathers the victims.
+func (g *gangSearch) makesRoom(node int, means int64) bool {
+	if means < markedLoss {
+		g.node, g.victims = node, g.victims[:0]
+		return (means == heldRoom || g.Nodes[node].HeldFor == none) && g.fits()
+	}
+	if g.spent > maxGangSteps {
+		return false
+	}
+	for len(g.elsewhere) > 0 && g.selected[g.elsewhere[0]] {
+		g.elsewhere = g.elsewhere[1:]
+	}
+	cleared := g.clears(node)
+	g.spent += g.steps
+	return cleared && !slices.ContainsFunc(g.victims, func(v int) bool { return g.Containers[v].loss() > means })
+}
+
+// try takes a place and its victims on trial, or with a sign of -1 puts them back.
+func (g *gangSearch) try(place Claim, sign int64) {
+	for _, v := range place.Victims {
+		g.count(v, sign)
+	}
+	q := &g.Requests[place.Request]
+	g.planned.add(q.Queue, place.Node, q.Size.Times(-sign))
+}
+
+func (g *gangSearch) putBack() {
+	for _, place := range g.places {
+		g.try(place, -1)
+	}
+}
+
+// serve selects the victims of all the places, and claims them together once the last victim may be killed.
+// Where there is no victim and no hold in the way, heartbeats will hand the room over without a claim.
+func (g *gangSearch) serve() {
+	ripe, obstructed := true, false
+	for _, place := range g.places {
+		g.request = place.Request
+		g.victims = append(g.victims[:0], place.Victims...)
+		ripe = g.selectVictims(&g.markable) && ripe
+		g.book(place.Node, 1)
+		if len(place.Victims) > 0 || g.Nodes[place.Node].HeldFor != none {
+			obstructed, g.opened[place.Node] = true, true
+		}
+	}
+	if ripe && obstructed {
+		g.claimAll()
+	}
+}
+
+// claimAll claims nothing if any place counts on room from others' victims, which cannot be killed yet.
+func (g *gangSearch) claimAll() {
+	settled := g.settled.clone()
+	for _, place := range g.places {
+		for _, v := range place.Victims {
+			c := &g.Containers[v]
+			settled.add(c.Queue, c.Node, c.Size)
+		}
+		q := &g.Requests[place.Request]
+		if !q.Size.Fits(settled.room(q.Queue, place.Node)) {
+			return
+		}
+		settled.add(q.Queue, place.Node, q.Size.Times(-1))
+	}
+	g.settled = settled
+	for _, place := range g.places {
+		g.claimed[place.Node] = true
+	}
+	g.decision.GangClaims = append(g.decision.GangClaims, g.places)
+}
