@@ -1,10 +1,12 @@
 package loadgen
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -40,10 +42,20 @@ func (c *appClient) submit(a *kit.Actor, now time.Duration, sub core.Submission,
 	if err == nil {
 		return sub.ID
 	}
+	c.refusal.Store(new("a submission was refused: " + err.Error()))
 	if c.journal != nil {
 		c.journal.refuse(sub, err)
 	}
 	return noApp
+}
+
+// reserve reports whether a booking was admitted.
+func (c *appClient) reserve(a *kit.Actor, now time.Duration, queue string, d plan.Definition) bool {
+	err := c.scheduler.Reserve(a, now, queue, d)
+	if err != nil {
+		c.rejection.Store(new(fmt.Sprintf("reservation %s was rejected: %v", d.ID, err)))
+	}
+	return err == nil
 }
 
 // pollResult is what an application learns from one poll.
@@ -66,6 +78,10 @@ func (c *appClient) collect(a *kit.Actor, now time.Duration, id core.AppID) (pol
 				polled.masterGranted = true
 			} else {
 				polled.granted++
+			}
+		case core.Marked:
+			if !c.marked.Load() { // so that the callers do not fight over its cache line
+				c.marked.Store(true)
 			}
 		case core.Completed:
 			polled.completed++

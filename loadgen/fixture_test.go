@@ -111,7 +111,7 @@ func judged(t *testing.T, sc *scenario.Scenario) (s sample.Sample) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		r := newFixture(sc, nil, nil)
-		r.play(t, sc.Warmup)
+		r.play(t, sc.Opens())
 		r.OpenWindow()
 		before := r.core.Totals()
 		require.NoError(t, r.driver.Run(t.Context(), r.End()))

@@ -57,7 +57,7 @@ func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *
 	} else if ended, err = c.advance(a, now, id, d, polled); err != nil {
 		return 0, err
 	}
-	if d.gang.state == complete && now >= c.sc.Warmup {
+	if d.gang.state == complete && now >= c.sc.Opens() {
 		c.gangs.anyRan.Store(true)
 	}
 	return ended, c.ask(a, id)
@@ -150,7 +150,7 @@ func (c *appClient) giveUp(until time.Duration, d *drawnApp, name func() string,
 	if c.journal != nil {
 		c.journal.write(line{Event: "refuse", App: name(), Queue: d.queue, Reason: reason})
 	}
-	if until >= c.sc.Warmup {
+	if until >= c.sc.Opens() {
 		c.gangs.givenUp.Add(1)
 		c.gangs.latestReason.Store(new(fmt.Sprintf("in workload %s, %s", d.workload.Name, reason)))
 	}

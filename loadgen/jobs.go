@@ -85,7 +85,7 @@ func (t *jobs) begin(a *kit.Actor, now time.Duration, j *job) {
 	t.stallDetector.expect(now)
 	sub := core.Submission{Queue: j.Queue, User: j.User, Master: j.Master}
 	if j.Reservation != nil {
-		if booking := t.afterWarmup(*j.Reservation); t.scheduler.Reserve(a, now, j.Queue, booking) == nil {
+		if booking := t.afterWarmup(*j.Reservation); t.reserve(a, now, j.Queue, booking) {
 			sub.Reservation = booking.ID
 			t.stallDetector.expect(booking.Deadline)
 		}

@@ -237,8 +237,8 @@ func (l *loader) warnOfPreemption(sc *scenario.Scenario) {
 		return
 	}
 	const format = "%s: %s, so %s is not expected to preempt, without which its verdict is invalid; use --scenario steady, which needs no preemption"
-	if obstacle := policyObstacle(sc); obstacle != "" {
-		l.warn(format, cmp.Or(l.YarnSite, l.Queues), obstacle, sc.Name)
+	if o, found := policyObstacle(sc); found {
+		l.warn(format, cmp.Or(l.YarnSite, l.Queues), o.cause, sc.Name)
 	} else if l.obstacle != "" {
 		l.warn(format, cmp.Or(l.Queues, l.Trace), l.obstacle, sc.Name)
 	}

@@ -11,20 +11,35 @@ import (
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
-// policyObstacle returns why the preemption settings can kill nothing under this load, or "".
-func policyObstacle(sc *scenario.Scenario) string {
+// policyObstacle returns why the preemption settings can kill nothing under this load.
+func policyObstacle(sc *scenario.Scenario) (o obstacle, found bool) {
 	policy := sc.Scheduler.Preemption
 	switch {
 	case policy == nil || policy.ObserveOnly:
-		return "preemption is off or only observes"
+		return obstacle{cause: "preemption is off or only observes", edit: "turn it on, with a preemption section that has no observe-only"}, true
 	case policy.PerRound == 0 || policy.Damping == 0:
-		return "preemption may take nothing in a round"
+		return obstacle{cause: "preemption may take nothing in a round", edit: "set preemption.per-round and preemption.damping above 0"}, true
 	}
 	waves := slices.DeleteFunc(slices.Clone(sc.Workloads), func(w scenario.Workload) bool { return !comesInWaves(w) })
 	// One round marks a container, and a later one kills it if it is still needed.
 	delay := max(policy.KillAfter, policy.Interval)
 	if len(waves) > 0 && !slices.ContainsFunc(waves, func(w scenario.Workload) bool { return w.Lifetime > delay }) {
-		return fmt.Sprintf("a kill takes %v and a wave of work lasts only %v", delay, waves[0].Lifetime)
+		return obstacle{
+			cause: fmt.Sprintf("a kill takes %v and a wave of work lasts only %v", delay, waves[0].Lifetime),
+			edit:  "lower preemption.kill-after and preemption.interval, or raise the wave's lifetime",
+		}, true
+	}
+	return obstacle{}, false
+}
+
+// queueObstacle returns why the queues keep any load from being preempted, or "".
+func queueObstacle(sc *scenario.Scenario) string {
+	leaves := openLeaves(sc)
+	switch {
+	case len(leaves) == 1:
+		return "only one leaf is running and has capacity"
+	case !slices.ContainsFunc(leaves, canLoseContainers(sc)):
+		return "no preemptable leaf may grow past its guarantee"
 	}
 	return ""
 }
@@ -34,15 +49,13 @@ func arrives(w scenario.Workload) bool { return w.Arrivals != nil }
 // provokePreemption gives load that has been moved to another tree more tasks, if it needs them
 // to preempt there. It returns why nothing can be preempted however many there are, or "".
 func provokePreemption(sc *scenario.Scenario) string {
-	leaves := openLeaves(sc)
-	switch {
-	case len(leaves) == 1:
-		return "only one leaf is running and has capacity"
-	case !slices.ContainsFunc(leaves, canLoseContainers(sc)):
-		return "no preemptable leaf may grow past its guarantee"
-	case !slices.ContainsFunc(sc.Workloads, comesInWaves), slices.ContainsFunc(sc.Workloads, arrives):
+	if cause := queueObstacle(sc); cause != "" {
+		return cause
+	}
+	if !slices.ContainsFunc(sc.Workloads, comesInWaves) || slices.ContainsFunc(sc.Workloads, arrives) {
 		return "" // there is no estimate for such load
 	}
+	leaves := openLeaves(sc)
 	c, written := newContest(sc, leaves), slices.Clone(sc.Workloads)
 	if c.addTasks() {
 		return ""

@@ -56,7 +56,7 @@ func (s *script) Call(a *kit.Actor, now time.Duration, send func(dispatch.NodeEv
 	// A rejected booking is an outcome, which the journal shows, and not a failure.
 	switch e.Kind {
 	case scenario.Reserve:
-		_ = s.scheduler.Reserve(a, now, e.Queue, s.afterWarmup(e.Reservation))
+		s.reserve(a, now, e.Queue, s.afterWarmup(e.Reservation))
 	case scenario.Rebook:
 		_ = s.scheduler.Rebook(a, now, e.Queue, s.afterWarmup(e.Reservation))
 	case scenario.Unreserve:

@@ -7,6 +7,7 @@ package loadgen
 
 import (
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/cpu"
@@ -45,7 +46,10 @@ type World struct {
 	burst             *burst
 	backlogs          []*backlog // of the workloads that arrive
 
-	gangs gangCounts
+	// What the clients have seen, to explain an invalid run. Any of them may write these.
+	gangs              gangCounts
+	marked             atomic.Bool
+	refusal, rejection atomic.Pointer[string] // the latest of a submission, and of a scripted or traced booking
 }
 
 // NewWorld prepares a scenario for a scheduler. The journal, which may be nil, learns the applications' names.
@@ -65,8 +69,7 @@ func NewWorld(sc *scenario.Scenario, scheduler Scheduler, journal *Journal) *Wor
 		w.clients = append(w.clients, w.jobs)
 	}
 	if sc.Burst != nil {
-		w.burst = newBurst(w)
-		w.clients = append(w.clients, w.burst)
+		w.addBurst()
 	}
 	if sc.Reservations != nil {
 		w.reservationClient = newReservationClient(w)

@@ -72,7 +72,7 @@ workloads: [{apps: 1, tasks: 2, memory: 1GiB, run: 8000h}]
 expects: [`+expects+"]")
 		got := judged(t, sc)
 		assert.Equal(t, sample.Invalid, got.Verdict)
-		assert.Equal(t, reason, got.Reason)
+		assert.Contains(t, got.Reason, reason+", because ")
 
 		overloaded := sample.Sample{Verdict: sample.Overloaded}
 		NewWorld(sc, NoScheduler(), nil).Judge(&overloaded)

@@ -57,6 +57,7 @@ func (sc *Scenario) readGenerated(file section, tree queueTree) {
 			Size:        readSize(s),
 			Merged:      s.get("requests").either(false, "separate", "merged"),
 			KeepsPoll:   file.get("cluster").section(clusterKeys...).get("poll").present(),
+			Callers:     file.get("cluster").section(clusterKeys...).get("callers").integer(1, 1, MaxGoroutines),
 		}
 	}
 }

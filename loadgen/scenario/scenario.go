@@ -136,6 +136,8 @@ type Burst struct {
 	Merged bool
 	// KeepsPoll says that the file gave cluster.poll, which then holds in the closed loop too.
 	KeepsPoll bool
+	// Callers share the applications. There is one, unless the file gave cluster.callers.
+	Callers int
 }
 
 // Job is one application of a trace. Each phase starts when the one before has ended.

@@ -98,6 +98,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 
 // resolveSearch validates the load, settles the windows and the bound, and returns the size to start from.
 func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, err error) {
+	givenLong := f.longWindow
 	if f.options.Duration == 0 {
 		f.longWindow = cmp.Or(f.longWindow, longWindow)
 	}
@@ -106,6 +107,9 @@ func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, er
 		return nil, 0, err
 	}
 	if window := run.Scenario.Duration; window == 0 || window >= f.longWindow { // at zero, a trace plays to its end
+		if givenLong > 0 && givenLong != window {
+			return nil, 0, input.Errorf("--long-window would do nothing: every run lasts longer already, or plays a trace to its end; shorten it with --duration")
+		}
 		f.longWindow = 0
 	}
 	f.maxLag = cmp.Or(f.maxLag, run.Scenario.MaxLag, defaultMaxLag)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -147,9 +148,18 @@ func (s *session) warn(warnings []string) {
 
 // resolve describes a run without starting it, and prints its warnings.
 func (s *session) resolve(options input.Options) (*input.Run, error) {
+	return s.resolveFor(loadgen.Timing, options)
+}
+
+func (s *session) resolveFor(purpose loadgen.Purpose, options input.Options) (*input.Run, error) {
 	run, err := loadgen.Resolve(options)
-	if err == nil {
-		s.warn(run.Warnings)
+	if err != nil {
+		return nil, err
 	}
+	var idle []string
+	if !isSampleProcess() { // a sample's flags are a study's, which has checked them
+		idle, err = loadgen.CheckUse(run, purpose)
+	}
+	s.warn(slices.Concat(run.Warnings, idle))
 	return run, err
 }

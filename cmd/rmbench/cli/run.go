@@ -51,6 +51,9 @@ func (s *session) runCommand() *cobra.Command {
 }
 
 func (s *session) run(ctx context.Context, options input.Options, format string) error {
+	if s.verbose && format != "table" {
+		return input.Errorf("--verbose would do nothing: --format %s has every figure already", format)
+	}
 	run, err := s.resolve(options)
 	if err != nil {
 		return err

@@ -59,9 +59,12 @@ type Sample struct {
 	Verdict  Verdict `json:"verdict"`
 	// Reason explains a verdict other than sustained.
 	Reason string `json:"reason,omitempty"`
+	// Retry are the flags, with their values, that would make an invalid run valid, where any would.
+	Retry []string `json:"retry,omitempty"`
 	// Behind is the queue that an overloaded run fell behind in. It is empty if skipped rounds were the cause.
 	Behind Queue `json:"behind,omitempty"`
 	// Late marks a sustained run whose p99-worst-sec is above MaxLag or, if the scenario gives none, [LateAfter].
+	// A closed loop is late only by its own MaxLag.
 	Late   bool    `json:"late,omitempty"`
 	MaxLag float64 `json:"maxLag,omitempty"`
 	// HarnessBound says that the load generator, not the scheduler, was what fell behind or fell short.

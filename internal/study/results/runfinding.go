@@ -17,10 +17,13 @@ func (s *Study) RunFinding() Finding {
 	switch {
 	case run.Verdict == sample.Invalid:
 		d.lead, d.Next = "the run is invalid: "+run.Reason, nil
+		if run.Retry != nil {
+			d.Next = s.command("run", Point{}, append([]string{"--strategy", run.Strategy}, run.Retry...)...)
+		}
 		return s.finish(d)
 	case run.Verdict == sample.Overloaded:
 		d.lead = run.Strategy + " is overloaded: " + run.Reason
-	case run.ClosedLoop:
+	case run.ClosedLoop && !run.Late:
 		d.lead = fmt.Sprintf("%s is sustained, at %s grants/s", run.Strategy, row.Cells[sample.GrantRate])
 	case run.Late:
 		d.lead = fmt.Sprintf("%s is sustained, but late: %s, above the bound of %s", run.Strategy, worst, sample.Seconds(cmp.Or(run.MaxLag, sample.LateAfter)))
