@@ -116,6 +116,10 @@ func (w *World) whyNoGrant() obstacle {
 	if len(sizesAskedFor(sc)) == 0 {
 		return absent("load that asks for containers", "workloads or an ask event", "grants")
 	}
+	if cycle := sc.Poll + w.offerPeriod(); len(sc.Workloads) > 0 && sc.Duration > 0 && sc.Duration < cycle {
+		cause := fmt.Sprintf("the window of %v is shorter than a poll and an offer: an application polls every %v, and %s", sc.Duration, sc.Poll, w.offerPace())
+		return obstacle{cause: cause, flags: w.lasting(sc.LeadIn + 2*cycle)}
+	}
 	if o, found := w.whyAsksWait(queues); found {
 		return o
 	}
@@ -155,7 +159,7 @@ func (w *World) whyBurstIsUnfinished() obstacle {
 		return obstacle{cause: o.cause, edit: edit}
 	}
 	if !w.burst.stalled.Load() && w.sc.Duration > 0 {
-		return obstacle{cause: fmt.Sprintf("its duration of %v ran out", w.sc.Duration), flags: w.lasting(10 * w.sc.Duration)}
+		return obstacle{cause: fmt.Sprintf("its duration of %v ran out", w.sc.Duration), flags: w.lasting(max(10*w.sc.Duration, time.Minute))}
 	}
 	return obstacle{cause: "no node has room for another", edit: edit}
 }
