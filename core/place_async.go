@@ -48,8 +48,8 @@ func (s *Scheduler) HasPending(a *kit.Actor) (found bool) {
 // Found is the outcome of a search.
 type Found struct {
 	*Placement // nil if there is none
-	// HadRoom says that the node could be granted or held. If it then has no placement, no ask is waiting.
-	HadRoom bool
+	// NoneWaiting says that the search would have found an ask for any node, and found none.
+	NoneWaiting bool
 }
 
 // Search looks for one ask that a node could take.
@@ -64,11 +64,13 @@ func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found Found) {
 		held := len(n.holds) > 0
 		n.lock.Unlock(a)
 		if !held && o.free.Memory > 0 {
-			found.HadRoom = o.mayHold()
+			takesAny := o.mayHold() && s.sizes.bound().Fits(o.capacity) && s.strictAsks.Load() == 0
 			o.serial = s.searches.Add(-1) // those of heartbeats are positive
 			if p := o.propose(); p.ask != nil {
 				found.Placement = &Placement{Asked: p.ask.Launch.Asked, proposal: p, node: n, fits: p.ask.Size.Fits(o.free)}
 				p.ask.proposed.Add(1)
+			} else {
+				found.NoneWaiting = takesAny && !o.delayed
 			}
 		}
 	}

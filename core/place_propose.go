@@ -23,6 +23,8 @@ type offer struct {
 	// A search that is spreading passes over applications that another worker is committing to.
 	spreading, passedOver bool
 
+	delayed bool // an application has declined the node, to wait for a nearer one
+
 	misses, declines int
 	kept             []keptRoom
 	reached          []userCursor // by the latest search of a leaf
@@ -212,6 +214,7 @@ func (o *offer) closest(best *ask, room limits) proposal {
 		return proposal{ask: best}
 	}
 	o.declines++
+	o.delayed = true
 	return proposal{}
 }
 

@@ -40,6 +40,7 @@ type listing struct {
 // These three need the application's lock, and no node's.
 
 func (s *Scheduler) listStrict(a *kit.Actor, k *ask) {
+	s.strictAsks.Add(1)
 	k.listings = make([]listing, len(k.Hosts))
 	for i, host := range k.Hosts {
 		n := &s.known[host]
@@ -63,6 +64,9 @@ func (s *Scheduler) unlistStrict(a *kit.Actor, k *ask) {
 			n.strict = nil
 		}
 		n.lock.Unlock(a)
+	}
+	if k.listings != nil {
+		s.strictAsks.Add(-1)
 	}
 	k.listings = nil
 }

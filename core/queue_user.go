@@ -44,7 +44,7 @@ func (q *queue) allUsers() iter.Seq[*user] {
 	}
 }
 
-// userFor needs the queue's membership lock and the leaf's.
+// userFor needs the membership lock of the leaf's home, and the leaf's own lock.
 func (s *Scheduler) userFor(leaf *queue, name string) *user {
 	if !leaf.limitsUsers() {
 		return &leaf.anyone

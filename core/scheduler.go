@@ -44,7 +44,7 @@ type Scheduler struct {
 	// A strategy that lets those overlap supplies a concurrent map.
 	apps kit.Table[AppID, app]
 
-	// Written under nodesLock, which is the queue's membership lock of the set of nodes.
+	// Written under nodesLock, which is the membership lock of the set of nodes.
 	nodesLock kit.Lock
 	total     atomic.Int64 // a packed Amount
 	nodeCount atomic.Int64
@@ -59,11 +59,12 @@ type Scheduler struct {
 	marksLock kit.Lock
 	marks     kit.Table[ContainerID, Container]
 
-	granted   kit.Word // guarded by root's lock
-	conflicts atomic.Int64
-	rounds    atomic.Int32 // of preemption, that have ended
-	searches  atomic.Int64 // counts down
-	scan      scan         // touched only by the caller of Preempt
+	granted    kit.Word // guarded by root's lock
+	conflicts  atomic.Int64
+	rounds     atomic.Int32 // of preemption, that have ended
+	searches   atomic.Int64 // counts down
+	strictAsks atomic.Int64 // that are pending
+	scan       scan         // touched only by the caller of Preempt
 }
 
 // New returns a scheduler with no nodes. Racks holds the rack of each node that may join.

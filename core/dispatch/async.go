@@ -76,7 +76,7 @@ type committer struct {
 	uncommitted atomic.Int64
 
 	// Asks that fit and still wait are the searchers' backlog. It stands in no queue, but it can be dated: a node's
-	// began after a search last found that node full, or found no ask waiting at all. Any searcher writes these times.
+	// began after a search last found nothing for that node, or found no ask waiting at all. Any searcher writes these times.
 	nodeServed []atomic.Int64
 	allServed  atomic.Int64
 }
@@ -110,7 +110,7 @@ func (r *run) serveSearcher(t timedLoop, s *searcher) error {
 		now, open := t.idle(0)
 		switch {
 		case !open:
-		case p == nil && f.HadRoom:
+		case f.NoneWaiting:
 			c.allServed.Store(int64(now))
 		case p == nil:
 			c.nodeServed[node].Store(int64(now))

@@ -104,7 +104,7 @@ func (fakePlacer) HasPending(*kit.Actor) bool { return true }
 func (p fakePlacer) Search(*kit.Actor, core.NodeID) core.Found {
 	time.Sleep(p.search)
 	if p.hasRoom() {
-		return core.Found{Placement: new(core.Placement), HadRoom: true}
+		return core.Found{Placement: new(core.Placement)}
 	}
 	return core.Found{}
 }

@@ -172,3 +172,34 @@ events: [{at: 0s, remove: {node: node0}}]
 	assert.Equal(t, sample.Invalid, s.Verdict)
 	assert.Contains(t, s.Reason, "2 asks of the burst were never granted")
 }
+
+// A node that no ask will take must not hide the asks that wait for the others.
+func TestSlowSearchersAreOverloadedWhateverTheAsksWillTake(t *testing.T) {
+	const file = `
+warmup: 1s
+duration: 5s
+cluster: {poll: 100ms, nodes: [{count: 100, memory: 16GiB, vcores: 8}%s]}
+queues: [{name: a}]
+scheduler: {async: {interval: 50ms}}
+workloads: [{apps: 10, tasks: 50, memory: 1GiB, run: 1s%s}]
+costs: {propose: %s}
+`
+	for name, shape := range map[string]struct{ nodes, asks string }{
+		"any node":       {},
+		"a small node":   {nodes: ", {memory: 512MiB}"},
+		"preferred host": {asks: ", local: 1"},
+		"strict host":    {asks: ", local: 1, strict: 1"},
+	} {
+		for cost, want := range map[string]sample.Verdict{"10ms": sample.Overloaded, "100us": sample.Sustained} {
+			t.Run(name+"/"+cost, func(t *testing.T) {
+				path := filepath.Join(t.TempDir(), "async.yaml")
+				require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, file, shape.nodes, shape.asks, cost), 0o666))
+				run, err := loadgen.Resolve(input.Options{Scenario: path, Strategy: "global", ForecastCores: 8})
+				require.NoError(t, err)
+				s, err := Measure(t.Context(), run)
+				require.NoError(t, err)
+				assert.Equal(t, want, s.Verdict, s.Reason)
+			})
+		}
+	}
+}
