@@ -85,8 +85,8 @@ func (o *offer) place(reply *Reply) {
 }
 
 // fillHolds serves the node's holds, and reports whether none is left: until then nobody else may have it.
-func (o *offer) fillHolds(reply *Reply) (open bool) {
-	open = true
+func (o *offer) fillHolds(reply *Reply) (unheld bool) {
+	unheld = true
 	for _, h := range reply.holds {
 		size := h.ask.Size
 		switch {
@@ -96,7 +96,7 @@ func (o *offer) fillHolds(reply *Reply) (open bool) {
 				open = false
 			case (h.claim || o.maximumsAllow(h.ask)) && o.commit(proposal{ask: h.ask, fills: h}, reply):
 			case !h.claim && h.isAwaited(): // victims elsewhere have yet to make room under a maximum
-				open = false
+				unheld = false
 			default:
 				o.s.abandon(o.a, h)
 			}
@@ -105,10 +105,10 @@ func (o *offer) fillHolds(reply *Reply) (open bool) {
 		case o.stalled && o.givesWay(h):
 			o.s.abandon(o.a, h)
 		default:
-			open = false
+			unheld = false
 		}
 	}
-	return open
+	return unheld
 }
 
 // givesWay reports whether a hold beyond its leaf's guarantee keeps free room from an ask within its own. If so the

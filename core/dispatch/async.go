@@ -99,7 +99,7 @@ func (r *run) addAsync() {
 	r.committer.allServed.Store(int64(r.start))
 	for i := range r.config.Async.Threads {
 		t, s := r.newTimedLoop(kit.RoleSearcher), newSearcher(r.config.Async, i)
-		t.work = func() error { return r.serveSearcher(t, s) }
+		t.body = func() error { return r.serveSearcher(t, s) }
 	}
 }
 
@@ -107,9 +107,9 @@ func (r *run) serveSearcher(t timedLoop, s *searcher) error {
 	c, found := r.committer, make([]event, 1)
 	propose := func(node core.NodeID, f core.Found) bool {
 		p := f.Placement
-		now, open := t.idle(0)
+		now, inWindow := t.idle(0)
 		switch {
-		case !open:
+		case !inWindow:
 		case f.NoneWaiting:
 			c.allServed.Store(int64(now))
 		case p == nil:
@@ -121,11 +121,11 @@ func (r *run) serveSearcher(t timedLoop, s *searcher) error {
 			c.uncommitted.Add(1)
 			r.post(c.eventLoop, now, found)
 		}
-		return open
+		return inWindow
 	}
 	for {
-		now, open := t.idle(s.due)
-		if !open {
+		now, inWindow := t.idle(s.due)
+		if !inWindow {
 			return nil
 		}
 		rest := uncommittedCheck

@@ -70,8 +70,8 @@ func (l *blame) spendWaiting(op locking.Op, class locking.Class, began time.Dura
 	l.spend(account(op), began)
 	for _, s := range stretches {
 		w := wait{op, class, s.Holder, s.Known}
-		on, open := l.waits[w]
-		if !open {
+		on, known := l.waits[w]
+		if !known {
 			on, l.lag = account(len(l.lag)), append(l.lag, 0)
 			l.waits[w] = on
 		}

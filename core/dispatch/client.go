@@ -24,7 +24,7 @@ var usualOps = map[kit.Role]locking.Op{
 
 func (r *run) newClient(of *caller) *client {
 	c := &client{timedLoop: r.newTimedLoop(of.Role()), caller: of, lateness: lateness{lags: newLags(r.start)}}
-	c.work = c.serve
+	c.body = c.serve
 	if a := c.actor; r.config.Blame {
 		c.blame = newBlame(r.start)
 		a.Begin(usualOps[c.role])
@@ -41,8 +41,8 @@ func (c *client) serve() error {
 	clock := c.run.config.Clock
 	send := func(e NodeEvent) { c.run.post(c.run.dispatcher.eventLoop, clock.Now(), []event{{NodeEvent: e}}) }
 	for {
-		now, open := c.idle(c.due)
-		if !open {
+		now, inWindow := c.idle(c.due)
+		if !inWindow {
 			return nil
 		}
 		c.begin(c.due, now)

@@ -45,7 +45,7 @@ func newRun(d *Driver, until time.Duration) *run {
 		eventLoop: r.newEventLoop(kit.RoleDispatcher, notRunning), load: d.load,
 		outboxes: make([][]event, d.config.Workers+1), usage: newUsageLog(d.config.Leaves, r.start),
 	}
-	r.dispatcher.work = r.dispatcher.serve
+	r.dispatcher.body = r.dispatcher.serve
 	for range d.config.Workers {
 		r.addWorker(kit.RoleScheduler)
 	}
@@ -66,19 +66,19 @@ func newRun(d *Driver, until time.Duration) *run {
 	}
 	// The dispatcher ends the window too, but it may be waiting for a lock or paying a cost.
 	timer := r.newTimedLoop(kit.RoleSetup)
-	timer.work = func() error {
+	timer.body = func() error {
 		timer.idle(until)
 		return ErrDone
 	}
 	monitor, follower := r.newTimedLoop(kit.RoleMonitor), r.newTimedLoop(kit.RoleFollower)
-	monitor.work = func() error { return r.serveMonitor(monitor) }
-	follower.work = func() error { return r.serveFollower(follower) }
+	monitor.body = func() error { return r.serveMonitor(monitor) }
+	follower.body = func() error { return r.serveFollower(follower) }
 	return r
 }
 
 func (r *run) addWorker(role kit.Role) *worker {
 	w := &worker{eventLoop: r.newEventLoop(role, upstream), grantTime: newHistogram()}
-	w.work, r.workers = w.serve, append(r.workers, w)
+	w.body, r.workers = w.serve, append(r.workers, w)
 	return w
 }
 

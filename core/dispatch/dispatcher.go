@@ -76,11 +76,11 @@ func (d *dispatcher) pull(due time.Duration) (sent bool) {
 }
 
 func (d *dispatcher) handle(e *event) {
-	d.open(e)
+	d.beginEvent(e)
 	if d.now >= d.usage.due {
 		d.usage.take(d.now)
 	}
-	work := account(e.Op)
+	cause := account(e.Op)
 	switch {
 	case !e.isOrder():
 		d.receive(e)
@@ -88,10 +88,10 @@ func (d *dispatcher) handle(e *event) {
 		d.flush()
 		d.apply(e)
 	default:
-		work = routing
+		cause = routing
 		d.forward(d.run.laneIndex, e)
 	}
-	d.spent(work)
+	d.spent(cause)
 }
 
 func (d *dispatcher) receive(e *event) {

@@ -244,7 +244,7 @@ func TestALongSetUpIsNotAHangAndCanBeInterrupted(t *testing.T) {
 	})
 }
 
-// A closed loop spins, which would stop a fake clock. Here nothing depends on the real one.
+// It runs on the real clock, but nothing here depends on the time.
 func TestAClosedLoopIgnoresTheScheduleAndKeepsItsWindowFull(t *testing.T) {
 	const window, events = 8, 2000
 	var received, delivered atomic.Int64

@@ -61,8 +61,8 @@ func (s *eventLoop) peek() *event {
 	return &s.batch[s.next]
 }
 
-// open begins the handling of an event.
-func (s *eventLoop) open(e *event) {
+// beginEvent counts an event as begun, with its lag.
+func (s *eventLoop) beginEvent(e *event) {
 	s.progress()
 	s.op = e.Op
 	s.begin(e.awaited(), s.now)

@@ -38,7 +38,7 @@ type goroutine struct {
 	sleeper    machine.Sleeper // stopping the group wakes it
 	parker     machine.Sleeper // for an operation that another goroutine runs
 	pay        func(cpu, block time.Duration)
-	work       func() error
+	body       func() error
 	operations uint64
 
 	// Profile labels: its role, and with that the operation whose cost it is paying.
@@ -92,7 +92,7 @@ func newGroup(config Config, on machine.Machine) *group {
 	return &group{machine: on, kit: config.Kit, timeout: config.Patience, watchdog: on.NewSleeper()}
 }
 
-// add returns a goroutine whose work is still to be set.
+// add returns a goroutine whose body is still to be set.
 func (g *group) add(role kit.Role) *goroutine {
 	m := &goroutine{group: g, role: role, actor: g.kit.NewActor(role), sleeper: g.machine.NewSleeper()}
 	m.pay, m.parker, m.actor.Host = g.machine.NewPayer(), g.machine.NewSleeper(), m
@@ -121,7 +121,7 @@ func (g *group) run(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// run does the work under its role's profile label. An error or a panic stops the whole group.
+// run calls the body under its role's profile label. An error or a panic stops the whole group.
 func (m *goroutine) run() {
 	g := m.group
 	defer func() {
@@ -135,7 +135,7 @@ func (m *goroutine) run() {
 		}
 	}()
 	pprof.SetGoroutineLabels(m.labels)
-	if err := m.work(); errors.Is(err, ErrDone) {
+	if err := m.body(); errors.Is(err, ErrDone) {
 		g.stop()
 	} else if err != nil {
 		g.fail(err)

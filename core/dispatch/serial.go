@@ -19,7 +19,7 @@ func (d *Driver) Play(ctx context.Context, until time.Duration) error {
 	}
 	g := newGroup(d.config, on)
 	p := serialRun{Driver: d, goroutine: g.add(kit.RoleSetup)}
-	p.work = func() error { return p.play(until) }
+	p.body = func() error { return p.play(until) }
 	return g.run(ctx)
 }
 

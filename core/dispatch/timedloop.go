@@ -14,7 +14,7 @@ type timedLoop struct {
 }
 
 // idle waits for a due time, and returns the time then. It reports false when the run is over.
-func (t *timedLoop) idle(due time.Duration) (now time.Duration, open bool) {
+func (t *timedLoop) idle(due time.Duration) (now time.Duration, inWindow bool) {
 	t.markIdle()
 	clock := t.run.config.Clock
 	now = clock.Now()
@@ -44,8 +44,8 @@ const maxRounds = 1000
 func (r *run) serveMonitor(t timedLoop) error {
 	var events []event
 	for {
-		now, open := t.idle(r.monitor.due)
-		if !open {
+		now, inWindow := t.idle(r.monitor.due)
+		if !inWindow {
 			return nil
 		}
 		if orders := r.monitor.round(t.actor, now); len(orders) > 0 {
@@ -62,8 +62,8 @@ func (r *run) serveMonitor(t timedLoop) error {
 func (r *run) serveFollower(t timedLoop) error {
 	r.follower.since, r.follower.integral = r.start, 0
 	for {
-		now, open := t.idle(r.follower.due)
-		if !open {
+		now, inWindow := t.idle(r.follower.due)
+		if !inWindow {
 			return nil
 		}
 		r.follower.step(t.actor, now)

@@ -40,7 +40,7 @@ func (w *worker) serve() error {
 }
 
 func (w *worker) handle(e *event) {
-	w.open(e)
+	w.beginEvent(e)
 	w.reply.Reset()
 	switch {
 	case e.isOrder():
