@@ -93,7 +93,7 @@ func (o *offer) fillHolds(reply *Reply) (unheld bool) {
 		case size.Fits(o.free):
 			switch {
 			case h.waitsForMaster(o.a):
-				open = false
+				unheld = false
 			case (h.claim || o.maximumsAllow(h.ask)) && o.commit(proposal{ask: h.ask, fills: h}, reply):
 			case !h.claim && h.isAwaited(): // victims elsewhere have yet to make room under a maximum
 				unheld = false
@@ -132,6 +132,9 @@ func (o *offer) fill(reply *Reply) {
 	config := &o.s.config
 	for conflicts, offSwitch := 0, 0; o.free.Memory > 0 && conflicts < maxConflicts; {
 		if reached(len(reply.Start), config.GrantsPerHeartbeat) || reached(offSwitch, config.OffSwitchPerHeartbeat) {
+			return
+		}
+		if o.a.IsCutShort() { // more grants would count in the window without having cost anything
 			return
 		}
 		p := o.propose()

@@ -63,7 +63,7 @@ func (m *goroutine) markIdle() { m.operation.Store(idling) }
 // The next four make it its actor's Host.
 
 // Pay goes by instalments, so that no cost, however long, outlasts the run.
-func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) {
+func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) (paid bool) {
 	const instalment = 100 * time.Millisecond
 	m.payments.Add(1)
 	pprof.SetGoroutineLabels(m.opLabels[op])
@@ -76,6 +76,7 @@ func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) {
 	}
 	pprof.SetGoroutineLabels(m.labels)
 	m.payments.Add(1)
+	return cpu+block == 0
 }
 
 func (m *goroutine) Park()   { m.parker.Sleep(machine.Forever) }

@@ -203,3 +203,21 @@ costs: {propose: %s}
 		}
 	}
 }
+
+func TestAHeartbeatGrantsNothingForFreeAfterTheWindow(t *testing.T) {
+	const file = `
+duration: 5s
+cluster: {nodes: [{memory: 100GiB, vcores: 100}]}
+queues: [{name: a}]
+burst: {apps: 1, asks-per-node: 100, memory: 1GiB}
+costs: {grant: 1s}
+`
+	path := filepath.Join(t.TempDir(), "slow.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(file), 0o666))
+	run, err := loadgen.Resolve(input.Options{Scenario: path, Strategy: "global", ForecastCores: 4})
+	require.NoError(t, err)
+	s, err := Measure(t.Context(), run)
+	require.NoError(t, err)
+	assert.InDelta(t, 5, s.Metrics[sample.Grants], 1)
+	assert.NotEqual(t, sample.Sustained, s.Verdict)
+}

@@ -30,6 +30,7 @@ type Actor struct {
 	uses           [locking.OpCount][locking.ClassCount]use
 	operations     [locking.OpCount]int64
 	debts          []debt
+	cutShort       bool        // the run ended before one was paid
 	delegation     *delegation // nil without a Combiner
 	timesEveryHold bool
 
@@ -44,8 +45,8 @@ type Actor struct {
 
 // host is how an actor's goroutine lets time pass, which may be real or virtual.
 type host interface {
-	// Pay spends an operation's cost: some time on a core, and some off it.
-	Pay(op locking.Op, cpu, block time.Duration)
+	// Pay spends an operation's cost: some time on a core, and some off it. It reports false if the run ended first.
+	Pay(op locking.Op, cpu, block time.Duration) (paid bool)
 	// Park returns after one Unpark, which may come first.
 	Park()
 	Unpark()

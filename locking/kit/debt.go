@@ -44,7 +44,7 @@ func (a *Actor) pay(under locking.Class) {
 		case d.under != under:
 			unpaid = append(unpaid, d)
 		case d.op == a.op || a.now == nil:
-			a.Host.Pay(d.op, d.cpu, d.block)
+			a.spend(d)
 		default:
 			a.payStep(d)
 		}
@@ -52,12 +52,20 @@ func (a *Actor) pay(under locking.Class) {
 	a.debts = unpaid
 }
 
+func (a *Actor) spend(d debt) {
+	paid := a.Host.Pay(d.op, d.cpu, d.block)
+	a.cutShort = a.cutShort || !paid
+}
+
+// IsCutShort reports whether the run has ended before a cost was paid. Whatever the actor does from then on costs nothing.
+func (a *Actor) IsCutShort() bool { return a.cutShort }
+
 // payStep pays in the step's own name, so that waits and holds are blamed on what costs, not on the operation around it.
 func (a *Actor) payStep(d debt) {
 	outer := a.op
 	a.switchTo(d.op)
 	began := a.now()
-	a.Host.Pay(d.op, d.cpu, d.block)
+	a.spend(d)
 	took := a.now() - began
 	a.switchTo(outer)
 	for i := range a.held {
