@@ -52,6 +52,9 @@ const (
 // ID returns the container's number.
 func (c *Container) ID() ContainerID { return c.id }
 
+// Node returns where it was placed.
+func (c *Container) Node() NodeID { return c.node.id }
+
 // Request returns what it was granted for. It must not be changed.
 func (c *Container) Request() *Request { return &c.ask.Request }
 

@@ -60,9 +60,9 @@ func (c *appClient) reserve(a *kit.Actor, now time.Duration, queue string, d pla
 
 // pollResult is what an application learns from one poll.
 type pollResult struct {
-	granted, completed, lost int64 // not counting the master
-	masterGranted            bool
-	latestEnd                time.Duration // of what was granted
+	granted, completed, lost int64           // not counting the master
+	master                   *core.Container // if it was granted
+	latestEnd                time.Duration   // of what was granted
 }
 
 // collect reads an application's notices, and prepares requests for whatever was killed or lost.
@@ -75,7 +75,7 @@ func (c *appClient) collect(a *kit.Actor, now time.Duration, id core.AppID) (pol
 		case core.Granted:
 			polled.latestEnd = max(polled.latestEnd, now+request.Launch.Run)
 			if request.Master {
-				polled.masterGranted = true
+				polled.master = notice.Container
 			} else {
 				polled.granted++
 			}

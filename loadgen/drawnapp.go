@@ -20,6 +20,7 @@ type drawnApp struct {
 	size     resource.Amount
 	unasked  int64
 	gang     gang
+	master   *core.Container // a gang's, once it has been granted
 }
 
 func newDrawnApp(workload *scenario.Workload, queue string, seed, stream uint64) *drawnApp {

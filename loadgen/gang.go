@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -51,6 +52,7 @@ func hasGangs(w scenario.Workload) bool { return w.Gang != nil }
 
 // pollGang acts on what a poll found. When the gang has run or given up, it returns the number of its tasks.
 func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
+	d.master = cmp.Or(polled.master, d.master)
 	if d.gang.state == resting {
 		c.forgetTasks() // the notices are of containers that were given back
 		ended = c.attempt(now, id, d)
@@ -103,6 +105,8 @@ func (c *appClient) advance(a *kit.Actor, now time.Duration, id core.AppID, d *d
 		if g.state != complete || polled.lost > 0 {
 			g.state, g.until = complete, saturate(float64(now)+float64(g.run))
 		}
+	case polled.master != nil && c.limitOnGang(now, d, g.requests) != "": // its master has taken room that it needs
+		g.state, g.until = partial, now
 	case g.granted == 0 && g.state != partial:
 		g.state = empty
 	case g.state != partial:

@@ -60,7 +60,7 @@ func (c *appClient) limitOnGang(now time.Duration, d *drawnApp, requests []core.
 	size, master := counted(c.sc, d.size), counted(c.sc, d.workload.Master)
 	limit := c.prospect.limitInQueues(d.queue, d.tasks, size, master)
 	if limit == "" {
-		limit = c.prospect.limitOnNodes(d.tasks, size, master, requests)
+		limit = c.prospect.limitOnNodes(d, size, master, requests)
 	}
 	switch {
 	case limit == "":
@@ -94,7 +94,7 @@ func (p *prospect) limitInQueues(leaf string, tasks int64, size, master resource
 	return ""
 }
 
-func (p *prospect) limitOnNodes(tasks int64, size, master resource.Amount, requests []core.Request) string {
+func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, requests []core.Request) string {
 	pinned := map[core.NodeID]int64{}
 	for _, r := range requests {
 		if !r.Strict {
@@ -112,12 +112,20 @@ func (p *prospect) limitOnNodes(tasks int64, size, master resource.Amount, reque
 	}
 	if !master.IsZero() {
 		displaced, fits := p.displacedBy(master, size, pinned)
+		if d.master != nil {
+			host := d.master.Node()
+			beside := size.TimesIn(p.nodes[host].Sub(master))
+			if beside < pinned[host] {
+				return fmt.Sprintf("its master has taken room that its strict asks need on the host %s", p.sc.Nodes[host].Name)
+			}
+			displaced = size.TimesIn(p.nodes[host]) - beside
+		}
 		if !fits {
-			return fmt.Sprintf("no node has room for a master of %s", sizeText(master))
+			return fmt.Sprintf("no node has room for a master of %s beside its strict asks", sizeText(master))
 		}
 		places -= displaced
 	}
-	if places < tasks {
+	if places < d.tasks {
 		return fmt.Sprintf("the nodes have room for %d containers of %s", places, sizeText(size))
 	}
 	return ""

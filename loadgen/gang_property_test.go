@@ -53,13 +53,13 @@ duration: 15m
 cluster: {poll: %s, nodes: [{count: %d, memory: 4GiB, vcores: 4}]}
 scheduler: {grants-per-heartbeat: %d}
 queues: [%s]
-preemption: {interval: %ds, kill-after: %ds, per-round: %v, damping: %v, dead-zone: 0}
+preemption: {interval: %ds, kill-after: %ds, per-round: %v, damping: %v, dead-zone: %v}
 workloads: [%s]
 events:
   - {at: 0s, submit: {app: fill, queue: %s.borrower}}
   - {at: %ds, ask: {app: fill, count: 1000, memory: %dGiB}}
 `, seed, oneOf(random, "1s", "300ms", "2s"), nodes, oneOf(random, 1, 100), queues,
-		oneOf(random, 1, 3, 7), oneOf(random, 0, 5, 15, 40), max(oneOf(random, 0, 0.3, 1), 1.01/float64(nodes)), oneOf(random, 0.01, 0.2, 1),
+		oneOf(random, 1, 3, 7), oneOf(random, 0, 5, 15, 40), max(oneOf(random, 0, 0.3, 1), 1.01/float64(nodes)), oneOf(random, 0.01, 0.2, 1), oneOf(random, 0, 0.1, 1),
 		strings.Join(workloads, ", "), parent, oneOf(random, 0, 5), oneOf(random, 1, size))
 	return c
 }

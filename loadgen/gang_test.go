@@ -119,3 +119,18 @@ func TestAGangRefusedInTheWarmUpIsCountedAndHasNotRun(t *testing.T) {
 	assert.Equal(t, sample.Invalid, s.Verdict)
 	assert.Contains(t, s.Reason, "can never be whole")
 }
+
+func TestAGangWithinItsGuaranteeRunsBesideAnAwkwardBorrower(t *testing.T) {
+	for name, tc := range map[string]struct{ killAfter, gang, borrower string }{
+		"victims end before they are killed": {"60s", "tasks: 6, local: 0.5", "tasks: 60, run: 60s, master: {memory: 1GiB}"},
+		"the borrower is in its dead zone":   {"15s", "tasks: 10", "run: [1h], tasks: 21"},
+	} {
+		sc := parsed(t, fmt.Sprintf(`{warmup: 5s, duration: 5m, cluster: {nodes: [{count: 20, memory: 4GiB, vcores: 4}]},
+			queues: [{name: a}, {name: b}], preemption: {kill-after: %s}, workloads: [
+			{queues: [root.a], memory: 4GiB, run: [5s], gang: true, every: 1h, %s}, {queues: [root.b], apps: 2, memory: 1GiB, %s}]}`,
+			tc.killAfter, tc.gang, tc.borrower))
+		r, _ := played(t, sc)
+		assert.True(t, r.gangs.anyRan.Load(), name)
+		assert.Zero(t, r.gangs.givenUp.Load(), name)
+	}
+}

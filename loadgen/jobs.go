@@ -98,7 +98,7 @@ func (t *jobs) poll(a *kit.Actor, now time.Duration, j *job) error {
 	if err != nil {
 		return err
 	}
-	j.working, j.outstanding = j.working || polled.masterGranted, j.outstanding-polled.completed
+	j.working, j.outstanding = j.working || polled.master != nil, j.outstanding-polled.completed
 	if j.Lifetime == 0 {
 		t.stallDetector.expect(polled.latestEnd)
 	} else if j.working {

@@ -181,7 +181,7 @@ func (d *division) setTakes(f *family) {
 
 // damp returns the part of a leaf's excess in one resource that this round takes.
 func (d *division) damp(excess, used, guarantee int64, factor float64) int64 {
-	if excess == 0 || factor <= 0 || d.policy.leavesAlone(used, guarantee) {
+	if excess == 0 || factor <= 0 || leavesAlone(d.policy.DeadZone, used, guarantee) {
 		return 0
 	}
 	// Rounding down to nothing would leave the last few vcores with the wrong queue for good.
@@ -189,7 +189,7 @@ func (d *division) damp(excess, used, guarantee int64, factor float64) int64 {
 }
 
 // leavesAlone reports whether a leaf's use of one resource is within its guarantee and the dead zone.
-func (p *Policy) leavesAlone(used, guarantee int64) bool {
+func leavesAlone(deadZone float64, used, guarantee int64) bool {
 	const tolerance = 1 + 1e-12 // a queue exactly on the dead zone's edge is inside it
-	return float64(used-guarantee) <= float64(guarantee)*p.DeadZone*tolerance
+	return float64(used-guarantee) <= float64(guarantee)*deadZone*tolerance
 }

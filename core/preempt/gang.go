@@ -13,7 +13,7 @@ const maxGangSteps = 1 << 22
 // gangSearch finds room for every container of a gang, or for none: part of a gang can do no work.
 type gangSearch struct {
 	*clearing
-	// nodes is every node, those with the least valuable victims first.
+	// nodes is every node, those that need the fewest new victims first.
 	nodes []int
 	spent int
 	// places is the room found so far for the gang being served.
@@ -26,6 +26,8 @@ func (cl *clearing) serveGangs() {
 		return
 	}
 	g := gangSearch{clearing: cl, nodes: cl.nodesByVictim()}
+	// The last containers of a gang are worth as much as all the others, so they are not given up for a dead zone.
+	cl.deadZone = 0
 	for i, gang := range cl.Gangs {
 		queue := cl.Requests[gang.From].Queue
 		if !cl.withinGuarantee(queue, gang.Size) {
@@ -45,6 +47,8 @@ func (cl *clearing) serveGangs() {
 	}
 }
 
+// nodesByVictim puts the nodes with the most free or marked room first, and among equals those with the least valuable victims.
+// Queues can spare only so much, and the free room makes it go further.
 func (cl *clearing) nodesByVictim() []int {
 	nodes, listed := make([]int, 0, len(cl.Nodes)), make([]bool, len(cl.Nodes))
 	for _, v := range cl.all {
@@ -58,6 +62,13 @@ func (cl *clearing) nodesByVictim() []int {
 			nodes = append(nodes, node)
 		}
 	}
+	rooms := slices.Clone(cl.planned.free)
+	for _, v := range cl.all {
+		if c := &cl.Containers[v]; c.Marked && !cl.selected[v] {
+			rooms[c.Node] = rooms[c.Node].Add(c.Size)
+		}
+	}
+	slices.SortStableFunc(nodes, func(a, b int) int { return cmp.Compare(rooms[b].Memory, rooms[a].Memory) })
 	return nodes
 }
 
@@ -178,8 +189,22 @@ func (g *gangSearch) serve() {
 			obstructed, g.opened[place.Node] = true, true
 		}
 	}
-	if ripe && obstructed {
+	switch {
+	case !ripe:
+		g.await()
+	case obstructed:
 		g.claimAll()
+	}
+}
+
+// await holds the nodes on which victims are marked. Otherwise a victim that ends early would be
+// replaced by a new container with a new mark, and the last of the marks might never be old enough.
+func (g *gangSearch) await() {
+	for _, place := range g.places {
+		if len(place.Victims) > 0 && !g.taken[place.Node] {
+			g.taken[place.Node] = true
+			g.decision.Awaited = append(g.decision.Awaited, Overdue{place.Request, place.Node})
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ type clearing struct {
 	served map[int]resource.Amount
 	// markable is what is left of the round's cap for new marks.
 	markable resource.Amount
+	deadZone float64
 
 	node, steps int
 	// elsewhere is those of all that are under a maximum which is in the request's way.
@@ -37,7 +38,7 @@ func (r *round) clearRoom() {
 	if len(r.Overdue)+len(r.Gangs) == 0 {
 		return
 	}
-	cl := clearing{round: r, taken: map[int]bool{}, served: map[int]resource.Amount{}, markable: r.roundCap}
+	cl := clearing{round: r, taken: map[int]bool{}, served: map[int]resource.Amount{}, markable: r.roundCap, deadZone: r.policy.DeadZone}
 	cl.list()
 	if r.policy.Damping > 0 {
 		cl.serveOverdue()
@@ -232,10 +233,10 @@ func (cl *clearing) lackAbove(c *Container) (lack resource.Amount) {
 func (cl *clearing) mayTake(c *Container, lack resource.Amount) bool {
 	leaf := &cl.Queues[c.Queue]
 	lack = lack.Min(c.Size)
-	if cl.policy.leavesAlone(leaf.Used.Memory, leaf.Guarantee.Memory) {
+	if leavesAlone(cl.deadZone, leaf.Used.Memory, leaf.Guarantee.Memory) {
 		lack.Memory = 0
 	}
-	if cl.policy.leavesAlone(leaf.Used.VCores, leaf.Guarantee.VCores) {
+	if leavesAlone(cl.deadZone, leaf.Used.VCores, leaf.Guarantee.VCores) {
 		lack.VCores = 0
 	}
 	return !lack.IsZero() && cl.judgeLoss(c, lack, none) == allowed

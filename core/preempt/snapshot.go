@@ -123,7 +123,7 @@ type Claim struct {
 type Decision struct {
 	Mark, Unmark []int
 	Claims       []Claim
-	// Awaited are the nodes to hold for overdue requests until their victims may be killed.
+	// Awaited are the nodes to hold for overdue requests and gangs until their victims may be killed.
 	Awaited []Overdue
 	// Served are the gangs for which the round has found room. GangClaims are the claims of each whose victims may all be killed now.
 	Served     []int
