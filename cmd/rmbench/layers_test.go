@@ -15,7 +15,7 @@ const module = "github.com/rmbench/rmbench/"
 
 // layers is the table of docs/architecture.md, from the top. A package belongs to the innermost folder that holds it.
 var layers = []string{
-	"docs/example", "cmd", "internal/study", "bench", "internal/runner", "profiles", "loadgen",
+	"docs", "cmd", "internal/study", "bench", "internal/runner", "profiles", "loadgen",
 	"core/dispatch", "core", "strategies", "locking",
 }
 
