@@ -80,13 +80,17 @@ func (s *Scheduler) notify(kind EventKind, c *Container) {
 
 // complete takes a node's word that a container has stopped.
 func (s *Scheduler) complete(a *kit.Actor, c *Container) {
-	if c.released.Load() {
-		return
+	if !c.released.Load() {
+		s.stopped(a, c, Completed)
 	}
+}
+
+// stopped ends a container that no longer runs on its node, or confirms its kill.
+func (s *Scheduler) stopped(a *kit.Actor, c *Container, how EventKind) {
 	c.lock(a)
 	switch c.state {
 	case running:
-		s.end(a, c, Completed)
+		s.end(a, c, how)
 	case dying:
 		s.notify(Confirmed, c)
 		c.node.vacate(c)

@@ -106,15 +106,7 @@ func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*queue) {
 	stale = s.growCluster(capacity.Times(-1))
 	slices.SortFunc(containers, byID)
 	for _, c := range containers {
-		c.lock(a)
-		switch c.state {
-		case running:
-			s.end(a, c, Lost)
-		case dying:
-			s.notify(Confirmed, c)
-			n.vacate(c)
-		}
-		c.unlock(a)
+		s.stopped(a, c, Lost)
 	}
 	for _, h := range holds {
 		s.abandon(a, h)

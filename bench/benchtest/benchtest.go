@@ -120,7 +120,7 @@ func nameOf(run *input.Run) string {
 	if cores := run.Options.ForecastCores; cores > 0 {
 		keys = append(keys, fmt.Sprint("forecast-cores=", cores))
 	}
-	return strings.TrimPrefix(sample.BenchNameWith("", run.Scenario.Name, keys, run.Options.Strategy), "/")
+	return strings.TrimPrefix(sample.BenchName("", run.Scenario.Name, keys, run.Options.Strategy), "/")
 }
 
 // Measure makes a run for each iteration of b, and reports the median of each metric.

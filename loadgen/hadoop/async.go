@@ -24,7 +24,8 @@ func (t *tree) async(base *core.Async) *core.Async {
 		async = *base
 	}
 	async.Threads = int(max(1, t.integer(threadsKey, int64(async.Threads), -1, scenario.MaxGoroutines)))
-	if async.Interval = t.milliseconds(intervalKey, async.Interval, 0); async.Interval == 0 {
+	async.Interval = t.milliseconds(intervalKey, async.Interval, 0)
+	if async.Interval == 0 {
 		async.Interval = scenario.MinPeriod
 		t.notes.add(intervalKey, "0 is read as the shortest interval, "+scenario.MinPeriod.String())
 	}

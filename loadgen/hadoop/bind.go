@@ -104,7 +104,8 @@ func (b *binding) bind(job *scenario.Job) error {
 	if err != nil {
 		return err
 	}
-	if job.Master = b.allocated(job.Master); !b.fits(job.Master) {
+	job.Master = b.allocated(job.Master)
+	if !b.fits(job.Master) {
 		return fmt.Errorf("its master of %v fits no node", job.Master)
 	}
 	for _, phase := range job.Phases {
@@ -144,7 +145,8 @@ func (b *binding) allocated(size resource.Amount) resource.Amount {
 
 // bindTask refuses a task that would keep its job, and so the run, from ever ending.
 func (b *binding) bindTask(task *scenario.Task, master resource.Amount, leaf scenario.Leaf) error {
-	if task.Size = b.allocated(task.Size); !b.fits(task.Size) {
+	task.Size = b.allocated(task.Size)
+	if !b.fits(task.Size) {
 		return fmt.Errorf("a task of %v fits no node", task.Size)
 	}
 	need, most := task.Size.Add(master), leaf.Limit

@@ -53,7 +53,8 @@ func (c capacity) amount() (a resource.Amount) {
 	if !c.isAbsolute() || c.memory.kind != absolute || c.memory.number == 0 {
 		return a
 	}
-	if a.Memory = int64(c.memory.number); c.vcores.kind == absolute {
+	a.Memory = int64(c.memory.number)
+	if c.vcores.kind == absolute {
 		a.VCores = int64(c.vcores.number)
 	}
 	return a
@@ -78,7 +79,8 @@ func (t *tree) capacity(key string, mostPercent float64) (c capacity, ok bool) {
 	if !ok {
 		return capacity{}, false
 	}
-	if c.given = true; !hadoopsForm.MatchString(compact) {
+	c.given = true
+	if !hadoopsForm.MatchString(compact) {
 		t.noteSpelling(key)
 	}
 	return c, true
@@ -102,7 +104,8 @@ func (t *tree) vector(key, list string, mostPercent float64) (c capacity, ok boo
 	c.bracketed = true
 	for entry := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
 		var name, amount string
-		switch name, amount, ok = strings.Cut(entry, "="); {
+		name, amount, ok = strings.Cut(entry, "=")
+		switch {
 		case !ok:
 		case name == "memory" || name == "memory-mb":
 			c.memory, ok = parsePart(amount, mostPercent, parseMemory)
@@ -149,12 +152,14 @@ func parseMemory(amount string) (float64, bool) {
 func (t *tree) readCapacities(q, parent *queue) {
 	const resources = "resources such as [memory=10240,vcores=12]"
 	var ok bool
-	if q.capacity, ok = t.capacity(q.key("capacity"), 100); !ok {
+	q.capacity, ok = t.capacity(q.key("capacity"), 100)
+	if !ok {
 		t.expected(q.key("capacity"), "a percentage from 0 to 100, a weight such as 3w, or "+resources)
 	}
 	key := q.key("maximum-capacity")
 	if _, unlimited := parseNumber(t.lookup(key), -1, -1); !unlimited {
-		if q.maximum, ok = t.capacity(key, scenario.MaxCount); !ok || q.maximum.has(weight) {
+		q.maximum, ok = t.capacity(key, scenario.MaxCount)
+		if !ok || q.maximum.has(weight) {
 			t.expected(key, "-1, a percentage, or "+resources)
 		}
 	}

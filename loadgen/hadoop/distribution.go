@@ -125,7 +125,8 @@ func newerSample(parent object, key string, fallback, most float64) distribution
 		s.defaultDeviation()
 	}
 	dist := o.word("dist", "lognorm")
-	if s.normal = dist == "norm"; !s.normal && dist != "lognorm" {
+	s.normal = dist == "norm"
+	if !s.normal && dist != "lognorm" {
 		o.fail("dist", "unknown distribution %q; the known ones are LOGNORM, NORM", dist)
 	}
 	return s
@@ -141,7 +142,8 @@ func discreteSample(o object, most float64) distribution {
 		o.fail("discrete", "expected at least one value, and as many weights as values or none")
 		return s
 	}
-	if s.weights.weighed = weights != nil; weights == nil {
+	s.weights.weighed = weights != nil
+	if weights == nil {
 		weights = make([]float64, len(s.discrete))
 	}
 	for _, weight := range weights {

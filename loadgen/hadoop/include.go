@@ -27,7 +27,8 @@ var remote = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+:|[/\\]{2})`)
 // an xi:fallback, it leaves the decoder inside the fallback, whose elements then count as usual.
 func (f *fileReader) include(decoder *xml.Decoder, start xml.StartElement) error {
 	path, _, err := f.entities.attribute(start, "href")
-	switch path = strings.TrimSpace(path); {
+	path = strings.TrimSpace(path)
+	switch {
 	case err != nil:
 		return err
 	case path == "":
@@ -38,7 +39,8 @@ func (f *fileReader) include(decoder *xml.Decoder, start xml.StartElement) error
 	case !filepath.IsAbs(path):
 		path = filepath.Join(filepath.Dir(f.name), path)
 	}
-	if f.totals.files++; f.totals.files > maxIncludes || len(f.including) == maxIncludeDepth {
+	f.totals.files++
+	if f.totals.files > maxIncludes || len(f.including) == maxIncludeDepth {
 		return fmt.Errorf("the includes pass the limit of %d files or of %d levels", maxIncludes, maxIncludeDepth)
 	}
 	info, err := os.Stat(path)
@@ -64,7 +66,8 @@ func (r *propertyReader) readIncluded(path string, info fs.FileInfo) error {
 	if err != nil {
 		return fmt.Errorf("include: %w", err)
 	}
-	if r.totals.size += len(data); r.totals.size > MaxXMLSize {
+	r.totals.size += len(data)
+	if r.totals.size > MaxXMLSize {
 		return fmt.Errorf("with the include %s, the file is larger than the limit of %d MiB", path, MaxXMLSize>>20)
 	}
 	r.including = append(r.including, info)

@@ -127,7 +127,8 @@ func (t *tree) sizeAbsolute(q, parent *queue, sum resource.Amount) {
 			VCores: fit(q.guarantee.VCores, sum.VCores, parent.guarantee.VCores),
 		}
 	}
-	if q.max = parent.absoluteMax; q.max.IsZero() {
+	q.max = parent.absoluteMax
+	if q.max.IsZero() {
 		q.max = parent.max
 	}
 	if !q.absoluteMax.IsZero() && !t.isLarger(q.absoluteMax, q.max) {

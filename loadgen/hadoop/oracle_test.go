@@ -89,8 +89,10 @@ func TestQueuesAgreeWithARealHadoop(t *testing.T) {
 		site, err := ReadSite("site.xml", []byte(configuration(fields[1])))
 		require.NoError(t, err)
 		config, warnings, err := site.With(queues).Configure(core.Config{}, total)
-		if files++; answer == "refused" {
-			if refused++; assert.Error(t, err, line) {
+		files++
+		if answer == "refused" {
+			refused++
+			if assert.Error(t, err, line) {
 				agreed++
 			}
 			continue

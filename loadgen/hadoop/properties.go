@@ -178,7 +178,8 @@ func (f *fileReader) startProperty(element xml.StartElement) error {
 }
 
 func (f *fileReader) set(field, value string) {
-	switch value = strings.TrimSpace(value); field {
+	value = strings.TrimSpace(value)
+	switch field {
 	case "name":
 		f.key = value
 	case "value":

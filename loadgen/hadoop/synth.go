@@ -138,7 +138,8 @@ func readTaskTypes(class object, kind masterKind) []taskType {
 		given.read(o, "priority", task.reduce)
 		task.readSize(o, "", newerSample)
 		o.finish()
-		if types = append(types, task); len(types) > maxTaskTypes {
+		types = append(types, task)
+		if len(types) > maxTaskTypes {
 			class.fail("tasks", "the class passes the limit of %d types of task", maxTaskTypes)
 		}
 	})

@@ -16,7 +16,8 @@ const defaultRack = "default-rack"
 type host struct{ rack, name string }
 
 func newHost(rack, name string) host {
-	if rack = strings.Trim(rack, "/"); rack == "" {
+	rack = strings.Trim(rack, "/")
+	if rack == "" {
 		rack = defaultRack
 	}
 	return host{rack, name}

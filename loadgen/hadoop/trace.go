@@ -62,7 +62,8 @@ func ReadTrace(name string, data []byte, seed *uint64) (trace *Trace, warnings [
 
 // admit counts jobs and tasks that are about to be added, and reports whether they may be.
 func (t *Trace) admit(o object, key string, jobs, tasks int64) bool {
-	if t.tasks += tasks; t.tasks > maxTasks || int64(len(t.jobs))+jobs > maxJobs {
+	t.tasks += tasks
+	if t.tasks > maxTasks || int64(len(t.jobs))+jobs > maxJobs {
 		o.fail(key, "the trace passes the limit of %d jobs or of %d tasks", maxJobs, maxTasks)
 	}
 	return !o.failed()

@@ -95,7 +95,8 @@ func (t *tree) readChildren(parent *queue) []*queue {
 	for name, shown := range names.items {
 		child := &queue{realPath: parent.realPath + "." + name, depth: parent.depth + 1, stopped: parent.stopped, unpreemptable: parent.unpreemptable}
 		if shown != name { // one variable may give several names
-			if hidden[shown]++; hidden[shown] > 1 {
+			hidden[shown]++
+			if hidden[shown] > 1 {
 				shown = fmt.Sprintf("%s#%d", shown, hidden[shown])
 			}
 		}
@@ -143,7 +144,8 @@ func (t *tree) children(parent *queue) []core.QueueConfig {
 		t.queues = append(t.queues, child)
 		configs[i] = t.queueConfig(child, parent)
 		config := &configs[i]
-		if config.Children = t.children(child); len(config.Children) == 0 {
+		config.Children = t.children(child)
+		if len(config.Children) == 0 {
 			t.leaf(child, config)
 		} else if t.flag(child.key("reservable"), false) {
 			t.fail(child.key("reservable"), "only a leaf can be reservable")
@@ -171,7 +173,10 @@ func (t *tree) queueConfig(q, parent *queue) core.QueueConfig {
 	}
 	if q.capacity.memory.kind != absolute || q.guarantee.Memory == 0 {
 		config.Share = share(q.guarantee.Memory, parent.guarantee.Memory)
-	} else if config.Absolute = t.counted(q.guarantee); q.capacity.vcores.kind != absolute {
+	} else {
+		config.Absolute = t.counted(q.guarantee)
+	}
+	if q.capacity.vcores.kind != absolute {
 		config.Absolute.VCores = 0
 	}
 	if written := t.counted(q.maximum.amount()); !written.IsZero() && written.Min(parent.bound) == t.counted(q.bound) {
@@ -189,7 +194,8 @@ func (t *tree) leaf(q *queue, config *core.QueueConfig) {
 	userPercent, factor := ownOrGlobal("minimum-user-limit-percent", 100, 0), ownOrGlobal("user-limit-factor", 1, -1)
 	config.MinUserShare = min(max(tightest, userPercent/100), 1)
 	masters := ownOrGlobal("maximum-am-resource-percent", defaultMasterShare, -1)
-	if config.MasterShare = min(max(tightest, masters), 1); masters < 0 {
+	config.MasterShare = min(max(tightest, masters), 1)
+	if masters < 0 {
 		t.notes.add(q.path, "a negative maximum-am-resource-percent lets one application run at a time, as in Hadoop")
 	}
 	if factor >= 0 {

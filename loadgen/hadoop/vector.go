@@ -53,7 +53,8 @@ func (t *tree) divideVectors(parent *queue, children []*queue) {
 	}
 	for _, q := range children {
 		// Hadoop 3.5.0 leaves this at zero for weights, and for percentages in brackets.
-		if q.share = q.capacity.fraction(0) * parent.share; q.capacity.bracketed && q.capacity.has(absolute) {
+		q.share = q.capacity.fraction(0) * parent.share
+		if q.capacity.bracketed && q.capacity.has(absolute) {
 			q.share = t.ratio(q.guarantee, parent.guarantee) * parent.share
 		}
 	}

@@ -93,7 +93,8 @@ func readCostModel(s section, name string) cost.Model {
 	scale := s.get("scale").number(1, MaxCostScale)
 	for op := range locking.OpCount {
 		var ok bool
-		if model.Table[op], ok = model.Table[op].Scaled(scale); !ok {
+		model.Table[op], ok = model.Table[op].Scaled(scale)
+		if !ok {
 			s.get("scale").fail("it takes the cost of %s past the limit of %v", op, cost.Max)
 		}
 	}

@@ -83,7 +83,8 @@ func (a *account) join(s *site, began time.Duration) {
 // leave follows settle.
 func (a *account) leave(s *site) {
 	i := slices.IndexFunc(a.waiters, func(w waiters) bool { return w.site == s })
-	if a.waiters[i].count--; a.waiters[i].count == 0 {
+	a.waiters[i].count--
+	if a.waiters[i].count == 0 {
 		a.waiters = slices.Delete(a.waiters, i, i+1)
 	}
 }

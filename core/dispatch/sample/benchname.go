@@ -22,12 +22,8 @@ func Token(name string) string {
 }
 
 // BenchName names a benchmark, without the word Benchmark: Scenario/scenario=steady/nodes=2700/strategy=global.
-func BenchName(scenario string, nodes int, strategy string) string {
-	return BenchNameWith("Scenario", scenario, []string{fmt.Sprintf("nodes=%d", nodes)}, strategy)
-}
-
-// BenchNameWith has any function, and any KEY=VALUE parts before the strategy.
-func BenchNameWith(function, scenario string, keys []string, strategy string) string {
+// Keys are the KEY=VALUE parts before the strategy.
+func BenchName(function, scenario string, keys []string, strategy string) string {
 	parts := append([]string{function, "scenario=" + Token(scenario)}, keys...)
 	return strings.Join(append(parts, "strategy="+Token(strategy)), "/")
 }

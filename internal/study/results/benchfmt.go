@@ -122,7 +122,7 @@ func (s *Study) sampleResults() []*benchfmt.Result {
 					continue
 				}
 				keys := Point{measured.Nodes, point.Workers, point.Procs, measured.ForecastCores}.keys()
-				result := &benchfmt.Result{Name: []byte(sample.BenchNameWith("Scenario", measured.Scenario, keys, strategy)), Iters: 1}
+				result := &benchfmt.Result{Name: []byte(sample.BenchName("Scenario", measured.Scenario, keys, strategy)), Iters: 1}
 				for _, unit := range sample.Units() {
 					if value, ok := measured.Metrics[unit]; ok {
 						result.Values = append(result.Values, benchfmt.Value{Value: value, Unit: string(unit)})
@@ -140,7 +140,7 @@ func (s *Study) searchResults() []*benchfmt.Result {
 	for _, search := range s.Searches {
 		if search.HasResult() {
 			all = append(all, &benchfmt.Result{
-				Name:   []byte(sample.BenchNameWith("Capacity", s.Parameters.Scenario, Point{ForecastCores: s.Parameters.ForecastCores}.keys(), search.Strategy)),
+				Name:   []byte(sample.BenchName("Capacity", s.Parameters.Scenario, Point{ForecastCores: s.Parameters.ForecastCores}.keys(), search.Strategy)),
 				Iters:  1,
 				Values: []benchfmt.Value{{Value: float64(search.Sustained), Unit: string(search.unit())}},
 			})
@@ -158,7 +158,7 @@ func (s *Study) adviceResults() (all []*benchfmt.Result) {
 		if c.Limit == SchedulerLimit {
 			keys := append(Point{ForecastCores: s.Parameters.ForecastCores}.keys(), "change="+sample.Token(c.String()))
 			all = append(all, &benchfmt.Result{
-				Name:   []byte(sample.BenchNameWith("Advice", s.Parameters.Scenario, keys, s.Strategies[0])),
+				Name:   []byte(sample.BenchName("Advice", s.Parameters.Scenario, keys, s.Strategies[0])),
 				Iters:  1,
 				Values: []benchfmt.Value{{Value: float64(c.Nodes), Unit: string(Search{Vary: VaryNodes}.unit())}},
 			})

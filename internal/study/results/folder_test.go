@@ -77,8 +77,8 @@ func TestLoadRefuses(t *testing.T) {
 }
 
 func TestBenchName(t *testing.T) {
-	assert.Equal(t, "Scenario/scenario=steady/nodes=2700/strategy=global", sample.BenchName("steady", 2700, "global"))
-	assert.Equal(t, "Scenario/scenario=my_load_x_1_b_/nodes=4/strategy=shard_16", sample.BenchName("my load/x=1\n<b>", 4, "shard-16"))
+	assert.Equal(t, "Scenario/scenario=steady/nodes=2700/strategy=global", sample.BenchName("Scenario", "steady", []string{"nodes=2700"}, "global"))
+	assert.Equal(t, "Scenario/scenario=my_load_x_1_b_/nodes=4/strategy=shard_16", sample.BenchName("Scenario", "my load/x=1\n<b>", []string{"nodes=4"}, "shard-16"))
 	assert.Equal(t, "profiles/_", ProfileDir(".."))
 }
 
@@ -104,7 +104,7 @@ func TestBenchLinesMakeOneTable(t *testing.T) {
 			assert.Equal(t, study.Machine.GoVersion, result.GetConfig("go"))
 		}
 	}
-	assert.Equal(t, []string{sample.BenchName("steady", 100, "a"), sample.BenchName("steady", 100, "b"), sample.BenchName("steady", 100, sample.NoScheduler)}, names)
+	assert.Equal(t, []string{sample.BenchName("Scenario", "steady", []string{"nodes=100"}, "a"), sample.BenchName("Scenario", "steady", []string{"nodes=100"}, "b"), sample.BenchName("Scenario", "steady", []string{"nodes=100"}, sample.NoScheduler)}, names)
 	assert.Equal(t, []float64{2, 1e-9, 0}, lags)
 	assert.Equal(t, int(sample.Higher), reader.Units().GetBetter(string(sample.GrantRate)))
 	assert.Equal(t, int(sample.Lower), reader.Units().GetBetter(string(sample.P99Lag)))
