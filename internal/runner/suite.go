@@ -32,6 +32,7 @@ var suite = []check{
 	{Options: input.Options{Scenario: "node-churn", Nodes: 32, Speed: 50}, adapt: searchAsynchronously},
 	{Options: input.Options{Scenario: "preemption-storm", Nodes: 32, Speed: 10}, adapt: searchAsynchronously},
 	{Options: input.Options{Scenario: "reservation-pressure", Nodes: 64, Speed: 200}, adapt: changeEveryMembership},
+	{Options: input.Options{Scenario: "preemption-storm", Nodes: 32, Speed: 10}, adapt: wavesOfGangs},
 }
 
 func searchAsynchronously(sc *scenario.Scenario) {
@@ -50,6 +51,17 @@ func changeEveryMembership(sc *scenario.Scenario) {
 		w := &sc.Workloads[i]
 		w.Regroup(8*w.Apps, 1)
 		w.Lifetime = 2 * sc.Heartbeat
+	}
+}
+
+// wavesOfGangs makes preemption free room for whole gangs.
+func wavesOfGangs(sc *scenario.Scenario) {
+	sc.Name += "+gangs"
+	for i := range sc.Workloads {
+		if w := &sc.Workloads[i]; w.Every > 0 {
+			w.Regroup(8*w.Apps, 1)
+			w.Gang = &scenario.Gang{Timeout: 2 * sc.Heartbeat, Attempts: 3}
+		}
 	}
 }
 

@@ -1,12 +1,15 @@
 package forecast
 
 import (
+	"context"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 )
 
 func needTwoCores(b *testing.B) {
@@ -69,4 +72,66 @@ func BenchmarkLockTransfer(b *testing.B) {
 	}
 	turn.Store(done)
 	b.ReportMetric(float64(b.Elapsed())/float64(2*b.N), "ns/op")
+}
+
+// whilePaying keeps every core busy with costs of one size for as long as the benchmark lasts, and returns the CPU time that did not go to them.
+func whilePaying(cost time.Duration, work func(*machine.Real)) (lost time.Duration, payments int64) {
+	on, cores := new(machine.Real), runtime.GOMAXPROCS(0)
+	var done atomic.Bool
+	var paid atomic.Int64
+	on.Run(context.Background(), func() {}, func() {
+		var payers sync.WaitGroup
+		began := time.Now()
+		for range cores {
+			payers.Go(func() {
+				var own int64
+				for pay := on.NewPayer(); !done.Load(); own++ {
+					pay(cost, 0)
+				}
+				paid.Add(own)
+			})
+		}
+		work(on)
+		done.Store(true)
+		payers.Wait()
+		lost = time.Duration(cores)*time.Since(began) - time.Duration(paid.Load())*cost
+	})
+	return lost, paid.Load()
+}
+
+// BenchmarkCoreLoss measures coreLoss: what interrupts, the host and yields take from busy cores, for each second that they pay.
+func BenchmarkCoreLoss(b *testing.B) {
+	const cost = time.Millisecond
+	lost, payments := whilePaying(cost, func(*machine.Real) {
+		for b.Loop() {
+			time.Sleep(cost)
+		}
+	})
+	b.ReportMetric(float64(lost)/float64(time.Duration(payments)*cost), "lost/paid")
+}
+
+// BenchmarkSleep measures sleepCPU: what one timed sleep takes from busy cores, less their loss without any.
+func BenchmarkSleep(b *testing.B) {
+	const cost, sleepers = time.Millisecond, 16
+	var sleeps atomic.Int64
+	began := time.Now()
+	lost, _ := whilePaying(cost, func(on *machine.Real) {
+		var done atomic.Bool
+		var running sync.WaitGroup
+		for range sleepers {
+			running.Go(func() {
+				for s := on.NewSleeper(); !done.Load(); sleeps.Add(1) {
+					s.Sleep(cost)
+				}
+			})
+		}
+		for b.Loop() {
+			time.Sleep(cost)
+		}
+		done.Store(true)
+		running.Wait()
+	})
+	took := time.Since(began)
+	anyway, _ := whilePaying(cost, func(*machine.Real) { time.Sleep(took) })
+	b.ReportMetric(float64(lost-anyway)/float64(sleeps.Load()), "ns/op")
 }

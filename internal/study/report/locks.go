@@ -51,13 +51,14 @@ func lockGrid(subjects []subject) grid {
 		strategyColumn, {Head: "lock", Kind: short}, {Head: "taken by", Kind: short}, numberColumn("lag caused", "share of the lag"),
 		numberColumn("held", "hold-sec/s"), numberColumn("of which shared", "shared-hold-sec/s"), numberColumn("waited", "wait-sec/s"),
 		{Head: "contended", Kind: numeric}, {Head: "acquisitions/s", Kind: numeric},
-	}, Caption: "Lag caused is the share of the worst queue's lag that was spent waiting behind this holder."}
+	}}
 	for _, s := range subjects {
 		for _, l := range notableLocks(s.Row) {
 			caused := noValue
 			contended := noValue
 			acquisitions := noValue
 			if l.caused > 0 {
+				g.Caption = "Lag caused is the share of the worst queue's lag that was spent waiting behind this holder."
 				caused = numberCell(words.Percent(l.caused), l.caused)
 			}
 			if l.Acquisitions > 0 {
