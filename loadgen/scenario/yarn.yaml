@@ -2,363 +2,362 @@ version: 1
 source: measured
 description: 'Hadoop 3.5.0 CapacityScheduler, OpenJDK 64-Bit Server VM 17.0.15, AMD EPYC, 2 cores; heartbeat-driven, no RPC, logging at INFO to a file, null state store; the calling thread''s CPU time, medians of batches after a JIT warm-up'
 costs:
-  heartbeat: {cpu: 1.99us, under: node}
+  heartbeat: {cpu: 1.74us, under: node}
   propose:
-    cpu: 409ns
+    cpu: 293ns
     under: scheduler
     by:
-      queues: {1: 2.45us, 16: 6.09us, 64: 32.3us, 256: 96.6us, 1024: 356us}
-      applications: {1: 19.9us, 16: 20.9us, 128: 52.6us, 1024: 445us}
-  grant: {cpu: 15.7us, each: 5.84us, under: application}
-  complete: {cpu: 14.5us, each: 1.02us, under: queue}
-  ask: {cpu: 2.33us, each: 1.47us, under: application}
+      queues: {1: 4.26us, 16: 17.3us, 64: 29.3us, 256: 72.6us, 1024: 261us}
+      applications: {1: 13.9us, 16: 18.3us, 128: 53.4us, 1024: 397us}
+  grant: {cpu: 10.5us, each: 6.74us, under: application}
+  complete: {cpu: 13.1us, each: 1.12us, under: queue}
+  ask: {cpu: 1.82us, each: 1.32us, under: application}
   collect:
-    cpu: 935ns
-    each: 274ns
+    cpu: 1.37us
+    each: 210ns
     under: application
     by:
-      requests: {16: 149ns, 128: 1.43us, 1024: 11.1us, 4096: 55us, 16384: 258us}
-      containers: 9.18us
-  withdraw: {cpu: 464ns, each: 6.78us, under: application}
-  release: {cpu: 3.77us, under: queue}
-  submit: {cpu: 74.9us, under: membership}
-  finish: {cpu: 73.2us, under: membership}
+      requests: {16: 271ns, 128: 1.83us, 1024: 12us, 4096: 67.2us, 16384: 276us}
+      containers: 9.13us
+  withdraw: {cpu: 1.18us, each: 5.96us, under: application}
+  release: {cpu: 4.82us, under: queue}
+  submit: {cpu: 71.8us, under: membership}
+  finish: {cpu: 54.8us, under: membership}
   join:
-    cpu: 31.3us
+    cpu: 35.3us
     under: membership
     by:
-      queues: {17: 271us, 129: 2.35ms, 1025: 32.5ms}
-      applications: {128: 81us, 1024: 1.07ms}
+      queues: {17: 303us, 129: 2.33ms, 1025: 30.7ms}
+      applications: {128: 69.5us, 1024: 654us}
   remove:
-    cpu: 37.4us
+    cpu: 37.6us
     under: membership
     by:
-      queues: {17: 276us, 129: 2.26ms, 1025: 39.8ms}
-      applications: {128: 81.7us, 1024: 788us}
+      queues: {17: 294us, 129: 2.24ms, 1025: 29.5ms}
+      applications: {128: 70.5us, 1024: 630us}
   resize:
-    cpu: 52.7us
+    cpu: 53.3us
     under: membership
     by:
-      queues: {17: 414us, 129: 3.45ms, 1025: 49.3ms}
-      applications: {128: 111us, 1024: 1.33ms}
-  mark: {cpu: 242ns, under: application}
-  unmark: {cpu: 1.09us, under: node}
-  kill: {cpu: 18.6us, under: queue}
+      queues: {17: 486us, 129: 3.48ms, 1025: 45.4ms}
+      applications: {128: 97.7us, 1024: 858us}
+  mark: {cpu: 140ns, under: application}
+  unmark: {cpu: 1.23us, under: node}
+  kill: {cpu: 22.9us, under: queue}
   scan:
-    cpu: 7.56us
+    cpu: 6.8us
     under: queue
     by:
-      queues: {17: 33.7us, 129: 317us, 1025: 7.23ms}
-      applications: {128: 56.8us, 1024: 739us}
-      containers: {512: 174us, 8192: 3.64ms}
+      queues: {17: 36us, 129: 433us, 1025: 5.24ms}
+      applications: {128: 63.9us, 1024: 787us}
+      containers: {512: 183us, 8192: 3.59ms}
   reserve:
-    cpu: 68.9us
+    cpu: 73.9us
     under: plan
     by:
-      breakpoints: {50: 53.9us, 250: 525us, 1000: 2.61ms}
+      breakpoints: {50: 44.2us, 250: 456us, 1000: 2.25ms}
   plan-step:
-    cpu: 29.4us
+    cpu: 27.7us
     under: membership
     by:
-      reservations: {10: 93us, 50: 573us, 250: 5.01ms, 1000: 83.2ms, 2000: 484ms, 4000: 1860ms}
-      starts: 611us
-      ends: 21us
+      reservations: {10: 108us, 50: 575us, 250: 5.85ms, 1000: 63.4ms, 2000: 342ms, 4000: 1330ms}
+      starts: 654us
+      ends: 21.2us
   queue-report:
-    cpu: 7.83us
+    cpu: 8.56us
     under: application
     by:
-      queues: {17: 34.7us, 257: 350us}
-      applications: {16: 208us, 256: 4.79ms}
+      queues: {17: 19.8us, 257: 332us}
+      applications: {16: 233us, 256: 5.26ms}
   cluster-report:
-    cpu: 7.65us
+    cpu: 8.4us
     under: queue
     by:
-      queues: {17: 32.7us, 257: 330us}
+      queues: {17: 18.7us, 257: 310us}
 
 # The points behind these costs. Each is the median of its batches.
 #     count  measured  batches  shape
 #
 # ask
-#         1     2.8us        5  5 queues, 8 apps
-#         1    4.15us        5  21 queues, 128 apps
-#         1    8.79us        5  73 queues, 512 apps
-#         4     6.7us        5  5 queues, 8 apps
-#         4    6.59us        5  21 queues, 128 apps
-#         4    10.9us        5  73 queues, 512 apps
-#        16    22.5us        5  5 queues, 8 apps
-#        16    25.3us        5  21 queues, 128 apps
-#        16    27.5us        5  73 queues, 512 apps
-#        64    93.8us        5  5 queues, 8 apps
-#        64    95.3us        5  21 queues, 128 apps
-#        64     104us        5  73 queues, 512 apps
+#         1    2.32us       10  5 queues, 8 apps
+#         1    3.56us       11  21 queues, 128 apps
+#         1    9.93us        9  73 queues, 512 apps
+#         4    5.39us       10  5 queues, 8 apps
+#         4    5.45us       11  21 queues, 128 apps
+#         4    9.29us        9  73 queues, 512 apps
+#        16    16.9us       10  5 queues, 8 apps
+#        16    23.5us       11  21 queues, 128 apps
+#        16    29.5us        9  73 queues, 512 apps
+#        64    69.7us       10  5 queues, 8 apps
+#        64    92.8us       11  21 queues, 128 apps
+#        64     110us        9  73 queues, 512 apps
 #
 # cluster-report by queues
-#         2    7.65us     1663  2 queues, 0 apps
-#        17    40.4us      444  17 queues, 0 apps
-#       257     338us       36  257 queues, 0 apps
+#         2     8.4us     1993  2 queues, 0 apps
+#        17    27.1us      523  17 queues, 0 apps
+#       257     318us       46  257 queues, 0 apps
 #
 # collect by requests
-#         0     935ns       91  nothing new
-#        16    1.08us       91  nothing new
-#       128    2.37us       91  nothing new
-#      1024    12.1us       91  nothing new
-#      4096    55.9us       91  nothing new
-#     16384     259us       91  nothing new
+#         0    1.37us      130  nothing new
+#        16    1.64us      130  nothing new
+#       128    3.19us      130  nothing new
+#      1024    13.3us      130  nothing new
+#      4096    68.5us      130  nothing new
+#     16384     277us      130  nothing new
 #
 # collect of ended containers
-#         1    12.8us        5  1025 queues, 1024 apps
-#         4    13.9us        5  257 queues, 256 apps
-#        16    16.5us        5  65 queues, 64 apps
-#        64    49.4us        8  17 queues, 16 apps
-#       256    57.2us        7  2 queues, 16 apps
-#       256    75.4us        5  2 queues, 128 apps
-#       256    96.8us        5  2 queues, 1024 apps
-#      1024     255us       20  2 queues, 1 apps
-#      1024     315us        7  3 queues, 1 apps
-#      1024     348us        6  5 queues, 1 apps
+#         1    11.2us        5  1025 queues, 1024 apps
+#         4    12.9us        5  257 queues, 256 apps
+#        16      16us        7  65 queues, 64 apps
+#        64    49.1us        7  17 queues, 16 apps
+#       256    57.3us       12  2 queues, 16 apps
+#       256    64.6us        8  2 queues, 128 apps
+#       256      89us        5  2 queues, 1024 apps
+#      1024     195us       34  2 queues, 1 apps
+#      1024     223us       11  3 queues, 1 apps
+#      1024     276us        8  5 queues, 1 apps
 #
 # collect of new containers
-#         1    25.4us        5  1025 queues, 1024 apps
-#         4    52.1us        5  257 queues, 256 apps
-#        16     155us        5  65 queues, 64 apps
-#        64     648us        8  17 queues, 16 apps
-#       256     2.3ms        7  2 queues, 16 apps
-#       256    2.47ms        5  2 queues, 128 apps
-#       256    2.35ms        5  2 queues, 1024 apps
-#      1024    9.39ms       20  2 queues, 1 apps
-#      1024    9.58ms        7  3 queues, 1 apps
-#      1024    10.3ms        6  5 queues, 1 apps
+#         1    20.9us        5  1025 queues, 1024 apps
+#         4    52.5us        5  257 queues, 256 apps
+#        16     190us        7  65 queues, 64 apps
+#        64     804us        7  17 queues, 16 apps
+#       256     2.3ms       12  2 queues, 16 apps
+#       256    2.23ms        8  2 queues, 128 apps
+#       256    2.47ms        5  2 queues, 1024 apps
+#      1024    9.45ms       34  2 queues, 1 apps
+#      1024    10.4ms       11  3 queues, 1 apps
+#      1024    9.05ms        8  5 queues, 1 apps
 #
 # complete by applications
-#         1    20.4us        5  2 queues, 1 apps
-#        16    11.7us        7  2 queues, 16 apps
-#       128    14.7us        5  2 queues, 128 apps
-#      1024    12.3us        5  2 queues, 1024 apps
+#         1    12.2us       12  2 queues, 1 apps
+#        16    11.9us       12  2 queues, 16 apps
+#       128    11.3us        8  2 queues, 128 apps
+#      1024    13.2us        5  2 queues, 1024 apps
 #
 # complete by depth
-#         2    12.3us        9  2 queues, 1 apps
-#         3    13.4us        7  3 queues, 1 apps
-#         5    15.3us        6  5 queues, 1 apps
+#         2    11.2us       12  2 queues, 1 apps
+#         3      13us       11  3 queues, 1 apps
+#         5    14.6us        8  5 queues, 1 apps
 #
 # complete by queues
-#         1    14.8us        6  2 queues, 1 apps
-#        16    14.2us        8  17 queues, 16 apps
-#        64    15.8us        5  65 queues, 64 apps
-#       256    25.2us        5  257 queues, 256 apps
-#      1024      25us        5  1025 queues, 1024 apps
+#         1    14.6us       10  2 queues, 1 apps
+#        16    19.2us        7  17 queues, 16 apps
+#        64    15.2us        7  65 queues, 64 apps
+#       256    21.2us        5  257 queues, 256 apps
+#      1024    21.3us        5  1025 queues, 1024 apps
 #
 # finish
-#         0    70.3us        5  5 queues, 8 apps
-#         0    76.4us        5  21 queues, 128 apps
-#         0    73.2us        5  73 queues, 512 apps
+#         0    42.5us       10  5 queues, 8 apps
+#         0    54.8us       11  21 queues, 128 apps
+#         0    57.8us        9  73 queues, 512 apps
 #
 # grant by applications
-#         1    31.7us        5  2 queues, 1 apps
-#        16    26.3us        7  2 queues, 16 apps
-#       128      27us        5  2 queues, 128 apps
-#      1024    40.5us        5  2 queues, 1024 apps
+#         1    25.3us       12  2 queues, 1 apps
+#        16    24.5us       12  2 queues, 16 apps
+#       128    26.1us        8  2 queues, 128 apps
+#      1024    35.6us        5  2 queues, 1024 apps
 #
 # grant by depth
-#         2    27.7us        9  2 queues, 1 apps
-#         3    32.6us        7  3 queues, 1 apps
-#         5    45.1us        6  5 queues, 1 apps
+#         2    23.3us       12  2 queues, 1 apps
+#         3    32.3us       11  3 queues, 1 apps
+#         5    43.5us        8  5 queues, 1 apps
 #
 # grant by queues
-#         1    30.3us        6  2 queues, 1 apps
-#        16    27.4us        8  17 queues, 16 apps
-#        64    37.8us        5  65 queues, 64 apps
-#       256    43.6us        5  257 queues, 256 apps
-#      1024      61us        5  1025 queues, 1024 apps
+#         1      30us       10  2 queues, 1 apps
+#        16    35.8us        7  17 queues, 16 apps
+#        64    33.6us        7  65 queues, 64 apps
+#       256    33.1us        5  257 queues, 256 apps
+#      1024    40.5us        5  1025 queues, 1024 apps
 #
 # heartbeat
-#         0     2.3us       20  2 queues, 1 apps
-#         0    1.82us        8  17 queues, 16 apps
-#         0    2.01us        5  65 queues, 64 apps
-#         0    1.85us        5  257 queues, 256 apps
-#         0     2.4us        5  1025 queues, 1024 apps
-#         0    1.59us        7  2 queues, 16 apps
-#         0    3.45us        5  2 queues, 128 apps
-#         0    1.53us        5  2 queues, 1024 apps
-#         0    2.09us        7  3 queues, 1 apps
-#         0    1.97us        6  5 queues, 1 apps
+#         0    1.71us       34  2 queues, 1 apps
+#         0    3.09us        7  17 queues, 16 apps
+#         0    1.73us        7  65 queues, 64 apps
+#         0    2.31us        5  257 queues, 256 apps
+#         0    1.99us        5  1025 queues, 1024 apps
+#         0    1.72us       12  2 queues, 16 apps
+#         0    1.65us        8  2 queues, 128 apps
+#         0    1.86us        5  2 queues, 1024 apps
+#         0    1.74us       11  3 queues, 1 apps
+#         0    1.46us        8  5 queues, 1 apps
 #
 # join by applications
-#       128     112us      261  2 queues, 128 apps
-#      1024     1.1ms       22  2 queues, 1024 apps
+#       128     105us      413  2 queues, 128 apps
+#      1024     689us       65  2 queues, 1024 apps
 #
 # join by queues
-#         2    31.3us      802  2 queues, 0 apps
-#        17     302us      106  17 queues, 0 apps
-#       129    2.38ms       18  129 queues, 0 apps
-#      1025    32.6ms        5  1025 queues, 0 apps
+#         2    35.3us      768  2 queues, 0 apps
+#        17     338us      116  17 queues, 0 apps
+#       129    2.37ms       26  129 queues, 0 apps
+#      1025    30.7ms        5  1025 queues, 0 apps
 #
 # kill
-#         0    17.6us       14  5 queues, 4 apps
-#         0    18.6us       11  21 queues, 16 apps
-#         0    19.7us       11  73 queues, 64 apps
+#         0    16.1us       32  5 queues, 4 apps
+#         0    22.9us       23  21 queues, 16 apps
+#         0    25.5us       21  73 queues, 64 apps
 #
 # launch
-#         0    4.22us       20  2 queues, 1 apps
-#         0    4.09us        8  17 queues, 16 apps
-#         0    4.15us        5  65 queues, 64 apps
-#         0    4.69us        5  257 queues, 256 apps
-#         0    5.25us        5  1025 queues, 1024 apps
-#         0    3.91us        7  2 queues, 16 apps
-#         0    3.96us        5  2 queues, 128 apps
-#         0    4.21us        5  2 queues, 1024 apps
-#         0    4.22us        7  3 queues, 1 apps
-#         0    4.38us        6  5 queues, 1 apps
+#         0    3.97us       34  2 queues, 1 apps
+#         0    5.21us        7  17 queues, 16 apps
+#         0    3.95us        7  65 queues, 64 apps
+#         0    4.93us        5  257 queues, 256 apps
+#         0    4.92us        5  1025 queues, 1024 apps
+#         0    3.94us       12  2 queues, 16 apps
+#         0    3.81us        8  2 queues, 128 apps
+#         0    4.32us        5  2 queues, 1024 apps
+#         0    3.82us       11  3 queues, 1 apps
+#         0    3.66us        8  5 queues, 1 apps
 #
 # mark
-#         0     186ns       14  5 queues, 4 apps
-#         0     242ns       11  21 queues, 16 apps
-#         0     253ns       11  73 queues, 64 apps
+#         0     123ns       32  5 queues, 4 apps
+#         0     140ns       23  21 queues, 16 apps
+#         0     203ns       21  73 queues, 64 apps
 #
 # plan-step by reservations
-#         0    29.4us       25  0 reservations
-#        10     122us       25  10 reservations
-#        50     603us       24  50 reservations
-#       250    5.04ms       14  250 reservations
-#      1000    83.2ms        5  1000 reservations
-#      2000     484ms        5  2000 reservations
-#      4000    1860ms        5  4000 reservations
+#         0    27.7us       31  0 reservations
+#        10     136us       32  10 reservations
+#        50     603us       32  50 reservations
+#       250    5.87ms       20  250 reservations
+#      1000    63.4ms        5  1000 reservations
+#      2000     342ms        5  2000 reservations
+#      4000    1330ms        5  4000 reservations
 #
 # plan-step for each end
-#         0      18us       25  0 reservations
-#         0    19.3us       25  10 reservations
-#         0    22.6us       24  50 reservations
-#         0    34.6us       14  250 reservations
+#         0    17.6us       31  0 reservations
+#         0    19.7us       32  10 reservations
+#         0    22.7us       32  50 reservations
+#         0      39us       20  250 reservations
 #
 # plan-step for each start
-#         1     640us       25  0 reservations
-#        11     647us       25  10 reservations
-#        51     581us       24  50 reservations
-#       251     502us       14  250 reservations
-#      1001     565us        5  1000 reservations
-#      2001     818us        5  2000 reservations
+#         0     745us       31  0 reservations
+#         0     749us       32  10 reservations
+#         0     654us       32  50 reservations
+#         0     608us       20  250 reservations
+#         0     379us        5  1000 reservations
 #
 # queue-report by applications
-#        16     216us       85  2 queues, 16 apps
-#       256     4.8ms        5  2 queues, 256 apps
+#        16     241us      157  2 queues, 16 apps
+#       256    5.27ms        9  2 queues, 256 apps
 #
 # queue-report by queues
-#         2    7.83us     1663  2 queues, 0 apps
-#        17    42.5us      444  17 queues, 0 apps
-#       257     358us       36  257 queues, 0 apps
+#         2    8.56us     1993  2 queues, 0 apps
+#        17    28.4us      523  17 queues, 0 apps
+#       257     340us       46  257 queues, 0 apps
 #
 # release
-#         1    13.7us        7  2 queues, 1 apps
-#         4    49.6us        7  2 queues, 1 apps
-#        16     177us        7  2 queues, 1 apps
-#        64     689us        7  2 queues, 1 apps
+#         1    15.8us       11  2 queues, 1 apps
+#         4    48.6us       11  2 queues, 1 apps
+#        16     178us       11  2 queues, 1 apps
+#        64     704us       11  2 queues, 1 apps
 #
 # remove by applications
-#       128     119us      261  2 queues, 128 apps
-#      1024     826us       22  2 queues, 1024 apps
+#       128     108us      413  2 queues, 128 apps
+#      1024     667us       65  2 queues, 1024 apps
 #
 # remove by queues
-#         2    37.4us      802  2 queues, 0 apps
-#        17     314us      106  17 queues, 0 apps
-#       129     2.3ms       18  129 queues, 0 apps
-#      1025    39.8ms        5  1025 queues, 0 apps
+#         2    37.6us      768  2 queues, 0 apps
+#        17     332us      116  17 queues, 0 apps
+#       129    2.28ms       26  129 queues, 0 apps
+#      1025    29.5ms        5  1025 queues, 0 apps
 #
 # reserve by breakpoints
-#        50     123us     1185  50 reservations
-#       250     594us      247  250 reservations
-#      1000    2.68ms       40  1000 reservations
+#        50     118us     1366  50 reservations
+#       250     530us      312  250 reservations
+#      1000    2.32ms       64  1000 reservations
 #
 # reserve by reservations
-#         0    57.3us       25  0 reservations
-#        10    61.9us       25  10 reservations
-#        50    64.2us       24  50 reservations
-#       250    68.9us       14  250 reservations
-#      1000      93us        5  1000 reservations
-#      2000    70.9us        5  2000 reservations
-#      4000      71us        5  4000 reservations
+#         0    66.1us       31  0 reservations
+#        10      66us       32  10 reservations
+#        50      68us       32  50 reservations
+#       250    86.4us       20  250 reservations
+#      1000    75.1us        5  1000 reservations
+#      2000    94.7us        5  2000 reservations
+#      4000    73.9us        5  4000 reservations
 #
 # resize by applications
-#       128     164us      261  2 queues, 128 apps
-#      1024    1.38ms       22  2 queues, 1024 apps
+#       128     151us      413  2 queues, 128 apps
+#      1024     912us       65  2 queues, 1024 apps
 #
 # resize by queues
-#         2    52.7us      802  2 queues, 0 apps
-#        17     466us      106  17 queues, 0 apps
-#       129     3.5ms       18  129 queues, 0 apps
-#      1025    49.4ms        5  1025 queues, 0 apps
+#         2    53.3us      768  2 queues, 0 apps
+#        17     539us      116  17 queues, 0 apps
+#       129    3.53ms       26  129 queues, 0 apps
+#      1025    45.5ms        5  1025 queues, 0 apps
 #
 # scan by applications
-#       128    64.4us     1777  2 queues, 128 apps
-#      1024     747us      180  2 queues, 1024 apps
+#       128    70.7us     2788  2 queues, 128 apps
+#      1024     794us      280  2 queues, 1024 apps
 #
 # scan by queues
-#         2    7.56us    12083  2 queues, 0 apps
-#        17    41.2us     2175  17 queues, 0 apps
-#       129     324us      423  129 queues, 0 apps
-#      1025    7.24ms       20  1025 queues, 0 apps
+#         2     6.8us    26032  2 queues, 0 apps
+#        17    42.8us     3284  17 queues, 0 apps
+#       129     439us      435  129 queues, 0 apps
+#      1025    5.24ms       45  1025 queues, 0 apps
 #
 # scan for victims
-#       512     174us      544  5 queues, 4 apps
-#      8192    3.64ms       39  5 queues, 4 apps
+#       512     183us      674  5 queues, 4 apps
+#      8192    3.59ms       64  5 queues, 4 apps
 #
 # scan under root's lock by applications
-#       128    56.3us     1777  2 queues, 128 apps
-#      1024     708us      180  2 queues, 1024 apps
+#       128    60.7us     2788  2 queues, 128 apps
+#      1024     792us      280  2 queues, 1024 apps
 #
 # scan under root's lock by queues
-#         2    2.48us    12083  2 queues, 0 apps
-#        17    15.8us     2175  17 queues, 0 apps
-#       129     129us      423  129 queues, 0 apps
-#      1025    2.87ms       20  1025 queues, 0 apps
+#         2    2.23us    26032  2 queues, 0 apps
+#        17    15.8us     3284  17 queues, 0 apps
+#       129     162us      435  129 queues, 0 apps
+#      1025    1.89ms       45  1025 queues, 0 apps
 #
 # search by applications
-#         1    22.7us        5  2 queues, 1 apps
-#        16    23.8us        7  2 queues, 16 apps
-#       128    55.4us        5  2 queues, 128 apps
-#      1024     448us        5  2 queues, 1024 apps
+#         1    18.5us       12  2 queues, 1 apps
+#        16    22.9us       12  2 queues, 16 apps
+#       128    57.9us        8  2 queues, 128 apps
+#      1024     402us        5  2 queues, 1024 apps
 #
 # search by depth
-#         2    20.3us        9  2 queues, 1 apps
-#         3    21.8us        7  3 queues, 1 apps
-#         5    27.5us        6  5 queues, 1 apps
+#         2    16.5us       12  2 queues, 1 apps
+#         3    21.7us       11  3 queues, 1 apps
+#         5    29.3us        8  5 queues, 1 apps
 #
 # search by queues
-#         1    22.3us        6  2 queues, 1 apps
-#        16    25.9us        8  17 queues, 16 apps
-#        64    52.1us        5  65 queues, 64 apps
-#       256     116us        5  257 queues, 256 apps
-#      1024     376us        5  1025 queues, 1024 apps
+#         1    21.9us       10  2 queues, 1 apps
+#        16    34.9us        7  17 queues, 16 apps
+#        64    46.9us        7  65 queues, 64 apps
+#       256    90.3us        5  257 queues, 256 apps
+#      1024     278us        5  1025 queues, 1024 apps
 #
 # search without demand
-#         0     426ns       20  2 queues, 1 apps
-#         0     362ns        8  17 queues, 16 apps
-#         0     391ns        5  65 queues, 64 apps
-#         0     446ns        5  257 queues, 256 apps
-#         0     647ns        5  1025 queues, 1024 apps
-#         0     459ns        7  2 queues, 16 apps
-#         0    -386ns        5  2 queues, 128 apps
-#         0     456ns        5  2 queues, 1024 apps
-#         0     228ns        7  3 queues, 1 apps
-#         0       0ns        6  5 queues, 1 apps
+#         0     403ns       34  2 queues, 1 apps
+#         0     310ns        7  17 queues, 16 apps
+#         0     277ns        7  65 queues, 64 apps
+#         0    -344ns        5  257 queues, 256 apps
+#         0     197ns        5  1025 queues, 1024 apps
+#         0     173ns       12  2 queues, 16 apps
+#         0     551ns        8  2 queues, 128 apps
+#         0     430ns        5  2 queues, 1024 apps
+#         0     248ns       11  3 queues, 1 apps
+#         0     630ns        8  5 queues, 1 apps
 #
 # submit
-#         0    72.9us        5  5 queues, 8 apps
-#         0    74.9us        5  21 queues, 128 apps
-#         0    82.4us        5  73 queues, 512 apps
+#         0      69us       10  5 queues, 8 apps
+#         0    71.8us       11  21 queues, 128 apps
+#         0    77.7us        9  73 queues, 512 apps
 #
 # unmark
-#         0     1.2us       18  5 queues, 4 apps, lazy
-#         0     972ns       19  73 queues, 64 apps, lazy
+#         0    1.25us       34  5 queues, 4 apps, lazy
+#         0     1.2us       25  73 queues, 64 apps, lazy
 #
 # withdraw
-#         1    6.06us        5  5 queues, 8 apps
-#         1    7.56us        5  21 queues, 128 apps
-#         1    13.2us        5  73 queues, 512 apps
-#         4    23.1us        5  5 queues, 8 apps
-#         4    24.8us        5  21 queues, 128 apps
-#         4    28.7us        5  73 queues, 512 apps
-#        16     106us        5  5 queues, 8 apps
-#        16     109us        5  21 queues, 128 apps
-#        16     106us        5  73 queues, 512 apps
-#        64     531us        5  5 queues, 8 apps
-#        64     383us        5  21 queues, 128 apps
-#        64     426us        5  73 queues, 512 apps
+#         1    6.51us       10  5 queues, 8 apps
+#         1     6.3us       11  21 queues, 128 apps
+#         1    10.4us        9  73 queues, 512 apps
+#         4    21.3us       10  5 queues, 8 apps
+#         4    21.9us       11  21 queues, 128 apps
+#         4    30.6us        9  73 queues, 512 apps
+#        16    85.6us       10  5 queues, 8 apps
+#        16    93.9us       11  21 queues, 128 apps
+#        16     124us        9  73 queues, 512 apps
+#        64     353us       10  5 queues, 8 apps
+#        64     389us       11  21 queues, 128 apps
+#        64     406us        9  73 queues, 512 apps
