@@ -46,7 +46,8 @@ func newRun(d *Driver, until time.Duration) *run {
 		outboxes: make([][]event, d.config.Workers+1), usage: newUsageLog(d.config.Leaves, r.start),
 	}
 	r.dispatcher.body = r.dispatcher.serve
-	for range d.config.Workers {
+	for i := range d.config.Workers {
+		r.dispatcher.outboxes[i] = r.newBuffer()
 		r.addWorker(kit.RoleScheduler)
 	}
 	switch d.config.PreemptOn {

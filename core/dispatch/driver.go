@@ -107,9 +107,16 @@ func New(config Config, load Load, scheduler Scheduler) *Driver {
 // Now is the virtual time of what Play is doing.
 func (d *Driver) Now() time.Duration { return d.now }
 
+// Prepare makes all that Run needs, so that a caller can collect the garbage before the window opens. It is optional.
+func (d *Driver) Prepare(until time.Duration) {
+	if d.run == nil {
+		d.run = newRun(d, until)
+	}
+}
+
 // Run goes on from where Play stopped, on the machine, until the clock reads until or the load is done.
 // Unless it reports a hang, all its goroutines have ended when it returns.
 func (d *Driver) Run(ctx context.Context, until time.Duration) error {
-	d.run = newRun(d, until)
+	d.Prepare(until)
 	return d.run.execute(ctx)
 }

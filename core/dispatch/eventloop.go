@@ -19,6 +19,7 @@ type eventLoop struct {
 	next    int     // in batch
 
 	now, yielded time.Duration
+	lag          time.Duration // of the latest event
 	op           locking.Op
 
 	lateness
@@ -35,9 +36,23 @@ type eventLoop struct {
 // it away only after 10 ms or more, and that would be most of the measured lag.
 const yieldEvery = 50 * time.Microsecond
 
+// turnFor is how long a goroutine that is this late may keep its core. One that has fallen
+// behind needs more than an equal share, and short turns would have it start each with cold caches.
+func turnFor(lag time.Duration) time.Duration {
+	const lagPerTurn, longestTurn = 32, time.Millisecond
+	if lag <= onTime {
+		return yieldEvery
+	}
+	return min(lag/lagPerTurn, longestTurn)
+}
+
+// newBuffer has room for a worker's share of a closed loop's events, so that the harness does not allocate in its short window.
+func (r *run) newBuffer() []event { return make([]event, 0, r.config.InFlight/r.config.Workers) }
+
 func (r *run) newEventLoop(role kit.Role, before account) *eventLoop {
 	s := &eventLoop{goroutine: r.group.add(role), run: r, now: r.start, before: before}
-	s.mailbox, s.lags = &mailbox{reader: s.sleeper}, newLags(r.start)
+	s.mailbox, s.lags = &mailbox{reader: s.sleeper, events: r.newBuffer()}, newLags(r.start)
+	s.batch = r.newBuffer()
 	if r.config.Blame {
 		s.blame = newBlame(r.start)
 		s.actor.OnWait = func(class locking.Class, began time.Duration, stretches []kit.Stretch) {
@@ -65,6 +80,7 @@ func (s *eventLoop) peek() *event {
 func (s *eventLoop) beginEvent(e *event) {
 	s.progress()
 	s.op = e.Op
+	s.lag = s.now - e.Due
 	s.begin(e.awaited(), s.now)
 	s.arrive(e, s.now)
 	if s.blame != nil {
@@ -93,7 +109,7 @@ func (s *eventLoop) spent(on account) {
 	}
 }
 
-func (s *eventLoop) mustYield() bool { return s.now-s.yielded >= yieldEvery }
+func (s *eventLoop) mustYield() bool { return s.now-s.yielded >= turnFor(s.lag) }
 
 func (s *eventLoop) yield() {
 	if s.blame != nil {

@@ -22,7 +22,7 @@ func (t *timedLoop) idle(due time.Duration) (now time.Duration, inWindow bool) {
 		t.sleeper.Sleep(gapTo(due, now))
 		now = clock.Now()
 		t.yielded = now
-	} else if now-t.yielded >= yieldEvery {
+	} else if now-t.yielded >= turnFor(now-due) {
 		t.group.machine.Yield()
 		now = clock.Now()
 		t.yielded = now

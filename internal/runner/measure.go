@@ -80,6 +80,7 @@ func (m *measurement) addWindow(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	h.driver.Prepare(h.world.End())
 	runtime.GC() // so that the window does not pay for the warm-up's garbage
 	setup := m.run.ReadTime + time.Since(began)
 	if dir := m.run.Options.Profile; dir != "" && m.capture == nil {

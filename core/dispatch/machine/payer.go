@@ -10,8 +10,8 @@ import (
 const Timeslice = 200 * time.Microsecond
 
 const (
-	// shortestSleep is about what it takes to fall asleep and wake again. Less is waited out by yielding.
-	shortestSleep = 50 * time.Microsecond
+	// shortestSleep is about what it takes to fall asleep and wake again. A shorter block is waited out by yielding.
+	shortestSleep = 100 * time.Microsecond
 	// mostEarly bounds how much of its past lateness a sleep makes up for. A stall of the machine is not repaid.
 	mostEarly = 500 * time.Microsecond
 )

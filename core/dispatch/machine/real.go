@@ -59,6 +59,8 @@ func (s *sleeper) Sleep(d time.Duration) {
 		<-s.woken
 		return
 	}
+	// Under heavy load the next event is microseconds away. To sleep for just that would cost a system call an event.
+	d = max(d, shortestSleep)
 	if s.alarm == nil {
 		s.alarm = s.machine.addAlarm()
 	}
