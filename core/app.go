@@ -83,8 +83,8 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	case leaf.config.Stopped:
 		return fmt.Errorf("queue %s is stopped", sub.Queue)
 	}
-	lock := s.kit.LockFor(locking.Object{Class: locking.Application, ID: uint64(sub.ID)})
-	app := &app{lock: lock, id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
+	app := &app{id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
+	s.kit.Init(&app.lock, locking.Object{Class: locking.Application, ID: uint64(sub.ID)})
 	if sub.Gang {
 		app.gang = new(gang)
 	}

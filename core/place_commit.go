@@ -34,7 +34,7 @@ func (o *offer) commit(p proposal, reply *Reply) bool {
 
 // countCommit counts a commit in or out. Nobody can queue behind an application that has no lock of its own.
 func (app *app) countCommit(n int32) {
-	if app.lock != (kit.Lock{}) {
+	if !app.lock.IsNothing() {
 		app.committing.Add(n)
 	}
 }

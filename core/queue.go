@@ -94,7 +94,7 @@ func (s *Scheduler) newQueue(parent *queue, config *QueueConfig) *queue {
 			above.nested = true
 		}
 	}
-	q.lock = s.kit.LockFor(locking.Object{Class: locking.Queue, ID: s.queuesMade.Add(1) - 1, Depth: len(q.path)})
+	s.kit.Init(&q.lock, locking.Object{Class: locking.Queue, ID: s.queuesMade.Add(1) - 1, Depth: len(q.path)})
 	q.path, q.users.TracksUse = append(q.path, q), q.sharesAmongUsers() || config.UserFactor > 0
 	return q
 }
@@ -119,7 +119,7 @@ func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
 	}
 	s.configured, s.byPath[q.name] = append(s.configured, q), q
 	if len(config.Children) == 0 {
-		q.membership = s.kit.LockFor(locking.Object{Class: locking.Membership, ID: uint64(len(s.configured))})
+		s.kit.Init(&q.membership, locking.Object{Class: locking.Membership, ID: uint64(len(s.configured))})
 	}
 	if q.capped || config.MasterShare > 0 {
 		s.bounded = append(s.bounded, q)

@@ -39,10 +39,10 @@ func (s *Scheduler) makeReservable(q *queue) {
 		fallback:  s.newQueue(q, q.config),
 		template:  &QueueConfig{Max: 1, Fair: q.config.Fair, Unpreemptable: q.config.Unpreemptable},
 		satisfied: newSatisfiedLeaf(q),
-		lock:      s.kit.LockFor(locking.Object{Class: locking.Plan, ID: uint64(len(s.reservable))}),
 		plan:      plan.New(*q.config.Plan),
 		queues:    map[plan.ID]*queue{},
 	}
+	s.kit.Init(&q.reservations.lock, locking.Object{Class: locking.Plan, ID: uint64(len(s.reservable))})
 	q.reservations.fallback.slot = q.children.Add(s.counters, q.reservations.fallback)
 	s.reservable = append(s.reservable, q)
 }

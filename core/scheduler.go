@@ -75,17 +75,18 @@ func New(config Config, racks []RackID, k *kit.Kit, hooks Hooks) *Scheduler {
 		known:     make([]node, len(racks)),
 		overview:  kit.NewView[Status](k),
 		entrances: k.Entrances(),
-		nodesLock: k.LockFor(locking.Object{Class: locking.Membership}),
 		apps:      kit.NewTable[AppID, app](k),
-		marksLock: k.LockFor(locking.Object{Class: locking.Marks}),
 		marks:     kit.NewTable[ContainerID, Container](k),
 	}
+	k.Init(&s.nodesLock, locking.Object{Class: locking.Membership})
+	k.Init(&s.marksLock, locking.Object{Class: locking.Marks})
 	const usualContainers = 8 // on a node; room for them is made now, in one piece, and not grant by grant
 	lists := make([]*Container, usualContainers*len(racks))
 	for id, rack := range racks {
 		n := &s.known[id]
 		n.containers, lists = lists[:0:usualContainers], lists[usualContainers:]
-		n.id, n.rack, n.lock = NodeID(id), rack, k.LockFor(locking.Object{Class: locking.Node, ID: uint64(id)})
+		n.id, n.rack = NodeID(id), rack
+		k.Init(&n.lock, locking.Object{Class: locking.Node, ID: uint64(id)})
 	}
 	s.scan.OnPause = hooks.Pause
 	s.root = s.configure(nil, QueueConfig{Name: "root", Share: 1, Max: 1, Children: config.Queues})

@@ -13,7 +13,7 @@ func TestTidy(t *testing.T) {
 	const (
 		loop      = module + "core/dispatch.(*Engine).run "
 		heartbeat = module + "core.(*Scheduler).Heartbeat "
-		wrapper   = module + "locking/kit.Lock.Unlock "
+		wrapper   = module + "locking/kit.(*Lock).Unlock "
 	)
 	// Stacks are root first, and each stands for a second.
 	for name, test := range map[string]struct {
@@ -68,7 +68,7 @@ func TestTidy(t *testing.T) {
 
 func TestADeclaredCostIsNamedInPlaceOfItsSpin(t *testing.T) {
 	const caller = module + "core.(*Scheduler).FollowPlans"
-	p := synthetic([]string{caller + " " + module + "core.(*Scheduler).leave " + module + "locking/kit.Lock.Unlock time.Since runtime.nanotime"})
+	p := synthetic([]string{caller + " " + module + "core.(*Scheduler).leave " + module + "locking/kit.(*Lock).Unlock time.Since runtime.nanotime"})
 	p.Sample[0].Label = map[string][]string{"op": {"plan-step"}}
 	tidyCPU(p)
 	require.NoError(t, p.CheckValid())

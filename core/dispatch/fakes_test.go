@@ -52,7 +52,7 @@ func newStageWith(gap time.Duration, with kit.Instruments) *stage {
 	strategy := locking.Strategy{NewLock: func(locking.Class) locking.Locker { return newBubbleLock() }}
 	with.Now = s.Clock.Now
 	s.Kit = kit.New(strategy, with)
-	s.lock = s.Kit.LockFor(locking.Object{Class: locking.Scheduler})
+	s.Kit.Init(&s.lock, locking.Object{Class: locking.Scheduler})
 	return s
 }
 

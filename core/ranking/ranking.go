@@ -24,8 +24,8 @@ type Tree[T any] struct {
 	root      atomic.Pointer[block[T]]
 	size      kit.Word
 	issued    int32
-	TracksUse bool // its blocks have uses; set before the first add
-	free      []Slot[T]
+	TracksUse bool    // its blocks have uses; set before the first add
+	free      Slot[T] // the latest to be freed, or zero
 }
 
 const (
@@ -49,8 +49,9 @@ type block[T any] struct {
 	below  *[fan]atomic.Pointer[block[T]] // nil for a block of items
 	uses   *uses                          // or nil
 
-	entries [fan]entry
-	items   [fan]atomic.Pointer[T]
+	entries     [fan]entry
+	items       [fan]atomic.Pointer[T]
+	freedBefore [fan]int32 // for a free slot, the number of the one freed before it, or -1
 }
 
 type entry struct{ key, smallest kit.Word }
@@ -94,15 +95,27 @@ func (r *Tree[T]) Len() int { return int(r.size.Load()) }
 
 // Add gives item a slot, in which it wants nothing yet.
 func (r *Tree[T]) Add(c kit.Counters, item *T) Slot[T] {
-	var s Slot[T]
-	if last := len(r.free) - 1; last >= 0 {
-		s, r.free = r.free[last], r.free[:last]
-	} else {
+	s := r.free
+	if s.block == nil {
 		s = r.issue(c)
+	} else {
+		r.free = r.slot(s.block.freedBefore[s.number%fan])
 	}
 	s.block.items[s.number%fan].Store(item)
 	c.Add(&r.size, 1)
 	return s
+}
+
+// slot finds an issued slot by its number, which spells the way down to it.
+func (r *Tree[T]) slot(number int32) Slot[T] {
+	if number < 0 {
+		return Slot[T]{}
+	}
+	b := r.root.Load()
+	for b.height > 0 {
+		b = b.below[number>>(fanBits*b.height)%fan].Load()
+	}
+	return Slot[T]{b, number}
 }
 
 func (r *Tree[T]) issue(c kit.Counters) Slot[T] {
@@ -143,14 +156,19 @@ func (r *Tree[T]) issue(c kit.Counters) Slot[T] {
 // Reset makes an empty ranking number its slots from the start again.
 func (r *Tree[T]) Reset() {
 	r.root.Store(nil)
-	r.issued, r.free = 0, nil
+	r.issued, r.free = 0, Slot[T]{}
 }
 
 // Remove frees a slot.
 func (r *Tree[T]) Remove(c kit.Counters, s Slot[T]) {
 	s.Set(c, NoDemand)
 	s.block.items[s.number%fan].Store(nil)
-	r.free = append(r.free, s)
+	before := int32(-1)
+	if r.free.block != nil {
+		before = r.free.number
+	}
+	s.block.freedBefore[s.number%fan] = before
+	r.free = s
 	c.Add(&r.size, -1)
 }
 

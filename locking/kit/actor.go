@@ -54,7 +54,7 @@ type host interface {
 }
 
 type holding struct {
-	lock  *lock
+	lock  *Lock
 	since time.Duration // or untimed
 	read  bool
 }

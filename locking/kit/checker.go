@@ -57,7 +57,7 @@ func newChecker(s locking.Strategy) *checker {
 type checked struct {
 	own       lockLevel
 	lockLevel lockLevel    // that of the first object that was given this lock
-	identity  *lock        // the first that was given this lock
+	identity  *Lock        // the first that was given this lock
 	inside    atomic.Int64 // readers, plus oneWriter for each writer
 }
 

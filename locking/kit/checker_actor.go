@@ -22,7 +22,7 @@ type actorChecker struct {
 // ownFrames are a method of actorChecker, acquire, and Read or Write.
 const ownFrames = 3
 
-func (t *actorChecker) request(a *Actor, l *lock, read bool) {
+func (t *actorChecker) request(a *Actor, l *Lock, read bool) {
 	t.maybeYield()
 	if l.locker == nil {
 		return
@@ -52,7 +52,7 @@ func (t *actorChecker) request(a *Actor, l *lock, read bool) {
 }
 
 // enter checks that whatever the strategy did kept a writer alone, with this lock or an outer one.
-func (t *actorChecker) enter(a *Actor, l *lock, read bool) {
+func (t *actorChecker) enter(a *Actor, l *Lock, read bool) {
 	inside := l.checked.inside.Add(weight(read))
 	if t.checker.exclusive[l.class] && inside > oneWriter {
 		missing := fmt.Sprintf("no lock covers the %s", l.class)

@@ -22,7 +22,7 @@ func nest(a *Actor, requests ...func(*Actor)) {
 	}
 }
 
-func reportPath(a *Actor, first, second Lock) {
+func reportPath(a *Actor, first, second *Lock) {
 	a.Begin(locking.OpQueueReport)
 	first.Read(a)
 	second.Read(a)
@@ -30,7 +30,7 @@ func reportPath(a *Actor, first, second Lock) {
 	first.Unlock(a)
 }
 
-func completionPath(a *Actor, first, second Lock) {
+func completionPath(a *Actor, first, second *Lock) {
 	a.Begin(locking.OpRelease)
 	first.Write(a)
 	second.Write(a)
@@ -60,8 +60,8 @@ func TestYARN11191InversionCountsReadLocks(t *testing.T) {
 	assert.Regexp(t, `(?s)^lock order inversion: .*holds the marks lock for reading.*reportPath.*\nbut .*completionPath`, text)
 }
 
-func enterSearch(a *Actor, l Lock) { l.Read(a) }
-func findVictims(a *Actor, l Lock) { l.Read(a) }
+func enterSearch(a *Actor, l *Lock) { l.Read(a) }
+func findVictims(a *Actor, l *Lock) { l.Read(a) }
 
 func TestYUNIKORN2068RepeatedReadLockNamesBothPaths(t *testing.T) {
 	// After many healthy rounds the first call is no longer traced, and the report must say so.
@@ -142,19 +142,19 @@ func TestExclusion(t *testing.T) {
 		name          string
 		strategy      locking.Strategy
 		class         locking.Class
-		first, second func(Lock, *Actor)
+		first, second func(*Lock, *Actor)
 		fault         string
 	}{
-		{"two writers", noLocks, locking.Node, Lock.Write, Lock.Write, "no lock covers the node"},
-		{"a writer after a reader", noLocks, locking.Application, Lock.Read, Lock.Write, "no lock covers the application"},
-		{"a reader after a writer", noLocks, locking.Marks, Lock.Write, Lock.Read, "no lock covers the marks"},
-		{"plain counters", noLocks, locking.Queue, Lock.Write, Lock.Write, "no lock covers the queue, whose counters are not atomic"},
-		{"a lock that does not lock", leaky, locking.Node, Lock.Write, Lock.Write, "the node lock admits others beside a writer"},
-		{"atomics do not cover a node", lockless, locking.Node, Lock.Write, Lock.Write, "no lock covers the node"},
-		{"two readers", noLocks, locking.Node, Lock.Read, Lock.Read, ""},
-		{"atomic counters", lockless, locking.Queue, Lock.Write, Lock.Write, ""},
-		{"a concurrent map", lockless, locking.Marks, Lock.Write, Lock.Write, ""},
-		{"both of those", lockless, locking.Scheduler, Lock.Write, Lock.Read, ""},
+		{"two writers", noLocks, locking.Node, (*Lock).Write, (*Lock).Write, "no lock covers the node"},
+		{"a writer after a reader", noLocks, locking.Application, (*Lock).Read, (*Lock).Write, "no lock covers the application"},
+		{"a reader after a writer", noLocks, locking.Marks, (*Lock).Write, (*Lock).Read, "no lock covers the marks"},
+		{"plain counters", noLocks, locking.Queue, (*Lock).Write, (*Lock).Write, "no lock covers the queue, whose counters are not atomic"},
+		{"a lock that does not lock", leaky, locking.Node, (*Lock).Write, (*Lock).Write, "the node lock admits others beside a writer"},
+		{"atomics do not cover a node", lockless, locking.Node, (*Lock).Write, (*Lock).Write, "no lock covers the node"},
+		{"two readers", noLocks, locking.Node, (*Lock).Read, (*Lock).Read, ""},
+		{"atomic counters", lockless, locking.Queue, (*Lock).Write, (*Lock).Write, ""},
+		{"a concurrent map", lockless, locking.Marks, (*Lock).Write, (*Lock).Write, ""},
+		{"both of those", lockless, locking.Scheduler, (*Lock).Write, (*Lock).Read, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			k := checking(c.strategy)

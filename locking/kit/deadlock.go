@@ -15,10 +15,10 @@ type shownState struct {
 	mu      sync.Mutex // guards the rest
 	op      locking.Op
 	held    []holding
-	awaited *lock // or nil
+	awaited *Lock // or nil
 }
 
-func (a *Actor) show(held []holding, awaited *lock) {
+func (a *Actor) show(held []holding, awaited *Lock) {
 	s := &a.shown
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -67,7 +67,7 @@ func (a *Actor) describe(numbered *lockNumbers) string {
 // lockNumbers names locks in order of mention. Addresses would differ between two replays of one failure.
 type lockNumbers []*waitList
 
-func (n *lockNumbers) of(l *lock) int {
+func (n *lockNumbers) of(l *Lock) int {
 	if !slices.Contains(*n, l.waitList) {
 		*n = append(*n, l.waitList)
 	}

@@ -70,7 +70,7 @@ type contest struct {
 	clock
 	gatedLock
 	kit  *Kit
-	lock Lock
+	lock *Lock
 }
 
 func newContest() *contest { return newContestWith(Instruments{}) }
@@ -103,6 +103,6 @@ func (c *contest) queue(request func(*Actor), a *Actor) (admit func()) {
 	}
 }
 
-func (k *Kit) lockOf(class locking.Class, depth int) Lock {
-	return k.LockFor(locking.Object{Class: class, Depth: depth})
+func (k *Kit) lockOf(class locking.Class, depth int) *Lock {
+	return k.newLockFor(locking.Object{Class: class, Depth: depth})
 }

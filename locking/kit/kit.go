@@ -61,22 +61,27 @@ func New(s locking.Strategy, with Instruments) *Kit {
 // Counters returns the strategy's way of writing a [Word].
 func (k *Kit) Counters() Counters { return Counters(k.strategy.Counters) }
 
-// LockFor returns the lock of one object.
-func (k *Kit) LockFor(object locking.Object) Lock {
-	return k.wrap(object, k.newLocker(object))
+// Init sets up the lock of one object. It must not be copied afterwards.
+func (k *Kit) Init(l *Lock, object locking.Object) { k.wrap(l, object, k.newLocker(object)) }
+
+func (k *Kit) newLockFor(object locking.Object) *Lock {
+	l := new(Lock)
+	k.Init(l, object)
+	return l
 }
 
 // Entrance is how one operation takes the scheduler's lock.
 type Entrance struct {
-	Lock
+	*Lock
 	Exclusive bool
 }
 
 // Entrances makes the scheduler's lock, and returns each operation's way into it.
 func (k *Kit) Entrances() (all [locking.OpCount]Entrance) {
 	scheduler := locking.Object{Class: locking.Scheduler}
-	lock := k.LockFor(scheduler)
-	nothing := k.wrap(scheduler, nil) // so that costs are paid at the same place with and without the lock
+	lock := k.newLockFor(scheduler)
+	nothing := new(Lock)
+	k.wrap(nothing, scheduler, nil) // so that costs are paid at the same place with and without the lock
 	for op := range locking.OpCount {
 		access, named := k.strategy.SchedulerAccess[op]
 		if !named {
@@ -90,17 +95,17 @@ func (k *Kit) Entrances() (all [locking.OpCount]Entrance) {
 	return all
 }
 
-func (k *Kit) wrap(object locking.Object, locker locking.Locker) Lock {
+func (k *Kit) wrap(l *Lock, object locking.Object, locker locking.Locker) {
 	if locker == nil && k.checker == nil && !k.instruments.Costs {
-		return Lock{}
+		return
 	}
 	if locker != nil && k.instruments.Virtualize != nil {
 		locker = k.instruments.Virtualize(locker)
 	}
-	l := &lock{locker: locker, class: object.Class}
-	l.shared, _ = locker.(locking.RWLocker)
-	l.tokens, _ = locker.(locking.TokenLocker)
-	l.shareable = l.shared != nil || l.tokens != nil
+	l.locker, l.class = locker, object.Class
+	_, l.hasTokens = locker.(locking.TokenLocker)
+	_, isRW := locker.(locking.RWLocker)
+	l.shareable = isRW || l.hasTokens
 	l.waitList = &l.ownWaitList
 	if k.checker != nil {
 		level := levelOf(object.Class, object.Depth)
@@ -112,7 +117,6 @@ func (k *Kit) wrap(object locking.Object, locker locking.Locker) Lock {
 			l.checked.lockLevel, l.checked.identity = first.checked.own, first
 		}
 	}
-	return Lock{l}
 }
 
 func (k *Kit) newLocker(object locking.Object) locking.Locker {
@@ -125,7 +129,7 @@ func (k *Kit) newLocker(object locking.Object) locking.Locker {
 }
 
 // firstWith returns the first object's lock that has the same Locker, which may be l itself.
-func (k *Kit) firstWith(l *lock) *lock {
+func (k *Kit) firstWith(l *Lock) *Lock {
 	if l.locker == nil || k.checker == nil && k.instruments.Now == nil || !reflect.ValueOf(l.locker).Comparable() {
 		return l
 	}
@@ -136,14 +140,14 @@ func (k *Kit) firstWith(l *lock) *lock {
 
 // recentLocks recognises a Locker that is handed out again. To stay bounded it
 // forgets one that has not been handed out during a whole generation of others.
-type recentLocks struct{ young, old map[locking.Locker]*lock }
+type recentLocks struct{ young, old map[locking.Locker]*Lock }
 
 const generation = 1 << 13
 
-func (r *recentLocks) firstWith(l *lock) *lock {
+func (r *recentLocks) firstWith(l *Lock) *Lock {
 	first := cmp.Or(r.young[l.locker], r.old[l.locker], l)
 	if r.young == nil || len(r.young) == generation {
-		r.young, r.old = map[locking.Locker]*lock{}, r.young
+		r.young, r.old = map[locking.Locker]*Lock{}, r.young
 	}
 	r.young[l.locker] = first
 	return first

@@ -17,7 +17,7 @@ func TestEachRunGetsAMakerOfItsOwnThatIsToldTheObject(t *testing.T) {
 		return func(object locking.Object) locking.Locker { made[run] = append(made[run], object); return nil }
 	}}
 	first, second := New(s, Instruments{}), New(s, Instruments{})
-	first.LockFor(locking.Object{Class: locking.Node, ID: 7})
+	first.newLockFor(locking.Object{Class: locking.Node, ID: 7})
 	second.lockOf(locking.Queue, 2)
 	assert.Equal(t, [][]locking.Object{{{Class: locking.Node, ID: 7}}, {{Class: locking.Queue, Depth: 2}}}, made)
 }
@@ -35,7 +35,7 @@ func TestAKitForgetsLocksButNotThoseThatAreStillHandedOut(t *testing.T) {
 		for range generation - 1 {
 			k.lockOf(locking.Application, 0)
 		}
-		assert.Same(t, first.real.waitList, k.lockOf(locking.Node, 0).real.waitList)
+		assert.Same(t, first.waitList, k.lockOf(locking.Node, 0).waitList)
 	}
 	assert.LessOrEqual(t, len(k.recent.young)+len(k.recent.old), 2*generation)
 }

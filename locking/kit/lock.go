@@ -2,45 +2,48 @@ package kit
 
 import "github.com/rmbench/rmbench/locking"
 
-// Lock is the core's handle on one object's lock. Its methods inline, so a
-// request that the strategy turned into nothing costs one comparison.
+// Lock is one object's lock, which [Kit.Init] sets up. It lies inside its object, so that reaching it costs no further cache
+// miss. Its methods inline, so a request that the strategy turned into nothing costs one comparison.
 // An actor unlocks in the reverse order of locking.
-type Lock struct{ real *lock }
+type Lock struct {
+	waitList  *waitList      // its own, or that of the first object with the same Locker; nil if requests do nothing
+	locker    locking.Locker // may be nil under the checker or with costs, which need such objects too
+	checked   *checked       // nil when the checker is off
+	class     locking.Class
+	shareable bool // the locker is an RWLocker or a TokenLocker
+	hasTokens bool
+
+	ownWaitList waitList
+}
+
+// IsNothing reports whether requests for the lock do nothing at all.
+func (l *Lock) IsNothing() bool { return l.waitList == nil }
 
 // Read requests the lock in order to read.
-func (l Lock) Read(a *Actor) {
-	if l.real != nil {
-		l.real.acquire(a, true)
+func (l *Lock) Read(a *Actor) {
+	if l.waitList != nil {
+		l.acquire(a, true)
 	}
 }
 
 // Write requests the lock in order to write.
-func (l Lock) Write(a *Actor) {
-	if l.real != nil {
-		l.real.acquire(a, false)
+func (l *Lock) Write(a *Actor) {
+	if l.waitList != nil {
+		l.acquire(a, false)
 	}
 }
 
 // Unlock ends a Read or a Write.
-func (l Lock) Unlock(a *Actor) {
-	if l.real != nil {
-		l.real.release(a)
+func (l *Lock) Unlock(a *Actor) {
+	if l.waitList != nil {
+		l.release(a)
 	}
 }
 
-type lock struct {
-	locker    locking.Locker // nil only under the checker or with costs, which need such objects too
-	checked   *checked       // nil when the checker is off
-	waitList  *waitList      // its own, or that of the first object with the same Locker
-	class     locking.Class
-	shareable bool // by readers, through one of the next two
+func (l *Lock) shared() locking.RWLocker    { return l.locker.(locking.RWLocker) }
+func (l *Lock) tokens() locking.TokenLocker { return l.locker.(locking.TokenLocker) }
 
-	ownWaitList waitList
-	shared      locking.RWLocker
-	tokens      locking.TokenLocker
-}
-
-func (l *lock) acquire(a *Actor, read bool) {
+func (l *Lock) acquire(a *Actor, read bool) {
 	if l.checked != nil {
 		a.actorChecker.request(a, l, read)
 	}
@@ -66,34 +69,34 @@ func (l *lock) acquire(a *Actor, read bool) {
 	}
 }
 
-func (l *lock) tryShare(a *Actor) bool {
-	if l.tokens == nil {
-		return l.shared.TryRLock()
+func (l *Lock) tryShare(a *Actor) bool {
+	if !l.hasTokens {
+		return l.shared().TryRLock()
 	}
-	token, ok := l.tokens.TryRLockToken()
+	token, ok := l.tokens().TryRLockToken()
 	if ok {
 		a.keepToken(l, token)
 	}
 	return ok
 }
 
-func (l *lock) wait(a *Actor, share bool) {
+func (l *Lock) wait(a *Actor, share bool) {
 	began := a.beginWait(l.waitList)
 	a.show(a.held, l)
 	switch {
 	case !share:
 		l.locker.Lock()
-	case l.tokens == nil:
-		l.shared.RLock()
+	case !l.hasTokens:
+		l.shared().RLock()
 	default:
-		a.keepToken(l, l.tokens.RLockToken())
+		a.keepToken(l, l.tokens().RLockToken())
 	}
 	a.show(nil, nil)
 	a.endWait(l.waitList, l.class, began)
 	a.uses[a.op][l.class].contended++
 }
 
-func (l *lock) release(a *Actor) {
+func (l *Lock) release(a *Actor) {
 	last := len(a.held) - 1
 	if last < 0 || a.held[last].lock != l {
 		panic("locking: the " + l.class.String() + " lock is released out of order, or is not held")
@@ -114,8 +117,8 @@ func (l *lock) release(a *Actor) {
 		l.checked.leave(h.read)
 	}
 	switch share := h.isShared(); {
-	case share && l.tokens == nil:
-		l.shared.RUnlock()
+	case share && !l.hasTokens:
+		l.shared().RUnlock()
 	case share:
 		a.returnToken(l)
 	case l.locker != nil:

@@ -3,7 +3,7 @@ package kit
 import "github.com/rmbench/rmbench/locking"
 
 // keepToken notes a read that has just begun.
-func (a *Actor) keepToken(l *lock, token locking.Token) {
+func (a *Actor) keepToken(l *Lock, token locking.Token) {
 	a.tokens = append(a.tokens, token)
 	// A lock that took one release for two now counts one reader too few.
 	if l.checked != nil && l.locker.TryLock() {
@@ -13,7 +13,7 @@ func (a *Actor) keepToken(l *lock, token locking.Token) {
 	}
 }
 
-func (a *Actor) returnToken(l *lock) {
+func (a *Actor) returnToken(l *Lock) {
 	last := len(a.tokens) - 1
 	token := a.tokens[last]
 	a.tokens[last], a.tokens = nil, a.tokens[:last]
@@ -24,5 +24,5 @@ func (a *Actor) returnToken(l *lock) {
 			}
 		}()
 	}
-	l.tokens.RUnlockToken(token)
+	l.tokens().RUnlockToken(token)
 }
