@@ -62,11 +62,14 @@ func held(s sample.Sample, class locking.Class, op string) (seconds float64) {
 	return seconds
 }
 
+// withLoss is how much longer than declared a CPU cost takes.
+var withLoss = 1 + forecast.MeasuredOverhead.CoreLoss
+
 var smallStorm = input.Options{Scenario: "preemption-storm", Nodes: 128, Duration: time.Second}
 
 func TestAGrantsCostSetsTheRateOfABurst(t *testing.T) {
 	s := forecastOf(t, input.Options{Scenario: "burst", Nodes: 1000}, "{grant: {cpu: 200us}}")
-	assert.InEpsilon(t, 5000, s.Metrics[sample.GrantRate], 0.02)
+	assert.InEpsilon(t, 5000/withLoss, s.Metrics[sample.GrantRate], 0.02)
 }
 
 func TestAKillIsPaidForEachVictim(t *testing.T) {
@@ -79,7 +82,7 @@ func TestACostIsPaidInItsLockAndThoseAroundIt(t *testing.T) {
 	order := []locking.Class{locking.Scheduler, locking.Application, locking.Node, locking.Queue, locking.NoLock}
 	for depth, under := range order {
 		s := forecastOf(t, input.Options{Scenario: "burst", Nodes: 500, Strategy: "rwlock"}, fmt.Sprintf("{grant: {cpu: 1ms, under: %s}}", under))
-		assert.InEpsilon(t, 1, s.Duration, 0.03, "1,000 grants under %s", under)
+		assert.InEpsilon(t, withLoss, s.Duration, 0.03, "1,000 grants under %s", under)
 		for i, class := range order[:4] {
 			want := 0.0
 			if i <= depth && under != locking.NoLock {

@@ -37,7 +37,7 @@ func makeForecast(ctx context.Context, run *input.Run) (sample.Sample, error) {
 func virtualConfig(run *input.Run, cores int, seed uint64) forecast.Config {
 	model := &run.Scenario.CostModel
 	return forecast.Config{
-		Cores: cores, Seed: seed, Variation: costVariation,
+		Cores: cores, Seed: seed, Variation: costVariation, Overhead: forecast.MeasuredOverhead,
 		WakeUp:       *cmp.Or(model.WakeUp, new(forecast.DefaultWakeUp)),
 		LockTransfer: *cmp.Or(model.LockTransfer, new(forecast.DefaultLockTransfer)),
 	}

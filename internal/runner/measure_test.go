@@ -53,3 +53,18 @@ func TestAProfileFolderNeverMixesTwoRuns(t *testing.T) {
 	require.NoError(t, err)
 	assert.NoFileExists(t, lag)
 }
+
+// BenchmarkOwnCPU measures a forecast's Overhead.Payment: a burst whose costs are next to nothing takes this long for each that it pays.
+func BenchmarkOwnCPU(b *testing.B) {
+	const nodes = 5000
+	run, err := loadgen.Resolve(input.Options{Scenario: "burst", Nodes: nodes, Costs: []string{"heartbeat=1ns", "propose=1ns", "grant=1ns"}})
+	require.NoError(b, err)
+	var seconds, payments float64
+	for b.Loop() {
+		s, err := Measure(b.Context(), run)
+		require.NoError(b, err)
+		seconds += s.Duration
+		payments += nodes + 2*s.Metrics[sample.Grants] // a heartbeat for each node, and a search and a grant for each container
+	}
+	b.ReportMetric(seconds*1e9/payments, "ns/op")
+}

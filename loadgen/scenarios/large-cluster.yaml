@@ -13,10 +13,10 @@ seed: 1
 strategies: [global, preempt-goroutine, rwlock, lockfree]
 cost-model: yarn
 # The half second keeps preemption rounds from falling on the same instants as plan steps.
-warmup: 6500ms
+warmup: 3500ms
 # Production work arrives at time zero, and its victims have 15 s. The window holds a round that kills them, and two plan steps.
-lead-in: 17750ms
-duration: 2s
+lead-in: 17900ms
+duration: 1900ms # so that six runs of four strategies fit a minute
 expects: [grants, reservations, preemptions]
 max-lag: 1s # one heartbeat
 workers: 1 # [Hadoop] has one thread for the scheduler's events

@@ -11,7 +11,7 @@ cost-model:
   description: The measured yarn model, times the factor that was fitted in yarn-4198
   source: fitted
   base: yarn
-  scale: 44
+  scale: 42
 cluster:
   heartbeat: 100ms
   poll: 100ms

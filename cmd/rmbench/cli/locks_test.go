@@ -159,10 +159,10 @@ func TestLocksRefusesOtherFilesAndBadMappings(t *testing.T) {
 }
 
 func TestARunsLockProfileGivesItsCostsBack(t *testing.T) {
-	const us = time.Microsecond
+	const unit = 10 * time.Microsecond // a hold also has about a microsecond of rmbench's own
 	declared := map[locking.Op]time.Duration{
-		locking.OpHeartbeat: 5 * us, locking.OpPropose: 8 * us, locking.OpGrant: 40 * us, locking.OpComplete: 15 * us, locking.OpAsk: 20 * us,
-		locking.OpSubmit: 200 * us, locking.OpCollect: 3 * us, locking.OpScan: 500 * us, locking.OpMark: 7 * us, locking.OpKill: 30 * us,
+		locking.OpHeartbeat: 5 * unit, locking.OpPropose: 8 * unit, locking.OpGrant: 40 * unit, locking.OpComplete: 15 * unit, locking.OpAsk: 20 * unit,
+		locking.OpSubmit: 200 * unit, locking.OpCollect: 3 * unit, locking.OpScan: 500 * unit, locking.OpMark: 7 * unit, locking.OpKill: 30 * unit,
 	}
 	var costs, mappings string
 	for op, cpu := range declared {
@@ -174,7 +174,7 @@ func TestARunsLockProfileGivesItsCostsBack(t *testing.T) {
 		file := filepath.Join(dir, "locks.pprof")
 		var run runObject
 		require.NoError(t, json.Unmarshal([]byte(succeed(t,
-			"run --scenario preemption-storm --forecast-cores 4 --format json --strategy "+strategy+costs+" --profile", dir)), &run))
+			"run --scenario preemption-storm --nodes 270 --forecast-cores 4 --format json --strategy "+strategy+costs+" --profile", dir)), &run))
 
 		model, err := scenario.ParseCostModel("made", []byte(succeed(t, "locks"+mappings, file)))
 		require.NoError(t, err)

@@ -99,7 +99,7 @@ func whilePaying(cost time.Duration, work func(*machine.Real)) (lost time.Durati
 	return lost, paid.Load()
 }
 
-// BenchmarkCoreLoss measures coreLoss: what interrupts, the host and yields take from busy cores, for each second that they pay.
+// BenchmarkCoreLoss measures Overhead.CoreLoss: what interrupts, the host and yields take from busy cores, for each second that they pay.
 func BenchmarkCoreLoss(b *testing.B) {
 	const cost = time.Millisecond
 	lost, payments := whilePaying(cost, func(*machine.Real) {
@@ -110,7 +110,7 @@ func BenchmarkCoreLoss(b *testing.B) {
 	b.ReportMetric(float64(lost)/float64(time.Duration(payments)*cost), "lost/paid")
 }
 
-// BenchmarkSleep measures sleepCPU: what one timed sleep takes from busy cores, less their loss without any.
+// BenchmarkSleep measures Overhead.Sleep: what one timed sleep takes from busy cores, less their loss without any.
 func BenchmarkSleep(b *testing.B) {
 	const cost, sleepers = time.Millisecond, 16
 	var sleeps atomic.Int64

@@ -1,7 +1,7 @@
 // Package forecast is a machine with any number of cores, in virtual time.
 //
 // Each goroutine of a run becomes a coroutine, and one runs at a time. Its code takes no time: the clock
-// moves only for declared costs, sleeps, wake-ups and lock words. So the real core, dispatcher and load
+// moves only for declared costs, their overhead, sleeps, wake-ups and lock words. So the real core, dispatcher and load
 // run unchanged, and one seed always gives the same order of events.
 package forecast
 
@@ -14,11 +14,24 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/machine"
 )
 
-// The machine's own costs, as BenchmarkWakeUp and BenchmarkLockTransfer measured them. docs/forecasts.md names the hardware.
+// The machine's own costs, as the benchmarks of this package measured them. docs/forecasts.md names the hardware.
 const (
-	DefaultWakeUp       = 120 * time.Microsecond
-	DefaultLockTransfer = 52 * time.Nanosecond
+	DefaultWakeUp       = 97 * time.Microsecond
+	DefaultLockTransfer = 74 * time.Nanosecond
 )
+
+// Overhead is the CPU that a measured run uses beyond its declared costs.
+type Overhead struct {
+	// Payment is rmbench's own work for each cost that is paid: the scheduler's real code, the meter and the load.
+	Payment time.Duration
+	// Sleep is what the runtime and the kernel take to put a goroutine to sleep, and to wake it.
+	Sleep time.Duration
+	// CoreLoss is what interrupts and yields add to a CPU cost, as a fraction of it.
+	CoreLoss float64
+}
+
+// MeasuredOverhead is from BenchmarkSleep and BenchmarkCoreLoss here, and BenchmarkOwnCPU in package runner.
+var MeasuredOverhead = Overhead{Payment: 1250 * time.Nanosecond, Sleep: 2100 * time.Nanosecond, CoreLoss: 0.024}
 
 // Config is the shape of a machine.
 type Config struct {
@@ -28,6 +41,7 @@ type Config struct {
 	WakeUp time.Duration
 	// LockTransfer is how long a lock's word takes to reach a core that was not the last to touch it.
 	LockTransfer time.Duration
+	Overhead     Overhead
 	// Variation spreads each cost evenly within this fraction of its mean.
 	Variation float64
 }

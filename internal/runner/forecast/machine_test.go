@@ -233,3 +233,12 @@ func TestTheLocksOfPastApplicationsAreLetGo(t *testing.T) {
 	assert.Nil(t, early.Value())
 	runtime.KeepAlive(m)
 }
+
+func TestTheOverheadTakesTimeOnACore(t *testing.T) {
+	m := New(Config{Cores: 1, Overhead: Overhead{Payment: time.Microsecond, Sleep: 20 * time.Microsecond, CoreLoss: 0.3}})
+	m.Run(t.Context(), func() {}, func() {
+		m.NewPayer()(time.Millisecond, 0)
+		m.NewSleeper().Sleep(time.Second)
+	})
+	assert.Equal(t, time.Second+1321*time.Microsecond, m.Now())
+}

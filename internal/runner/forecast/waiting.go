@@ -25,6 +25,9 @@ func (s *sleeper) Sleep(d time.Duration) {
 	s.task, s.wait = m.current, m.current.wait
 	m.park(min(d, machine.Forever-m.config.WakeUp) + m.config.WakeUp)
 	s.task = nil
+	if cpu := m.config.Overhead.Sleep; cpu > 0 {
+		m.advance(cpu)
+	}
 }
 
 func (s *sleeper) Wake() {
@@ -38,7 +41,8 @@ func (s *sleeper) Wake() {
 // NewPayer implements [machine.Machine]. A block is not charged for a wake-up, since a real one makes up for its own.
 func (m *Machine) NewPayer() func(cpu, block time.Duration) {
 	return func(cpu, block time.Duration) {
-		m.compute(m.vary(cpu))
+		overhead := m.config.Overhead
+		m.compute(m.vary(cpu) + overhead.Payment + time.Duration(overhead.CoreLoss*float64(cpu)))
 		if block > 0 {
 			m.park(m.vary(block))
 		}

@@ -21,7 +21,7 @@ const floorSamples = 3
 // With setUp for each run, that is under a minute.
 const (
 	quickBudget = 54 * time.Second
-	quickWindow = time.Second
+	quickWindow = 800 * time.Millisecond
 	setUp       = 250 * time.Millisecond
 )
 
