@@ -20,7 +20,7 @@ var shorter = map[string]string{
 	"rmbench capacity": "--nodes 100 --forecast-cores 2 --scenario yarn-4198 --duration 1s",
 	"rmbench advise":   "--nodes 50 --forecast-cores 2 --scenario yarn-3508 --duration 500ms",
 	"rmbench run":      "--nodes 300 --scenario steady --cost-model yarn --duration 300ms",
-	"go test":          "-nodes 300 -forecast-cores 2",
+	"go test":          "-nodes 300 -forecast-cores 2 -benchtime 1x",
 }
 
 func TestTheTutorialsCommandsRun(t *testing.T) {
@@ -46,7 +46,7 @@ func TestTheTutorialsCommandsRun(t *testing.T) {
 			output, err := shell.CombinedOutput()
 			require.NoError(t, err, "%s\n%s", command, output)
 			if strings.Contains(line, "benchstat") { // which exits with 0 whatever it reads
-				assert.Regexp(t, `global .* lockfree`, string(output))
+				assert.Regexp(t, `(?m)^lockfree .*n=6`, string(output))
 			}
 			ran[name] = true
 		}

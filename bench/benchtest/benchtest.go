@@ -8,8 +8,10 @@ package benchtest
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -43,9 +45,11 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
-// benchmarks returns the runs that the flags choose.
-func benchmarks() (all []*input.Run, err error) {
+// benchmarks returns the runs that the flags choose. Unless scenarios were named, one that the
+// flags do not suit is left out with its reason, since -bench may be about to select another.
+func benchmarks() (all []*input.Run, unsuited map[string]error, err error) {
 	names, counts := scenarios, sizes
+	unsuited = map[string]error{}
 	if len(names) == 0 && given.Trace != "" {
 		names = []string{""}
 	} else if len(names) == 0 {
@@ -60,12 +64,17 @@ func benchmarks() (all []*input.Run, err error) {
 		for _, nodes := range counts {
 			runs, err := underEachStrategy(name, nodes)
 			if err != nil {
-				return nil, err
+				unsuited[name] = err
 			}
 			all = append(all, runs...)
 		}
 	}
-	return all, nil
+	for _, name := range names {
+		if unsuited[name] != nil && (len(scenarios) > 0 || len(all) == 0) {
+			return nil, nil, unsuited[name]
+		}
+	}
+	return all, unsuited, nil
 }
 
 func underEachStrategy(scenario string, nodes int) (runs []*input.Run, err error) {
@@ -105,12 +114,18 @@ func defaultStrategies(run *input.Run) (names []string, err error) {
 
 // Scenarios runs every scenario under the four main strategies and your own. One iteration is one whole run.
 func Scenarios(b *testing.B) {
-	all, err := benchmarks()
+	all, unsuited, err := benchmarks()
 	if err != nil {
 		b.Fatal(err)
 	}
 	for _, run := range all {
 		b.Run(nameOf(run), func(b *testing.B) { Measure(b, bench.Options(run.Options)) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(unsuited)) {
+		b.Run("scenario="+name, func(b *testing.B) {
+			fmt.Fprintf(os.Stderr, "rmbench: %s is left out: %v\n", name, unsuited[name]) // go test shows a skip only with -v
+			b.SkipNow()
+		})
 	}
 }
 

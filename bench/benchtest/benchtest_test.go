@@ -12,7 +12,7 @@ import (
 
 func names(t *testing.T) (all []string) {
 	t.Cleanup(func() { given, scenarios, strategies, sizes = input.Options{}, nil, nil, nil })
-	runs, err := benchmarks()
+	runs, _, err := benchmarks()
 	require.NoError(t, err)
 	for _, run := range runs {
 		all = append(all, nameOf(run))
@@ -31,4 +31,12 @@ func TestFlagsSelectAndAForecastIsNamedAsOne(t *testing.T) {
 	scenarios, strategies, sizes = []string{"large-cluster"}, []string{"rwlock+snapshots"}, []int{256}
 	given.ForecastCores = 32
 	assert.Equal(t, []string{"scenario=large-cluster/nodes=256/forecast-cores=32/strategy=rwlock+snapshots"}, names(t))
+}
+
+func TestAFlagNeedSuitOnlyTheScenariosThatWereNamed(t *testing.T) {
+	given.CostFlat = []string{"plan-step"}
+	assert.Contains(t, names(t), "scenario=large-cluster/nodes=2700/strategy=global")
+	scenarios = []string{"large-cluster", "steady"}
+	_, _, err := benchmarks()
+	assert.ErrorContains(t, err, "has no cost to change")
 }

@@ -72,7 +72,7 @@ func orDefault(set func(string) error) func(string) error {
 
 // writeHeader checks the flags, and records those that change the results but not the benchmarks' names.
 func writeHeader() error {
-	if _, err := benchmarks(); err != nil {
+	if _, _, err := benchmarks(); err != nil {
 		return err
 	}
 	if len(given.Costs) > 0 {

@@ -1,6 +1,6 @@
 // Package targets_test holds the benchmarks of rmbench's own speed: how far the
 // scheduler scales, and how little the harness and its instruments add.
-// docs/performance.md has the targets and the figures reached.
+// docs/results.md has the targets and the figures reached.
 package targets_test
 
 import (

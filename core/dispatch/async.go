@@ -27,6 +27,7 @@ type Placer interface {
 	HasPending(a *kit.Actor) bool
 	Search(a *kit.Actor, node core.NodeID) core.Found
 	Commit(a *kit.Actor, p *core.Placement, reply *core.Reply)
+	Totals() core.Totals
 }
 
 // As in Hadoop, a searcher begins no pass while the committer has this many placements waiting.

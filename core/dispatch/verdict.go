@@ -48,12 +48,9 @@ func (r *run) overload() (behind sample.Queue, reason string) {
 	for _, c := range r.clients {
 		consider(c.role, &c.lateness)
 	}
-	if async := r.config.Async; reason == "" && async != nil {
-		window := r.end - r.start
-		allowed := async.Interval + max(window/4, min(async.Heartbeat, window/2))
-		if unserved := r.committer.longestUnserved(r.end); unserved > allowed {
-			return sample.Placements, fmt.Sprintf("the searchers fell behind: for the last %s, a node had room for waiting asks whenever they came to it",
-				sample.Seconds(unserved.Seconds()))
+	if reason == "" && r.committer != nil {
+		if reason := r.searchersBehind(); reason != "" {
+			return sample.Placements, reason
 		}
 	}
 	// Coalescing bounds a worker's backlog, so with short heartbeats it can drown and still look punctual.
@@ -61,6 +58,24 @@ func (r *run) overload() (behind sample.Queue, reason string) {
 		return sample.Scheduler, fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)
 	}
 	return behind, cmp.Or(reason, r.monitor.shortfall(r.end, "preemption rounds"), r.follower.shortfall(r.end, "plan steps"))
+}
+
+// searchersBehind is empty unless some node has gone unserved for long, and that has left asks waiting. The first alone is
+// no proof, since a slow pass may meet every ask on other nodes. Nor is the second, since those asks may fit nowhere.
+func (r *run) searchersBehind() string {
+	async, window := r.config.Async, r.end-r.start
+	allowed := async.Interval + max(window/4, min(async.Heartbeat, window/2))
+	unserved := r.committer.longestUnserved(r.end)
+	var waiting int64
+	for _, q := range async.Totals().Queues {
+		waiting += q.Pending
+	}
+	placedSoon := float64(r.committer.handled) * float64(allowed/10) / float64(window)
+	if unserved <= allowed || float64(waiting) <= placedSoon {
+		return ""
+	}
+	return fmt.Sprintf("the searchers fell behind, with %d containers asked for: for the last %s, a node had room for them whenever they came to it",
+		waiting, sample.Seconds(unserved.Seconds()))
 }
 
 // shortfall is empty unless over a quarter of the ticks were skipped. Such a run keeps up by leaving work undone.

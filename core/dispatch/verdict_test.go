@@ -99,6 +99,8 @@ type fakePlacer struct {
 	hasRoom        func() bool
 }
 
+func (fakePlacer) Totals() core.Totals { return core.Totals{Queues: []core.Status{{Pending: 10_000}}} }
+
 func (fakePlacer) HasPending(*kit.Actor) bool { return true }
 
 func (p fakePlacer) Search(*kit.Actor, core.NodeID) core.Found {

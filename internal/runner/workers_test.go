@@ -79,3 +79,17 @@ workloads: [{apps: 10, tasks: %d, memory: 1GiB, run: 1s}]`, tasks))
 		assert.Equal(t, want == sample.Overloaded, s.Metrics[sample.P99Worst] > 1)
 	}
 }
+
+func TestASlowPassThatMeetsEveryAskIsSustained(t *testing.T) {
+	// Asks that wait for a better node hide from the searcher that no others are waiting.
+	file := scenarioFile(t, `
+warmup: 2s
+duration: 2s
+cluster: {poll: 100ms, nodes: [{count: 3000, racks: 30, memory: 16GiB, vcores: 8}]}
+queues: [{name: a}]
+scheduler: {async: {}}
+workloads: [{apps: 20, tasks: 50, memory: 1GiB, run: 2s, local: 0.2, strict: 0.01}]`)
+	s := forecastOf(t, input.Options{Scenario: file, Strategy: "lockfree"}, "{propose: 500us}")
+	assert.Less(t, s.Metrics[sample.P99Grant], 0.2)
+	assert.Equal(t, sample.Sustained, s.Verdict, s.Reason)
+}
