@@ -118,6 +118,10 @@ func TestOutcomes(t *testing.T) {
 		}), Winner, "b", "3,063 against a's 1,021"},
 		"moved lag, by the worst queue": {movedLag(), Winner, "a", "but a is worse in p99 dispatcher lag (20.4 ms against 1.02 ms)"},
 		"moved lag, by the dispatcher":  {with(movedLag(), byDispatcher), Winner, "b", "but b is worse in p99 report latency (408 ms against 1.02 ms) and skipped rounds"},
+		"microseconds lost elsewhere": {with(newStudy("a", "b"), func(s *Study) {
+			add(s, "a", 100, 6, metrics{sample.P99Call: 0.1, sample.P99PreemptLag: 2e-6})
+			add(s, "b", 100, 6, metrics{sample.P99Call: 0.01, sample.P99PreemptLag: 4e-6})
+		}), Winner, "b", "against a's 102 ms (p=0.002)."},
 		"only the readers are overloaded": {with(newStudy("a", "b"), func(s *Study) {
 			byDispatcher(s)
 			add(s, "a", 100, 6, metrics{sample.P99Lag: 0.001, sample.P99Report: 1}, behind(sample.Reports), blamed(sample.Reports, behindTheScan))

@@ -172,10 +172,13 @@ func (t Table) sideEffects() []sample.Unit {
 	return slices.DeleteFunc(append(units, sample.Coalesced, sample.SkippedRounds), func(u sample.Unit) bool { return u == t.Headline })
 }
 
+// negligibleLag is in seconds. Goroutines take turns this long, so a smaller gap is not worth a word, however sure it is.
+const negligibleLag = 50e-6
+
 // elsewhere returns the other metrics in which the best row is better, and those in which it is worse.
 func (t Table) elsewhere(p pair) (better, worse []sample.Unit) {
 	for _, unit := range t.sideEffects() {
-		if !p.best.Has(unit) || !p.other.Has(unit) {
+		if !p.best.Has(unit) || !p.other.Has(unit) || p.gap(unit) < negligibleLag {
 			continue
 		}
 		// A claim needs a corrected test and a quiet machine. A warning against a winner needs neither.
