@@ -123,7 +123,7 @@ func dispatcherCause(late Row) string {
 	if share == 0 {
 		cause = causes[0]
 	}
-	return fmt.Sprintf("; %s of that lag is spent %s", words.Percent(cause.Share), cause.Words)
+	return fmt.Sprintf("; %s of the higher lag is spent %s", words.Percent(cause.Share), cause.Words)
 }
 
 func (p pair) win(alone bool) string {

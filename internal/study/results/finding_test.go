@@ -50,7 +50,7 @@ func TestALateDispatcherIsNamedWhateverTheOutcome(t *testing.T) {
 		finding := study.Finding()
 		assert.Equal(t, outcome, finding.Outcome)
 		assert.Contains(t, finding.Answer,
-			"c cuts a's p99 dispatcher lag from 30.6 ms to 1.02 ms; 80% of that lag is spent waiting for the scheduler lock, held by the preemption scan.")
+			"c cuts a's p99 dispatcher lag from 30.6 ms to 1.02 ms; 80% of the higher lag is spent waiting for the scheduler lock, held by the preemption scan.")
 	}
 }
 
