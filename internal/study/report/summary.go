@@ -51,7 +51,7 @@ func comparisonSummary(table results.Table, closedLoop bool, colors palette) gri
 	g.dropEmptyColumns()
 	g.Caption = "Each figure is the median of the runs."
 	if table.Floor != nil && table.Floor.Has(sample.P99Worst) {
-		g.Caption += fmt.Sprintf(" Lag under %s is noise: a run with no scheduler has that.", table.Floor.Cells[sample.P99Worst])
+		g.Caption += fmt.Sprintf(" Lag under %s is this machine's own noise.", table.Floor.Cells[sample.P99Worst])
 	}
 	g.Caption = words.Sentences(words.When(!closedLoop, lagMeaning), g.Caption)
 	return g
