@@ -36,17 +36,18 @@ func (s *Scheduler) Heartbeat(a *kit.Actor, now time.Duration, id NodeID, finish
 	}
 	reply.Reset()
 	s.enter(a, locking.OpHeartbeat)
+	held := &s.entrances[locking.OpHeartbeat]
 	if n := s.member(id); n != nil {
 		for _, c := range finished {
 			s.complete(a, c)
 		}
 		o := s.updateNode(a, now, n, reply)
 		if s.config.Async == nil || len(reply.holds) > 0 {
-			o.place(reply)
+			held = o.place(held, reply)
 		}
 		reply.kept, reply.reached = o.kept, o.reached
 	}
-	s.leave(a)
+	held.Unlock(a)
 }
 
 // updateNode does a heartbeat's bookkeeping, and notes what the node has to offer.
@@ -73,15 +74,18 @@ func (s *Scheduler) updateNode(a *kit.Actor, now time.Duration, n *node, reply *
 	return o
 }
 
-// place is a heartbeat's second half, for which a strategy may take the scheduler's lock in another way.
-func (o *offer) place(reply *Reply) {
-	if s := o.s; s.entrances[locking.OpGrant] != s.entrances[locking.OpHeartbeat] {
-		s.leave(o.a)
-		s.enter(o.a, locking.OpGrant)
+// place is a heartbeat's second half, which takes the scheduler's lock as a grant does, but still in the heartbeat's
+// name. It is given the way in which the lock is held, and returns the way in which it is held afterwards.
+func (o *offer) place(held *kit.Entrance, reply *Reply) *kit.Entrance {
+	wanted := &o.s.entrances[locking.OpGrant]
+	if *wanted != *held {
+		held.Unlock(o.a)
+		wanted.Request(o.a)
 	}
 	if o.fillHolds(reply) {
 		o.fill(reply)
 	}
+	return wanted
 }
 
 // fillHolds serves the node's holds, and reports whether none is left: until then nobody else may have it.

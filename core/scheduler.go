@@ -96,11 +96,7 @@ func New(config Config, racks []RackID, k *kit.Kit, hooks Hooks) *Scheduler {
 // enter begins an operation, and takes the scheduler's lock as the strategy says that it should.
 func (s *Scheduler) enter(a *kit.Actor, op locking.Op) {
 	a.Begin(op)
-	if e := s.entrances[op]; e.Exclusive {
-		e.Write(a)
-	} else {
-		e.Read(a)
-	}
+	s.entrances[op].Request(a)
 }
 
 func (s *Scheduler) leave(a *kit.Actor) { s.entrances[a.Op()].Unlock(a) }

@@ -193,6 +193,24 @@ func TestHadoopWritesTheSchedulerLockToPlaceAndSkipsItForCalls(t *testing.T) {
 	}
 }
 
+func TestAHeartbeatThatPlacesNothingIsNoGrant(t *testing.T) {
+	file := scenarioFile(t, `
+duration: 1s
+cluster: {heartbeat: 100ms, nodes: [{count: 10, memory: 1GiB, vcores: 1}]}
+queues: [{name: a}]
+events: [{at: 0s, submit: {app: idle, queue: root.a}}]`)
+	for strategy, perHeartbeat := range map[string]int64{"rwlock": 1, "hadoop": 2} {
+		taken := map[string]int64{}
+		for _, lock := range forecastOf(t, input.Options{Scenario: file, Strategy: strategy}, "{heartbeat: 10us}").Locks {
+			assert.NotEqual(t, "grant", lock.Op, "%s: the %s lock", strategy, lock.Class)
+			if lock.Class == locking.Scheduler.String() {
+				taken[lock.Op] = lock.Acquisitions
+			}
+		}
+		assert.Equal(t, 100*perHeartbeat, taken["heartbeat"], strategy)
+	}
+}
+
 // Each case prices one count by a table with a spike at its true value, so a count that is off by one costs nothing.
 func TestACostFollowsItsCounts(t *testing.T) {
 	const script = `

@@ -76,6 +76,13 @@ type Entrance struct {
 	Exclusive bool
 }
 
+// Request is Write or Read, whichever the entrance is for.
+func (e Entrance) Request(a *Actor) {
+	if e.waitList != nil {
+		e.acquire(a, !e.Exclusive)
+	}
+}
+
 // Entrances makes the scheduler's lock, and returns each operation's way into it.
 func (k *Kit) Entrances() (all [locking.OpCount]Entrance) {
 	scheduler := locking.Object{Class: locking.Scheduler}
