@@ -76,11 +76,11 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	if a.MustDelegate() {
 		return kit.Delegated(a, locking.OpSubmit, func() error { return s.Submit(a, now, sub) })
 	}
-	leaf := s.byPath[sub.Queue]
+	home := s.byPath[sub.Queue]
 	switch {
-	case leaf == nil || len(leaf.config.Children) > 0:
+	case home == nil || len(home.below) > 0:
 		return fmt.Errorf("%s is not a leaf queue", sub.Queue)
-	case leaf.config.Stopped:
+	case home.config.Stopped:
 		return fmt.Errorf("queue %s is stopped", sub.Queue)
 	}
 	app := &app{id: sub.ID, owner: sub.User, masterSize: s.counted(sub.Master)}
@@ -90,12 +90,10 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	}
 
 	s.enter(a, locking.OpSubmit)
-	leaf.membership.Write(a)
-	s.addCost(a, locking.OpSubmit, len(leaf.path))
+	home.membership.Write(a)
+	s.addCost(a, locking.OpSubmit, len(home.path))
 	s.addClusterCost(a, locking.OpSubmit)
-	if leaf.reservations != nil {
-		leaf = s.queueFor(a, leaf, sub.Reservation)
-	}
+	leaf := s.leafFor(a, &home.queue, sub.Reservation)
 	s.appCount.Add(1)
 	app.serial = s.submitted.Add(1)
 	app.waiting = leaf.config.MasterShare > 0 && !app.masterSize.IsZero()
@@ -107,12 +105,12 @@ func (s *Scheduler) Submit(a *kit.Actor, now time.Duration, sub Submission) erro
 	}
 	app.lock.Unlock(a)
 	s.apps.Store(app.id, app)
-	app.listed = leaf.home.allApps.Add(kit.Atomic, app)
+	app.listed = home.allApps.Add(kit.Atomic, app)
 	if app.waiting {
 		leaf.waiting = append(leaf.waiting, app)
 		s.admitMasters(a, leaf)
 	}
-	leaf.home.membership.Unlock(a)
+	home.membership.Unlock(a)
 	s.leave(a)
 	return nil
 }

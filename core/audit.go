@@ -122,9 +122,9 @@ func (au *audit) queue(q *queue) (all tally) {
 	}
 	agree(au, name+": resources used", all.used, amountOf(&q.used))
 	agree(au, name+": resources claimed", all.claimed, amountOf(&q.claimed))
-	if q.home == q && len(q.config.Children) == 0 {
+	if q.isConfigured() && len(q.config.Children) == 0 {
 		agree(au, name+": containers running, pending and held",
-			[3]int64{all.running, all.pending, all.holds}, [3]int64{q.running.Load(), q.pending.Load(), q.holds.Load()})
+			[3]int64{all.running, all.pending, all.holds}, [3]int64{q.home.running.Load(), q.home.pending.Load(), q.home.holds.Load()})
 	}
 	if q.reservations != nil {
 		agree(au, name+": resources booked", booked, resource.Unpack(q.booked.Load()))

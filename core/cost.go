@@ -74,7 +74,7 @@ func (s *Scheduler) addClusterCost(a *kit.Actor, op locking.Op) {
 }
 
 // childCount includes the queues that a plan makes. It needs no lock.
-func (q *queue) childCount() int {
+func (q *configuredQueue) childCount() int {
 	if q.reservations != nil {
 		return 1 + int(q.reservations.queueCount.Load())
 	}

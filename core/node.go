@@ -53,7 +53,7 @@ func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
 	n := &s.known[id]
 	s.enter(a, locking.OpJoin)
 	s.nodesLock.Write(a)
-	var stale []*queue
+	var stale []*configuredQueue
 	n.lock.Write(a)
 	joins := !n.live
 	if joins {
@@ -82,7 +82,7 @@ func (s *Scheduler) Remove(a *kit.Actor, id NodeID) {
 	}
 	s.enter(a, locking.OpRemove)
 	s.nodesLock.Write(a)
-	var stale []*queue
+	var stale []*configuredQueue
 	if n := s.member(id); n != nil {
 		n.member.Store(false)
 		s.nodeCount.Add(-1)
@@ -94,7 +94,7 @@ func (s *Scheduler) Remove(a *kit.Actor, id NodeID) {
 }
 
 // evacuate closes the node first, since its applications' locks come before its own.
-func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*queue) {
+func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*configuredQueue) {
 	n.lock.Write(a)
 	s.addCost(a, locking.OpRemove, len(n.containers))
 	s.addClusterCost(a, locking.OpRemove)
@@ -131,7 +131,7 @@ func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity 
 	reply.Reset()
 	s.enter(a, locking.OpResize)
 	s.nodesLock.Write(a)
-	var stale []*queue
+	var stale []*configuredQueue
 	if n := s.member(id); n != nil {
 		// A capacity changes only under nodesLock. Shrinking comes before the change is observed and
 		// growth after it, so that no queue is ever charged against more than an observer knows of.

@@ -117,15 +117,15 @@ func (o *offer) noteStrict(k *ask) {
 		return
 	}
 	for q := k.app.leaf.Load().parent; q != nil; q = q.parent {
-		if old := q.strictDue.Load(); q.capped && (old == nil || !k.Size.Fits(old.Size)) {
-			q.strictDue.Store(k)
+		if old := q.home.strictDue.Load(); q.capped && (old == nil || !k.Size.Fits(old.Size)) {
+			q.home.strictDue.Store(k)
 		}
 	}
 }
 
 // strictDue returns the size of q's strict ask, or forgets it if it is no longer due.
 func (o *offer) strictDue(q *queue) resource.Amount {
-	k := q.strictDue.Load()
+	k := q.home.strictDue.Load()
 	if k == nil {
 		return resource.Amount{}
 	}
@@ -141,7 +141,7 @@ func (o *offer) strictDue(q *queue) resource.Amount {
 	}) {
 		return k.Size
 	}
-	q.strictDue.CompareAndSwap(k, nil)
+	q.home.strictDue.CompareAndSwap(k, nil)
 	return resource.Amount{}
 }
 

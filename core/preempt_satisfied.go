@@ -11,8 +11,8 @@ import (
 // decides the same and keeps the rest of the round from growing with the number of reservations.
 
 // newSatisfiedLeaf returns that leaf. It is in no ranking, and is touched only by the caller of Preempt.
-func newSatisfiedLeaf(reservable *queue) *queue {
-	return &queue{config: &QueueConfig{Max: 1, Unpreemptable: true}, parent: reservable, home: reservable, reservation: "satisfied"}
+func newSatisfiedLeaf(reservable *configuredQueue) *queue {
+	return &queue{config: &QueueConfig{Max: 1, Unpreemptable: true}, parent: &reservable.queue, home: reservable, reservation: "satisfied"}
 }
 
 func (q *queue) isSatisfiedLeaf() bool {

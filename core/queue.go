@@ -15,19 +15,13 @@ import (
 // queue is a configured queue, or a child that a reservable one has for a
 // reservation or for its other applications. Applications live in the leaves.
 type queue struct {
-	lock kit.Lock
-	// membership belongs to a configured leaf. It guards which applications it has, and which queues for reservations.
-	membership kit.Lock
-
 	// Guarded by lock. Used is packed. What is asked for, at a leaf, can be far more than a cluster, and so does not pack.
 	used, pendingMemory, pendingVCores kit.Word
-
-	// booked is a reservation's amount, or their sum on a reservable queue. It is packed, and written under the queue's membership lock.
+	// booked is a reservation's amount, or their sum on a reservable queue. It is packed, and written under its home's membership lock.
 	booked atomic.Int64
-
-	// Touched only by the caller of Preempt.
-	short   shortfall
-	scanned scanPlace
+	// short is touched only by the caller of Preempt, which reads all of these for every reservation in every round.
+	short shortfall
+	lock  kit.Lock
 
 	// Guarded by lock, and packed. Only leaves count what is held.
 	claimed, held kit.Word
@@ -42,9 +36,12 @@ type queue struct {
 	nested       bool // it has grandchildren
 	config       *QueueConfig
 	parent       *queue
-	reservations *reservations // nil unless it is reservable
-	fraction     float64       // of the cluster, or 0 if no one fraction gives its guarantee
+	home         *configuredQueue // itself, or its reservable parent
+	reservations *reservations    // nil unless it is reservable
+	fraction     float64          // of the cluster, or 0 if no one fraction gives its guarantee
 	reservation  plan.ID
+	path         []*queue // from root to itself
+	slot         ranking.Slot[queue]
 
 	// Guarded by lock.
 	children    ranking.Tree[queue]
@@ -53,71 +50,87 @@ type queue struct {
 	activeUsers kit.Word
 	// largestOfSmallest is the most that any user's smallest ask has been, where users have a limit.
 	largestOfSmallest kit.Word
-	// Containers, counted at the configured leaf.
-	running, pending, holds kit.Word
-	// Counted at the configured leaf and its ancestors.
-	preemptedMemory, preemptedVCores kit.Word
-
-	// Atomic under every strategy, so that a chart can read them without a lock.
-	charted   atomic.Int64 // what a configured leaf uses, packed
-	preempted atomic.Int64 // containers, counted at the configured leaf and its ancestors
-
-	// Fixed when it is made.
-	home          *queue   // the nearest configured queue: itself, or its reservable parent
-	path          []*queue // from root to itself
-	slot          ranking.Slot[queue]
-	name          string          // the full path, for a configured queue
-	below         []*queue        // its configured children
-	absolutes     resource.Amount // the sum of its children's absolute guarantees
-	minAllocation resource.Amount // or zero
-	view, summary *kit.View[Status]
-
-	// Written under its home's membership lock, and always atomically. A configured leaf lists
-	// its applications here, so that a report need not visit each reservation's queue.
-	allApps ranking.Tree[app]
 
 	// Guarded by its home's membership lock.
 	userNamed map[string]*user
 	waiting   []*app // for the master limit, oldest first
 
-	// gangAsks counts the pending asks of a configured leaf's gangs. It is a hint for preemption rounds, and no lock guards it.
+	scanned scanPlace // touched only by the caller of Preempt
+}
+
+// configuredQueue is what only the queues of the configuration need, and the many that plans make do not.
+type configuredQueue struct {
+	queue
+
+	// membership belongs to a leaf. It guards which applications it has, and which queues for reservations.
+	membership kit.Lock
+	// allApps is written under that lock, and always atomically. It spares a report a visit to each reservation's queue.
+	allApps ranking.Tree[app]
+
+	// Guarded by lock. A leaf counts containers, and every queue what was preempted below it.
+	running, pending, holds          kit.Word
+	preemptedMemory, preemptedVCores kit.Word
+
+	// Atomic under every strategy, so that a chart can read them without a lock.
+	charted   atomic.Int64 // what a leaf uses, packed
+	preempted atomic.Int64 // containers
+
+	// Fixed when it is made.
+	name          string // the full path
+	below         []*configuredQueue
+	absolutes     resource.Amount // the sum of its children's absolute guarantees
+	minAllocation resource.Amount // or zero
+	view, summary *kit.View[Status]
+
+	// gangAsks counts the pending asks of a leaf's gangs. It is a hint for preemption rounds, and no lock guards it.
 	gangAsks atomic.Int32
 	// strictDue is a strict ask that this queue's maximum has kept waiting. It is a hint: any heartbeat writes it, and its readers check it.
 	strictDue atomic.Pointer[ask]
 }
 
-func (s *Scheduler) newQueue(parent *queue, config *QueueConfig) *queue {
-	q := &queue{config: config, parent: parent, home: parent}
-	if parent != nil {
-		q.path, q.underCap = slices.Clip(parent.path), parent.capped || parent.underCap
+// newChild makes a queue for a reservation, or for the applications that have none.
+func (s *Scheduler) newChild(reservable *queue, config *QueueConfig) *queue {
+	q := &queue{config: config, parent: reservable, home: reservable.home}
+	s.initQueue(q)
+	return q
+}
+
+// initQueue works out what follows from a queue's configuration and its parent.
+func (s *Scheduler) initQueue(q *queue) {
+	if parent := q.parent; parent != nil {
+		q.path = slices.Clip(parent.path)
+		q.underCap = parent.capped || parent.underCap
 		if above := parent.parent; above != nil && !above.nested { // only New gets past this
 			above.nested = true
 		}
 	}
 	s.kit.Init(&q.lock, locking.Object{Class: locking.Queue, ID: s.queuesMade.Add(1) - 1, Depth: len(q.path)})
-	q.path, q.users.TracksUse = append(q.path, q), q.sharesAmongUsers() || config.UserFactor > 0
-	return q
+	q.path = append(q.path, q)
+	q.users.TracksUse = q.sharesAmongUsers() || q.config.UserFactor > 0
 }
 
-func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
+// configure makes a queue and its subtree. Root has no parent.
+func (s *Scheduler) configure(parent *queue, config QueueConfig) *configuredQueue {
 	config.Absolute, config.AbsoluteMax = s.counted(config.Absolute), s.counted(config.AbsoluteMax)
-	q := s.newQueue(parent, &config)
-	q.home, q.name, q.fraction = q, config.Name, 1
-	q.minAllocation = s.counted(s.config.MinAllocation)
-	q.view, q.summary = kit.NewView[Status](s.kit), kit.NewView[Status](s.kit)
+	q := &configuredQueue{
+		queue: queue{config: &config, parent: parent, fraction: 1},
+		name:  config.Name, minAllocation: s.counted(s.config.MinAllocation),
+		view: kit.NewView[Status](s.kit), summary: kit.NewView[Status](s.kit),
+	}
+	q.home = q
+	s.initQueue(&q.queue)
 	if parent != nil {
-		q.name = parent.name + "." + config.Name
-		q.slot = parent.children.Add(s.counters, q)
+		q.name = parent.home.name + "." + config.Name
+		q.slot = parent.children.Add(s.counters, &q.queue)
 		q.capped = config.Max < 1 || !config.AbsoluteMax.IsZero() || config.VCores != nil && config.VCores.Max < 1
 		q.fraction = parent.fraction * config.Share
-		if config.VCores != nil {
+		if config.VCores != nil || !config.Absolute.IsZero() {
 			q.fraction = 0
 		}
-		if !config.Absolute.IsZero() {
-			q.fraction, parent.absolutes = 0, parent.absolutes.Add(config.Absolute)
-		}
+		parent.home.absolutes = parent.home.absolutes.Add(config.Absolute)
 	}
-	s.configured, s.byPath[q.name] = append(s.configured, q), q
+	s.configured = append(s.configured, q)
+	s.byPath[q.name] = q
 	if len(config.Children) == 0 {
 		s.kit.Init(&q.membership, locking.Object{Class: locking.Membership, ID: uint64(len(s.configured))})
 	}
@@ -128,10 +141,12 @@ func (s *Scheduler) configure(parent *queue, config QueueConfig) *queue {
 		s.makeReservable(q)
 	}
 	for _, child := range config.Children {
-		q.below = append(q.below, s.configure(q, child))
+		q.below = append(q.below, s.configure(&q.queue, child))
 	}
 	return q
 }
+
+func (q *queue) isConfigured() bool { return q == &q.home.queue }
 
 func (q *queue) isLeaf() bool { return len(q.config.Children) == 0 && q.reservations == nil }
 
@@ -144,12 +159,12 @@ func (q *queue) guarantee(total resource.Amount) resource.Amount {
 		return resource.Unpack(q.booked.Load())
 	}
 	whole := q.parent.guarantee(total)
-	if q.home != q {
+	if !q.isConfigured() {
 		return whole.Sub(resource.Unpack(q.parent.booked.Load())).Max(resource.Amount{})
 	}
 	own, absolute := whole.Scale(q.config.Share), q.config.Absolute
 	if !absolute.IsZero() {
-		own = absolute.Scale(1 / max(1, q.parent.absolutes.Share(whole))).Min(whole)
+		own = absolute.Scale(1 / max(1, q.parent.home.absolutes.Share(whole))).Min(whole)
 	}
 	switch {
 	case absolute.VCores > 0:
@@ -179,20 +194,22 @@ func (q *queue) maximum(total resource.Amount) resource.Amount {
 	bound := q.config.AbsoluteMax
 	own := whole.Min(bound)
 	if bound.IsZero() {
-		own = resource.Amount{Memory: floorOf(whole.Memory, q.config.Max), VCores: floorOf(whole.VCores, q.config.Max)}
+		own = resource.Amount{Memory: fractionOf(whole.Memory, q.config.Max), VCores: fractionOf(whole.VCores, q.config.Max)}
 	}
 	switch {
 	case bound.VCores > 0:
 	case q.config.VCores != nil:
-		own.VCores = floorOf(whole.VCores, q.config.VCores.Max)
+		own.VCores = fractionOf(whole.VCores, q.config.VCores.Max)
 	case bound.Memory > 0:
 		own.VCores = whole.VCores
 	}
 	return own
 }
 
-// floorOf rounds down, but not for the error in a fraction such as 0.29.
-func floorOf(n int64, fraction float64) int64 { return int64(math.Floor(float64(n)*fraction + 1e-6)) }
+// fractionOf rounds down, but not for the error in a fraction such as 0.29.
+func fractionOf(n int64, fraction float64) int64 {
+	return int64(math.Floor(float64(n)*fraction + 1e-6))
+}
 
 // underMaximum returns what is left of headroom below q's own maximum. Claims count as used, or
 // a victim's queue could take the freed room back on another node. The caller has q's lock.

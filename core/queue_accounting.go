@@ -70,10 +70,10 @@ func (s *Scheduler) countPending(app *app, amount resource.Amount, n int64) {
 }
 
 func (s *Scheduler) countPreempted(app *app, size resource.Amount) {
-	for q := app.leaf.Load().home; q != nil; q = q.parent {
-		q.preempted.Add(1)
-		s.counters.Add(&q.preemptedMemory, size.Memory)
-		s.counters.Add(&q.preemptedVCores, size.VCores)
+	for _, q := range app.leaf.Load().home.path {
+		q.home.preempted.Add(1)
+		s.counters.Add(&q.home.preemptedMemory, size.Memory)
+		s.counters.Add(&q.home.preemptedVCores, size.VCores)
 	}
 }
 
@@ -133,7 +133,7 @@ func (s *Scheduler) refresh(a *kit.Actor, q *queue) {
 
 // growCluster changes the total, and needs nodesLock. Maximums take effect at once. Ranks are relative, so all of them are
 // redone only once the total has drifted. It returns the queues that [Scheduler.followCluster] has to see to.
-func (s *Scheduler) growCluster(by resource.Amount) (stale []*queue) {
+func (s *Scheduler) growCluster(by resource.Amount) (stale []*configuredQueue) {
 	const tolerance = 0.01
 	total := resource.Unpack(s.total.Add(by.Pack()))
 	drift := total.Max(s.rankedAt).Sub(total.Min(s.rankedAt))
@@ -146,18 +146,19 @@ func (s *Scheduler) growCluster(by resource.Amount) (stale []*queue) {
 
 // followCluster brings queues up to date with the cluster's size. Its caller has let go of
 // nodesLock, since a strategy may give that and the queues' membership one and the same lock.
-func (s *Scheduler) followCluster(a *kit.Actor, stale []*queue) {
+func (s *Scheduler) followCluster(a *kit.Actor, stale []*configuredQueue) {
 	if s.appCount.Load() == 0 {
 		return
 	}
-	for _, q := range stale {
+	for _, home := range stale {
+		q := &home.queue
 		if q.reservations != nil {
 			q = q.reservations.fallback
 		}
 		if q.isLeaf() && q.config.MasterShare > 0 {
-			q.home.membership.Write(a)
+			home.membership.Write(a)
 			s.admitMasters(a, q)
-			q.home.membership.Unlock(a)
+			home.membership.Unlock(a)
 		}
 		s.refresh(a, q)
 	}

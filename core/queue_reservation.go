@@ -34,9 +34,9 @@ type reservations struct {
 	queueCount atomic.Int64 // len(queues), for those without that lock
 }
 
-func (s *Scheduler) makeReservable(q *queue) {
+func (s *Scheduler) makeReservable(q *configuredQueue) {
 	q.reservations = &reservations{
-		fallback:  s.newQueue(q, q.config),
+		fallback:  s.newChild(&q.queue, q.config),
 		template:  &QueueConfig{Max: 1, Fair: q.config.Fair, Unpreemptable: q.config.Unpreemptable},
 		satisfied: newSatisfiedLeaf(q),
 		plan:      plan.New(*q.config.Plan),
@@ -139,9 +139,9 @@ func (s *Scheduler) FollowPlans(a *kit.Actor, now time.Duration) (active int) {
 		s.shrinkFirst(a, b)
 		for _, change := range b.changes {
 			if change.Kind == plan.Resized {
-				s.rebookQueue(a, s.reservationQueue(a, q, change.ID), change)
+				s.rebookQueue(a, s.reservationQueue(a, &q.queue, change.ID), change)
 			} else {
-				s.retire(a, q, change)
+				s.retire(a, &q.queue, change)
 			}
 		}
 		s.admitMasters(a, b.fallback)
@@ -168,8 +168,12 @@ func (s *Scheduler) shrinkFirst(a *kit.Actor, b *reservations) {
 	}
 }
 
-func (s *Scheduler) queueFor(a *kit.Actor, reservable *queue, id plan.ID) *queue {
-	b := reservable.reservations
+// leafFor returns where an application of a configured leaf runs.
+func (s *Scheduler) leafFor(a *kit.Actor, home *queue, id plan.ID) *queue {
+	b := home.reservations
+	if b == nil {
+		return home
+	}
 	b.lock.Read(a)
 	gang, booked := b.plan.Has(id)
 	b.lock.Unlock(a)
@@ -177,7 +181,7 @@ func (s *Scheduler) queueFor(a *kit.Actor, reservable *queue, id plan.ID) *queue
 		return b.fallback
 	}
 	fresh := b.queues[id] == nil
-	q := s.reservationQueue(a, reservable, id)
+	q := s.reservationQueue(a, home, id)
 	if fresh {
 		s.rebookQueue(a, q, plan.Change{Gang: gang})
 	}
@@ -187,7 +191,7 @@ func (s *Scheduler) queueFor(a *kit.Actor, reservable *queue, id plan.ID) *queue
 func (s *Scheduler) reservationQueue(a *kit.Actor, reservable *queue, id plan.ID) *queue {
 	q := reservable.reservations.queues[id]
 	if q == nil {
-		q = s.newQueue(reservable, reservable.reservations.template)
+		q = s.newChild(reservable, reservable.reservations.template)
 		q.reservation, reservable.reservations.queues[id] = id, q
 		reservable.reservations.queueCount.Add(1)
 		reservable.lockPath(a)
@@ -228,7 +232,7 @@ func (s *Scheduler) retire(a *kit.Actor, reservable *queue, change plan.Change) 
 		for _, app := range apps {
 			app.lock.Write(a)
 			// Observed first, like any change that makes room under a maximum.
-			s.observe(Event{Kind: Moved, App: app.id, Queue: reservable.name})
+			s.observe(Event{Kind: Moved, App: app.id, Queue: reservable.home.name})
 			s.detach(a, app)
 			s.attach(a, app, b.fallback)
 			s.relistStrict(a, app)
@@ -241,7 +245,7 @@ func (s *Scheduler) retire(a *kit.Actor, reservable *queue, change plan.Change) 
 		reservable.children.Remove(s.counters, q.slot)
 		reservable.unlockPath(a)
 	}
-	end := Event{Kind: Expired, Queue: reservable.name, Reservation: change.ID}
+	end := Event{Kind: Expired, Queue: reservable.home.name, Reservation: change.ID}
 	switch change.Kind {
 	case plan.Deleted:
 		end.Reason = "deleted"

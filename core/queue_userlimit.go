@@ -12,9 +12,9 @@ import (
 func (q *queue) userLimit(size, total resource.Amount) resource.Amount {
 	own := q.guarantee(total)
 	base := own.Max(size)
-	if !q.minAllocation.IsZero() {
+	if !q.home.minAllocation.IsZero() {
 		// Hadoop reckons with its smallest container, whatever is asked for.
-		size, base = q.minAllocation, own
+		size, base = q.home.minAllocation, own
 		if size.Share(total) > own.Share(total) {
 			base = size
 		}
@@ -32,18 +32,18 @@ func (q *queue) userLimit(size, total resource.Amount) resource.Amount {
 
 // userPart is factor times an amount, as a user limit.
 func (q *queue) userPart(amount resource.Amount, factor float64, total resource.Amount) resource.Amount {
-	if q.minAllocation.IsZero() {
+	if q.home.minAllocation.IsZero() {
 		return amount.Scale(factor)
 	}
 	down := func(n int64) int64 { return int64(math.Min(float64(n)*factor, resource.MaxMemory)) }
-	limit := resource.Amount{Memory: down(amount.Memory), VCores: down(amount.VCores)}.RoundUp(q.minAllocation)
+	limit := resource.Amount{Memory: down(amount.Memory), VCores: down(amount.VCores)}.RoundUp(q.home.minAllocation)
 	// A comparison by dominant share allows that share of either resource.
 	share := limit.Share(total)
-	return limit.Max(resource.Amount{Memory: floorOf(total.Memory, share), VCores: floorOf(total.VCores, share)})
+	return limit.Max(resource.Amount{Memory: fractionOf(total.Memory, share), VCores: fractionOf(total.VCores, share)})
 }
 
 func (q *queue) masterLimit(total resource.Amount) resource.Amount {
-	return q.guarantee(total).Scale(q.config.MasterShare).RoundUp(q.minAllocation)
+	return q.guarantee(total).Scale(q.config.MasterShare).RoundUp(q.home.minAllocation)
 }
 
 // QueueLimits is what a queue may have in a cluster of some size. Vcores are zero when they do not count.

@@ -72,7 +72,7 @@ func (s *Scheduler) QueueReport(a *kit.Actor, now time.Duration, path string, r 
 	}
 }
 
-func (s *Scheduler) listQueue(a *kit.Actor, q *queue, r *Report) {
+func (s *Scheduler) listQueue(a *kit.Actor, q *configuredQueue, r *Report) {
 	if a.MustDelegate() {
 		a.Delegate(locking.OpQueueReport, func() { s.listQueue(a, q, r) })
 		return
@@ -101,7 +101,7 @@ func (s *Scheduler) listQueue(a *kit.Actor, q *queue, r *Report) {
 	s.leave(a)
 }
 
-func (r *Report) viewOf(q *queue) *kit.View[Status] {
+func (r *Report) viewOf(q *configuredQueue) *kit.View[Status] {
 	if r.Summary {
 		return q.summary
 	}
@@ -125,7 +125,7 @@ func (s *Scheduler) publish(view *kit.View[Status], now time.Duration, r *Report
 	view.Publish(now, r.own)
 }
 
-func (s *Scheduler) status(a *kit.Actor, q *queue) Status {
+func (s *Scheduler) status(a *kit.Actor, q *configuredQueue) Status {
 	q.lock.Read(a)
 	s.addObjectCost(a, a.Op(), 1)
 	status := q.status(s.cluster())
@@ -133,7 +133,7 @@ func (s *Scheduler) status(a *kit.Actor, q *queue) Status {
 	return status
 }
 
-func (q *queue) status(total resource.Amount) Status {
+func (q *configuredQueue) status(total resource.Amount) Status {
 	return Status{
 		Queue: q.name, Guarantee: q.guarantee(total), Used: amountOf(&q.used),
 		Running: q.running.Load(), Pending: q.pending.Load(), Holds: q.holds.Load(),
@@ -162,12 +162,12 @@ func (s *Scheduler) Totals() Totals {
 // PeekLeaves returns a function that takes the Guarantee, Used and Preempted of at most so many configured leaves,
 // those with the largest guarantees at its first call. It takes no lock, so that drawing a chart does not disturb what is charted.
 func (s *Scheduler) PeekLeaves(most int) func() (total resource.Amount, leaves []Status) {
-	queues := slices.DeleteFunc(slices.Clone(s.configured), func(q *queue) bool { return len(q.below) > 0 })
+	queues := slices.DeleteFunc(slices.Clone(s.configured), func(q *configuredQueue) bool { return len(q.below) > 0 })
 	var leaves []Status
 	return func() (resource.Amount, []Status) {
 		total := s.cluster()
 		if leaves == nil {
-			slices.SortStableFunc(queues, func(a, b *queue) int {
+			slices.SortStableFunc(queues, func(a, b *configuredQueue) int {
 				return cmp.Compare(b.guarantee(total).Share(total), a.guarantee(total).Share(total))
 			})
 			leaves = make([]Status, min(most, len(queues)))

@@ -31,10 +31,10 @@ type Scheduler struct {
 	kit        *kit.Kit
 	counters   kit.Counters
 	root       *queue
-	configured []*queue // parents before children
-	byPath     map[string]*queue
-	bounded    []*queue // those with a limit that moves with the cluster's size
-	reservable []*queue
+	configured []*configuredQueue // parents before children
+	byPath     map[string]*configuredQueue
+	bounded    []*configuredQueue // those with a limit that moves with the cluster's size
+	reservable []*configuredQueue
 	known      []node // every node that may ever join, by NodeID
 	overview   *kit.View[Status]
 
@@ -71,7 +71,7 @@ type Scheduler struct {
 func New(config Config, racks []RackID, k *kit.Kit, hooks Hooks) *Scheduler {
 	s := &Scheduler{
 		config: config, hooks: hooks, kit: k, counters: k.Counters(),
-		byPath:    map[string]*queue{},
+		byPath:    map[string]*configuredQueue{},
 		known:     make([]node, len(racks)),
 		overview:  kit.NewView[Status](k),
 		entrances: k.Entrances(),
@@ -89,7 +89,7 @@ func New(config Config, racks []RackID, k *kit.Kit, hooks Hooks) *Scheduler {
 		k.Init(&n.lock, locking.Object{Class: locking.Node, ID: uint64(id)})
 	}
 	s.scan.OnPause = hooks.Pause
-	s.root = s.configure(nil, QueueConfig{Name: "root", Share: 1, Max: 1, Children: config.Queues})
+	s.root = &s.configure(nil, QueueConfig{Name: "root", Share: 1, Max: 1, Children: config.Queues}).queue
 	return s
 }
 
