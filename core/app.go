@@ -49,7 +49,8 @@ type app struct {
 	asked                   int64
 	onHost                  map[NodeID][]*ask // relaxed asks by where they would rather be, oldest first
 	onRack                  map[RackID][]*ask
-	newest                  *Container // the end of a list of all that are running
+	newest                  *Container  // the end of a list of all that are running
+	spare                   []Container // allocated for its next grants
 	held, claimed           resource.Amount
 
 	// Written under lock and its home's membership lock, so read under either.

@@ -99,6 +99,8 @@ func (s *Scheduler) addAsks(a *kit.Actor, app *app, requests ...Request) {
 		}
 	}
 	if count > 0 {
+		const usualNotices = 16 // between two polls; room for them is made now, and not grant by grant
+		app.notices = slices.Grow(app.notices, int(min(count, usualNotices)))
 		s.changePending(a, app, amount, count)
 	}
 }

@@ -60,6 +60,18 @@ func (c *Container) Request() *Request { return &c.ask.Request }
 
 func (c *Container) size() resource.Amount { return resource.Unpack(c.packed) }
 
+// newContainer needs the application's lock. It allocates several at once, which are then collected and released
+// from one page of memory. Any of them keeps the rest alive, so they are few.
+func (app *app) newContainer() *Container {
+	const together = 8
+	if len(app.spare) == 0 {
+		app.spare = make([]Container, min(app.pending, together))
+	}
+	c := &app.spare[0]
+	app.spare = app.spare[1:]
+	return c
+}
+
 func (c *Container) lock(a *kit.Actor) {
 	c.app.lock.Write(a)
 	c.node.lock.Write(a)

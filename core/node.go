@@ -12,7 +12,9 @@ import (
 )
 
 type node struct {
-	lock kit.Lock
+	// member follows live, for those without the lock, and is written under nodesLock. A heartbeat reads it first.
+	member atomic.Bool
+	lock   kit.Lock
 
 	// Guarded by lock. Used includes dying.
 	capacity, used, dying resource.Amount
@@ -25,8 +27,6 @@ type node struct {
 	quiet                 uint32 // heartbeats since a container left or a hold began
 	warned                int32  // containers marked because the node shrank
 	live                  bool
-
-	member atomic.Bool // follows live, for those without the lock; written under nodesLock
 
 	// Fixed by New.
 	id   NodeID

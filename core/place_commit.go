@@ -49,7 +49,8 @@ func (n *node) isOpenTo(h *hold) bool {
 // grant needs the locks of the application and the node. It returns nil at a queue's or a user's limit.
 func (s *Scheduler) grant(a *kit.Actor, p proposal, n *node) *Container {
 	k, app := p.ask, p.ask.app
-	c := &Container{ask: k, app: app, node: n, packed: k.Size.Pack(), older: app.newest, index: int32(len(n.containers))}
+	c := app.newContainer()
+	*c = Container{ask: k, app: app, node: n, packed: k.Size.Pack(), older: app.newest, index: int32(len(n.containers))}
 	leaf := app.leaf.Load()
 	leaf.lockPath(a)
 	total := s.cluster()
