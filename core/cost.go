@@ -12,18 +12,18 @@ import (
 func (s *Scheduler) addCost(a *kit.Actor, op locking.Op, objects int) {
 	a.Count(op)
 	if s.hooks.Costs != nil {
-		s.owe(a, op, 1, objects)
+		s.addParts(a, op, 1, objects)
 	}
 }
 
 // addObjectCost is for more objects of an operation or a step whose own cost has been added.
 func (s *Scheduler) addObjectCost(a *kit.Actor, op locking.Op, objects int) {
 	if s.hooks.Costs != nil {
-		s.owe(a, op, 0, objects)
+		s.addParts(a, op, 0, objects)
 	}
 }
 
-func (s *Scheduler) owe(a *kit.Actor, op locking.Op, times time.Duration, objects int) {
+func (s *Scheduler) addParts(a *kit.Actor, op locking.Op, times time.Duration, objects int) {
 	c := &s.hooks.Costs[op]
 	cpu := times*c.CPU + time.Duration(objects)*c.Each
 	block := times * c.Block
@@ -35,18 +35,18 @@ func (s *Scheduler) owe(a *kit.Actor, op locking.Op, times time.Duration, object
 // addCountCost adds what an operation's cost has for one of its counts.
 func (s *Scheduler) addCountCost(a *kit.Actor, op locking.Op, count locking.Count, n int) {
 	if s.hooks.Costs != nil {
-		s.oweShare(a, op, count, n, 1)
+		s.addCurveShare(a, op, count, n, 1)
 	}
 }
 
 // addCountShare adds one object's part of that, so that each part is paid under its own object's lock.
 func (s *Scheduler) addCountShare(a *kit.Actor, op locking.Op, count locking.Count, n int) {
 	if s.hooks.Costs != nil {
-		s.oweShare(a, op, count, n, max(n, 1))
+		s.addCurveShare(a, op, count, n, max(n, 1))
 	}
 }
 
-func (s *Scheduler) oweShare(a *kit.Actor, op locking.Op, count locking.Count, n, shares int) {
+func (s *Scheduler) addCurveShare(a *kit.Actor, op locking.Op, count locking.Count, n, shares int) {
 	c := &s.hooks.Costs[op]
 	if cpu := c.By[count].At(n) / time.Duration(shares); cpu > 0 {
 		a.Owe(op, c.Under, cpu, 0)

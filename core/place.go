@@ -15,9 +15,9 @@ type Reply struct {
 	// Orders go to the preemption lane.
 	Orders []Order
 
-	holds   []*hold
-	kept    []keptRoom
-	reached []userCursor
+	holds       []*hold
+	kept        []keptRoom
+	userCursors []userCursor
 }
 
 // Reset empties the reply.
@@ -45,7 +45,7 @@ func (s *Scheduler) Heartbeat(a *kit.Actor, now time.Duration, id NodeID, finish
 		if s.config.Async == nil || len(reply.holds) > 0 {
 			held = o.place(held, reply)
 		}
-		reply.kept, reply.reached = o.kept, o.reached
+		reply.kept, reply.userCursors = o.kept, o.userCursors
 	}
 	held.Unlock(a)
 }
@@ -68,7 +68,7 @@ func (s *Scheduler) updateNode(a *kit.Actor, now time.Duration, n *node, reply *
 	o := offer{
 		s: s, a: a, node: n, serial: int64(n.id)<<32 | int64(n.heartbeats),
 		total: s.cluster(), capacity: n.capacity, free: n.free(), hasStrict: n.strict != nil,
-		stalled: n.quiet%preempt.HoldPatience == 0, kept: reply.kept[:0], reached: reply.reached,
+		stalled: n.quiet%preempt.HoldPatience == 0, kept: reply.kept[:0], userCursors: reply.userCursors,
 	}
 	n.lock.Unlock(a)
 	return o
@@ -135,7 +135,7 @@ func (o *offer) givesWay(h *hold) bool {
 func (o *offer) fill(reply *Reply) {
 	config := &o.s.config
 	for conflicts, offSwitch := 0, 0; o.free.Memory > 0 && conflicts < maxConflicts; {
-		if reached(len(reply.Start), config.GrantsPerHeartbeat) || reached(offSwitch, config.OffSwitchPerHeartbeat) {
+		if atBound(len(reply.Start), config.GrantsPerHeartbeat) || atBound(offSwitch, config.OffSwitchPerHeartbeat) {
 			return
 		}
 		if o.a.IsCutShort() { // more grants would count in the window without having cost anything
@@ -156,4 +156,4 @@ func (o *offer) fill(reply *Reply) {
 	}
 }
 
-func reached(count, bound int) bool { return bound > 0 && count >= bound }
+func atBound(count, bound int) bool { return bound > 0 && count >= bound }

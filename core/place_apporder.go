@@ -32,14 +32,14 @@ func (o *offer) nextApp(leaf *queue, t *appCursor, atMost resource.Amount) (next
 // A user is looked at only once one of theirs could be next.
 func (o *offer) nextOfUsers(leaf *queue, t *appCursor, atMost resource.Amount) *app {
 	if t.key == ranking.First {
-		o.reached, t.taken = o.reached[:0], -1
+		o.userCursors, t.taken = o.userCursors[:0], -1
 	}
 	if t.taken >= 0 {
-		last := &o.reached[t.taken]
+		last := &o.userCursors[t.taken]
 		last.app, last.key = last.user.apps.Next(last.key, atMost)
 	}
 	best := userCursor{key: ranking.Absent}
-	for i, each := range o.reached {
+	for i, each := range o.userCursors {
 		if ranking.RankOf(each.key) < ranking.RankOf(best.key) {
 			best, t.taken = each, i
 		}
@@ -56,9 +56,9 @@ func (o *offer) nextOfUsers(leaf *queue, t *appCursor, atMost resource.Amount) *
 			continue
 		}
 		if ranking.RankOf(next.key) < ranking.RankOf(best.key) {
-			best, t.taken = next, len(o.reached)
+			best, t.taken = next, len(o.userCursors)
 		}
-		o.reached = append(o.reached, next)
+		o.userCursors = append(o.userCursors, next)
 	}
 	return best.app
 }

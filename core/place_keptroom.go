@@ -19,8 +19,8 @@ type keptRoom struct {
 	size  resource.Amount
 }
 
-// maxDueVisits bounds the queues, applications and asks that one search for due asks looks at.
-const maxDueVisits = 64
+// maxDueLooks bounds the queues, applications and asks that one search for due asks looks at.
+const maxDueLooks = 64
 
 // headroom is what is left under q's own maximum.
 func (q *queue) headroom(a *kit.Actor, total resource.Amount) resource.Amount {
@@ -149,12 +149,12 @@ func (o *offer) strictDue(q *queue) resource.Amount {
 type dueSearch struct {
 	*offer
 	atMost, largest resource.Amount
-	visits          int
+	looks           int
 }
 
 func (d *dueSearch) goesOn() bool {
-	d.visits++
-	return d.visits <= maxDueVisits
+	d.looks++
+	return d.looks <= maxDueLooks
 }
 
 func (d *dueSearch) queue(q *queue) {

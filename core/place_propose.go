@@ -27,7 +27,7 @@ type offer struct {
 
 	misses, declines int
 	kept             []keptRoom
-	reached          []userCursor // by the latest search of a leaf
+	userCursors      []userCursor // by the latest search of a leaf
 }
 
 // proposal is an ask to grant, or to hold the node for if it does not fit.

@@ -90,9 +90,9 @@ func (s *Scheduler) killable(a *kit.Actor, cl *claim) []*Container {
 	lost := map[*queue]resource.Amount{}
 	for _, c := range cl.victims {
 		c.node.lock.Read(a)
-		stands := c.state == running && c.mark == forRequest && c.markedAt <= cl.markedBy && !c.spared.Load()
+		marked := c.state == running && c.mark == forRequest && c.markedAt <= cl.markedBy && !c.spared.Load()
 		c.node.lock.Unlock(a)
-		if !stands {
+		if !marked {
 			continue
 		}
 		leaf, size := c.app.leaf.Load(), c.size()

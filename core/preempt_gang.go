@@ -145,11 +145,11 @@ func (s *Scheduler) makeRoomForGang(a *kit.Actor, whole *claim) {
 		}
 		return
 	}
-	stands := func(h *hold) bool { return h.ask.app == app && h.killing.Load() }
+	stillKilling := func(h *hold) bool { return h.ask.app == app && h.killing.Load() }
 	for _, c := range victims {
 		c.lock(a)
-		needed := slices.ContainsFunc(c.node.holds, stands) && isShort(c.node.unclaimed()) ||
-			slices.ContainsFunc(holds, stands) && s.sharesFullQueue(a, c, whole.ask)
+		needed := slices.ContainsFunc(c.node.holds, stillKilling) && isShort(c.node.unclaimed()) ||
+			slices.ContainsFunc(holds, stillKilling) && s.sharesFullQueue(a, c, whole.ask)
 		if needed && c.state == running && c.mark == forRequest {
 			app.gang.killedFor.Store(true)
 			s.end(a, c, Killed)

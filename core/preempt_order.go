@@ -46,18 +46,18 @@ func (s *Scheduler) Apply(a *kit.Actor, now time.Duration, order Order) {
 
 func (s *Scheduler) signal(a *kit.Actor, now time.Duration, order Order) {
 	c, n := order.container, order.container.node
-	why, stands := forRequest, true
+	why, needed := forRequest, true
 	if order.shrinking {
-		why, stands = forShrinking, isShort(n.freeSoon())
+		why, needed = forShrinking, isShort(n.freeSoon())
 	}
 	switch {
-	case order.Op == locking.OpMark && stands && c.mark == unmarked:
+	case order.Op == locking.OpMark && needed && c.mark == unmarked:
 		s.setMark(a, now, c, why)
 		s.notify(Marked, c)
 	case order.Op == locking.OpUnmark && c.mark == why:
 		s.clearMark(a, c)
 		s.notify(Unmarked, c)
-	case order.Op == locking.OpKill && stands && now >= n.graceEnds:
+	case order.Op == locking.OpKill && needed && now >= n.graceEnds:
 		s.end(a, c, Killed)
 	}
 }

@@ -19,8 +19,8 @@ const maxOverdue = 8
 
 // shortfall is how long a leaf has been asking while below its guarantee, and has not grown.
 type shortfall struct {
-	stands, long bool
-	since        time.Duration
+	begun, long bool
+	since       time.Duration
 	// most is the peak of the memory that it uses and has claimed. Only a new peak is growth: containers that come and go are not.
 	most int64
 }
@@ -49,8 +49,8 @@ func (sc *scan) timeLeaves(patience time.Duration) (anyLong bool) {
 		switch has := q.Used.Memory + q.Claimed.Memory; {
 		case q.Pending.IsZero() || q.Used.Memory >= q.Guarantee.Memory || q.Used.VCores > q.Guarantee.VCores:
 			leaf.short = shortfall{}
-		case !leaf.short.stands, !leaf.short.long && has > leaf.short.most:
-			leaf.short = shortfall{since: sc.Now, most: has, stands: true}
+		case !leaf.short.begun, !leaf.short.long && has > leaf.short.most:
+			leaf.short = shortfall{since: sc.Now, most: has, begun: true}
 		case sc.Now-leaf.short.since >= patience:
 			leaf.short.long, anyLong = true, true
 		}

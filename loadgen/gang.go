@@ -18,7 +18,7 @@ import (
 // application keeps what it is granted until it has everything, runs, and gives it all back.
 //
 // Gangs that each have a part could wait for one another for ever. So a part is kept only until a timeout, unless
-// preemption is making room for the rest. The gang then rests for a random time whose range doubles, which
+// preemption is making room for the rest. The gang then backs off for a random time whose range doubles, which
 // separates it from its rivals, and after its last attempt gives up.
 type gang struct {
 	state    gangState
@@ -35,7 +35,7 @@ type gang struct {
 type gangState uint8
 
 const (
-	resting gangState = iota
+	backingOff gangState = iota
 	empty
 	partial
 	complete
@@ -53,7 +53,7 @@ func hasGangs(w scenario.Workload) bool { return w.Gang != nil }
 // pollGang acts on what a poll found. When the gang has run or given up, it returns the number of its tasks.
 func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
 	d.master = cmp.Or(polled.master, d.master)
-	if d.gang.state == resting {
+	if d.gang.state == backingOff {
 		c.forgetTasks() // the notices are of containers that were given back
 		ended = c.attempt(now, id, d)
 	} else if ended, err = c.advance(a, now, id, d, polled); err != nil {
@@ -65,7 +65,7 @@ func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *
 	return ended, c.ask(a, id)
 }
 
-// attempt asks for the whole gang, if its rest is over and it can ever be whole.
+// attempt asks for the whole gang, if its back-off is over and it can ever be whole.
 func (c *appClient) attempt(now time.Duration, id core.AppID, d *drawnApp) (ended int64) {
 	g := &d.gang
 	if now < g.until {
@@ -126,8 +126,8 @@ func (c *appClient) timeOut(a *kit.Actor, now time.Duration, id core.AppID, d *d
 	// A stream apart, since how often a gang times out depends on the strategy, and its later draws must not.
 	chance := rand.New(rand.NewPCG(uint64(id), uint64(g.run)+uint64(g.failures))).Float64()
 	g.failures++
-	rest := math.Ldexp(chance*float64(settings.Timeout), min(g.failures, settings.Attempts))
-	g.state, g.until = resting, saturate(float64(now)+rest)
+	backOff := math.Ldexp(chance*float64(settings.Timeout), min(g.failures, settings.Attempts))
+	g.state, g.until = backingOff, saturate(float64(now)+backOff)
 	g.killedFor = g.killedFor || outcome == core.GaveWayAfterKills
 	if g.failures >= settings.Attempts && !g.killedFor {
 		c.giveUp(now, d, c.nameOf(id), fmt.Sprintf("its gang of %d was not granted in %d attempts", d.tasks, g.failures))

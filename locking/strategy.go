@@ -61,7 +61,7 @@ type Map interface {
 	Load(key uint64) (Entry, bool)
 	Store(key uint64, value Entry)
 	Delete(key uint64)
-	Range(visit func(key uint64, value Entry) bool)
+	Range(yield func(key uint64, value Entry) bool)
 }
 
 // Combiner decides on which goroutine each of the scheduler's operations runs. The operations

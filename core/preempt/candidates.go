@@ -23,9 +23,9 @@ type candidate struct {
 	key         int64
 }
 
-// enlist ranks the donors' marked or unmarked containers after those ranked
+// rankCandidates ranks the donors' marked or unmarked containers after those ranked
 // already. It returns the rank of the first master among them, or the end.
-func (r *round) enlist(marked bool) int {
+func (r *round) rankCandidates(marked bool) int {
 	start, masters := len(r.order), 0
 	if !marked {
 		r.order = slices.Grow(r.order, len(r.Containers)-start)
@@ -102,9 +102,9 @@ func (r *round) groupByNode() {
 	}
 }
 
-// survey returns the least of each resource in any container that might still
+// sizeUpCandidates returns the least of each resource in any container that might still
 // be marked, and the most that such containers could make free on any node.
-func (r *round) survey() (smallest, largest resource.Amount) {
+func (r *round) sizeUpCandidates() (smallest, largest resource.Amount) {
 	smallest = resource.Unlimited
 	rooms := slices.Clone(r.planned.free)
 	for i := range r.Containers {

@@ -35,7 +35,7 @@ func fill(claimants []claimant, spare float64, grant func(queue int32, amount in
 			spread(claimants, level, grant)
 			return 0
 		}
-		open := 0
+		unsettled := 0
 		for _, c := range claimants {
 			bound, miss := c.most, c.at(level)-c.most
 			if over < under {
@@ -47,10 +47,10 @@ func fill(claimants []claimant, spare float64, grant func(queue int32, amount in
 			}
 			grant(c.queue, int64(bound))
 			pool, weight = pool-bound*float64(settled), weight-c.weight*float64(settled)
-			claimants[open] = c
-			open += 1 - settled
+			claimants[unsettled] = c
+			unsettled += 1 - settled
 		}
-		claimants = claimants[:open]
+		claimants = claimants[:unsettled]
 	}
 	return pool
 }

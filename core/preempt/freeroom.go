@@ -17,9 +17,9 @@ func (r *round) indexFreeRoom() {
 		switch {
 		case n.HeldFor == none || n.Free.Memory <= 0:
 		case r.contested(n):
-			enrol(r.free.held, n.HeldFor, i)
+			addToGroup(r.free.held, n.HeldFor, i)
 		default:
-			enrol(r.free.held, none, i)
+			addToGroup(r.free.held, none, i)
 		}
 	}
 	for _, g := range r.free.held {
@@ -29,7 +29,7 @@ func (r *round) indexFreeRoom() {
 
 // unheldRoom returns the room on a node that any leaf may count on.
 func (r *round) unheldRoom(node int) resource.Amount {
-	if r.Nodes[node].HeldFor != none && !r.opened[node] {
+	if r.Nodes[node].HeldFor != none && !r.roomMade[node] {
 		return noRoom
 	}
 	return r.planned.free[node]
@@ -61,7 +61,7 @@ func (r *round) useContestedRoom() {
 	}
 	var idle group
 	for i, n := range r.Nodes {
-		if r.contested(n) && !r.opened[i] && r.planned.free[i].Memory > 0 {
+		if r.contested(n) && !r.roomMade[i] && r.planned.free[i].Memory > 0 {
 			idle.members = append(idle.members, i)
 		}
 	}
@@ -73,7 +73,7 @@ func (r *round) useContestedRoom() {
 		q := &r.Requests[o.Request]
 		r.request = o.Request
 		for _, host := range q.Hosts {
-			if r.wants(o.Request) && r.contested(r.Nodes[host]) && !r.opened[host] {
+			if r.wants(o.Request) && r.contested(r.Nodes[host]) && !r.roomMade[host] {
 				r.fillNode(host)
 			}
 		}

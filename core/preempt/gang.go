@@ -12,7 +12,7 @@ const maxGangSteps = 1 << 22
 
 // gangSearch finds room for every container of a gang, or for none: part of a gang can do no work.
 type gangSearch struct {
-	*clearing
+	*roomSearch
 	// nodes is every node, those that need the fewest new victims first.
 	nodes []int
 	spent int
@@ -21,50 +21,50 @@ type gangSearch struct {
 }
 
 // serveGangs serves each gang that fits its leaf's guarantee, and for all of which room can be made.
-func (cl *clearing) serveGangs() {
-	if len(cl.Gangs) == 0 {
+func (rs *roomSearch) serveGangs() {
+	if len(rs.Gangs) == 0 {
 		return
 	}
-	g := gangSearch{clearing: cl, nodes: cl.nodesByVictim()}
+	g := gangSearch{roomSearch: rs, nodes: rs.nodesByVictim()}
 	// The last containers of a gang are worth as much as all the others, so they are not given up for a dead zone.
-	cl.deadZone = 0
-	for i, gang := range cl.Gangs {
-		queue := cl.Requests[gang.From].Queue
-		if !cl.withinGuarantee(queue, gang.Size) {
+	rs.deadZone = 0
+	for i, gang := range rs.Gangs {
+		queue := rs.Requests[gang.From].Queue
+		if !rs.withinGuarantee(queue, gang.Size) {
 			continue
 		}
-		cl.Pause()
+		rs.Pause()
 		found := g.find(gang)
 		g.putBack()
 		if found {
 			g.serve()
-			cl.served[queue] = cl.served[queue].Add(gang.Size)
-			cl.decision.Served = append(cl.decision.Served, i)
+			rs.served[queue] = rs.served[queue].Add(gang.Size)
+			rs.decision.Served = append(rs.decision.Served, i)
 		}
 	}
-	for _, gang := range cl.Gangs {
-		clear(cl.unserved[gang.From:gang.To])
+	for _, gang := range rs.Gangs {
+		clear(rs.unserved[gang.From:gang.To])
 	}
 }
 
 // nodesByVictim puts the nodes with the most free or marked room first, and among equals those with the least valuable victims.
 // Queues can spare only so much, and the free room makes it go further.
-func (cl *clearing) nodesByVictim() []int {
-	nodes, listed := make([]int, 0, len(cl.Nodes)), make([]bool, len(cl.Nodes))
-	for _, v := range cl.all {
-		if node := cl.Containers[v].Node; !listed[node] {
+func (rs *roomSearch) nodesByVictim() []int {
+	nodes, listed := make([]int, 0, len(rs.Nodes)), make([]bool, len(rs.Nodes))
+	for _, v := range rs.all {
+		if node := rs.Containers[v].Node; !listed[node] {
 			listed[node] = true
 			nodes = append(nodes, node)
 		}
 	}
-	for node := range cl.Nodes {
+	for node := range rs.Nodes {
 		if !listed[node] {
 			nodes = append(nodes, node)
 		}
 	}
-	rooms := slices.Clone(cl.planned.free)
-	for _, v := range cl.all {
-		if c := &cl.Containers[v]; c.Marked && !cl.selected[v] {
+	rooms := slices.Clone(rs.planned.free)
+	for _, v := range rs.all {
+		if c := &rs.Containers[v]; c.Marked && !rs.selected[v] {
 			rooms[c.Node] = rooms[c.Node].Add(c.Size)
 		}
 	}
@@ -115,8 +115,8 @@ func (g *gangSearch) listUnderSharedParent() {
 
 // The means of making room that cost less than any victim. The others are the values of [Container.loss].
 const (
-	openRoom = -2
-	heldRoom = -1
+	byFreeRoom = -2
+	byHeldRoom = -1
 )
 
 // findRequest tries every node with one means before it tries any with the next.
@@ -127,7 +127,7 @@ func (g *gangSearch) findRequest() bool {
 		scopes = scopes[:1]
 	}
 	left := q.Count
-	for _, means := range []int64{openRoom, heldRoom, markedLoss, workerLoss, masterLoss} {
+	for _, means := range []int64{byFreeRoom, byHeldRoom, markedLoss, workerLoss, masterLoss} {
 		for _, nodes := range scopes {
 			for _, node := range nodes {
 				for left > 0 && g.makesRoom(node, means) {
@@ -148,7 +148,7 @@ func (g *gangSearch) findRequest() bool {
 func (g *gangSearch) makesRoom(node int, means int64) bool {
 	if means < markedLoss {
 		g.node, g.victims = node, g.victims[:0]
-		return (means == heldRoom || g.Nodes[node].HeldFor == none) && g.fits()
+		return (means == byHeldRoom || g.Nodes[node].HeldFor == none) && g.fits()
 	}
 	if g.spent > maxGangSteps {
 		return false
@@ -179,18 +179,18 @@ func (g *gangSearch) putBack() {
 // serve selects the victims of all the places, and claims them together once the last victim may be killed.
 // Where there is no victim and no hold in the way, heartbeats will hand the room over without a claim.
 func (g *gangSearch) serve() {
-	ripe, obstructed := true, false
+	killable, obstructed := true, false
 	for _, place := range g.places {
 		g.request = place.Request
 		g.victims = append(g.victims[:0], place.Victims...)
-		ripe = g.selectVictims(&g.markable) && ripe
+		killable = g.selectVictims(&g.markable) && killable
 		g.book(place.Node, 1)
 		if len(place.Victims) > 0 || g.Nodes[place.Node].HeldFor != none {
-			obstructed, g.opened[place.Node] = true, true
+			obstructed, g.roomMade[place.Node] = true, true
 		}
 	}
 	switch {
-	case !ripe:
+	case !killable:
 		g.await()
 	case obstructed:
 		g.claimAll()

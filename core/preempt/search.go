@@ -13,12 +13,12 @@ import (
 // of upper bounds on that room let it skip the rest, and each failure lowers a
 // bound, so no request walks again over what another has ruled out.
 type search struct {
-	// The anchors are the ranks [from, to). Candidates ranked below reach may join any anchor.
-	from, to, reach int
-	// standing says that it only selects marked containers again, which the round's cap does not stop.
-	standing bool
-	// polite passes over the nodes that are held for another starved leaf.
-	polite bool
+	// The anchors are the ranks [from, to). Candidates ranked before joinBelow may join any anchor.
+	from, to, joinBelow int
+	// markedOnly says that it only selects marked containers again, which the round's cap does not stop.
+	markedOnly bool
+	// skipsContested passes over the nodes that are held for another starved leaf.
+	skipsContested bool
 
 	// bounds is, by rank, at least the room that each anchor makes.
 	bounds []resource.Amount
@@ -51,7 +51,7 @@ type cursor struct {
 	at int
 }
 
-func enrol[K comparable](groups map[K]*group, key K, member int) *group {
+func addToGroup[K comparable](groups map[K]*group, key K, member int) *group {
 	g := groups[key]
 	if g == nil {
 		g = &group{}
@@ -67,7 +67,7 @@ func (g *group) index(rooms []resource.Amount) {
 
 // prepare bounds each anchor's room by supposing that every candidate that might join it does.
 func (r *round) prepare(s *search) {
-	s.bounds = make([]resource.Amount, max(s.to, s.reach))
+	s.bounds = make([]resource.Amount, max(s.to, s.joinBelow))
 	rooms := slices.Clone(r.planned.free)
 	for rank := range s.bounds {
 		s.bounds[rank] = noRoom
@@ -76,14 +76,14 @@ func (r *round) prepare(s *search) {
 			s.bounds[rank] = rooms[c.Node]
 		}
 	}
-	for rank := range min(s.to, s.reach) {
+	for rank := range min(s.to, s.joinBelow) {
 		s.bounds[rank] = rooms[r.order[rank].node]
 	}
 }
 
 // holder returns the only leaf that s serves on a node, or none.
 func (r *round) holder(s *search, node int) int {
-	if s.polite && r.contested(r.Nodes[node]) {
+	if s.skipsContested && r.contested(r.Nodes[node]) {
 		return r.Nodes[node].HeldFor
 	}
 	return none
@@ -102,7 +102,7 @@ func (r *round) partition(s *search, byRack bool) map[scope]*group {
 		if byRack {
 			key.rack = int32(r.Nodes[node].Rack)
 		}
-		ofNode[node] = enrol(groups, key, rank)
+		ofNode[node] = addToGroup(groups, key, rank)
 	}
 	return groups
 }
@@ -112,7 +112,7 @@ func (r *round) widen(s *search) {
 	q := &r.Requests[r.request]
 	if len(q.Hosts) > 0 && r.seeking(s, r.request) {
 		r.indexHosts(s)
-		r.open(s, &s.hosts)
+		r.addCursor(s, &s.hosts)
 		r.walk(s)
 	}
 	if q.Strict {
@@ -124,7 +124,7 @@ func (r *round) widen(s *search) {
 
 // seeking reports whether s might still find something for a request.
 func (r *round) seeking(s *search, request int) bool {
-	if s.standing {
+	if s.markedOnly {
 		return r.wants(request)
 	}
 	return r.wants(request) && r.donors > 0 && r.smallest.Fits(r.capLeft) && r.Requests[request].Size.Fits(r.largest)
@@ -155,8 +155,8 @@ func (r *round) walkRacks(s *search, groups *map[scope]*group, racks []int) {
 		*groups = r.partition(s, groups == &s.racks)
 	}
 	for _, rack := range racks {
-		r.open(s, (*groups)[scope{int32(rack), none}])
-		r.open(s, (*groups)[scope{int32(rack), int32(r.Requests[r.request].Queue)}])
+		r.addCursor(s, (*groups)[scope{int32(rack), none}])
+		r.addCursor(s, (*groups)[scope{int32(rack), int32(r.Requests[r.request].Queue)}])
 	}
 	r.walk(s)
 }
@@ -166,8 +166,8 @@ func (r *round) demand() demand {
 	return demand{r.Queues[q.Queue].Parent, q.Size}
 }
 
-// open adds a group, which may be nil, to the next walk.
-func (r *round) open(s *search, g *group) {
+// addCursor adds a group, which may be nil, to the next walk.
+func (r *round) addCursor(s *search, g *group) {
 	if g == nil {
 		return
 	}
@@ -180,7 +180,7 @@ func (r *round) open(s *search, g *group) {
 	}
 }
 
-// walk serves the request from the open groups, best anchor first.
+// walk serves the request from the groups that have a cursor, best anchor first.
 func (r *round) walk(s *search) {
 	d := r.demand()
 	for len(s.cursors) > 0 && r.seeking(s, r.request) {
@@ -192,13 +192,13 @@ func (r *round) walk(s *search) {
 		}
 		c := &s.cursors[best]
 		anchor := c.members[c.at]
-		room, general := r.gather(s, anchor)
+		room, sameForAll := r.gather(s, anchor)
 		switch {
 		case d.size.Fits(room):
 			r.prune(room)
 			r.commit(r.ranked(anchor).Node)
 			continue
-		case general:
+		case sameForAll:
 			s.bounds[anchor] = room
 			c.rooms.set(c.at, room)
 		case c.resume == nil:

@@ -15,8 +15,8 @@ type account struct {
 	taken, masters resource.Amount
 	// spare is the usage above the guarantee, less the victims for requests from outside the queue.
 	spare resource.Amount
-	// above is the last requesting leaf that was found to be in this queue.
-	above int
+	// requester is the last requesting leaf that was found to be in this queue.
+	requester int
 }
 
 // round is the state of one call of Select.
@@ -36,14 +36,14 @@ type round struct {
 	// settled counts only this round's claims, which must fit whatever becomes of the other marks.
 	planned, settled roomLeft
 	free             freeRoom
-	// opened is the nodes where this round makes room, and claimed those where it has issued a claim.
-	opened, claimed []bool
+	// roomMade is the nodes where this round makes room, and claimed those where it has issued a claim.
+	roomMade, claimed []bool
 
 	// roundCap is what the round may select, and capLeft what remains of it.
 	roundCap, capLeft resource.Amount
 	// donors is the number of leaves that have not yet given up their Take.
 	donors int
-	// smallest and largest are the result of survey.
+	// smallest and largest are the result of sizeUpCandidates.
 	smallest, largest resource.Amount
 
 	candidates
@@ -75,7 +75,7 @@ func Select(p Policy, s *Snapshot) Decision {
 	r := &round{Snapshot: s, policy: p}
 	r.selected = make([]bool, len(s.Containers))
 	if len(s.Requests) > 0 {
-		r.openAccounts()
+		r.setBudgets()
 		r.run()
 	}
 	for i := range s.Containers {
@@ -86,18 +86,18 @@ func Select(p Policy, s *Snapshot) Decision {
 	return r.decision
 }
 
-func (r *round) openAccounts() {
+func (r *round) setBudgets() {
 	r.roundCap = r.Total.Scale(r.policy.PerRound)
 	r.capLeft = r.roundCap
 	r.planned = newRoomLeft(r.Snapshot)
 	r.settled = r.planned.clone()
-	r.opened, r.claimed = make([]bool, len(r.Nodes)), make([]bool, len(r.Nodes))
+	r.roomMade, r.claimed = make([]bool, len(r.Nodes)), make([]bool, len(r.Nodes))
 	r.accounts = make([]account, len(r.Queues))
 	for i := range r.Queues {
 		q, a := &r.Queues[i], &r.accounts[i]
 		a.budget = r.Shares[i].Ideal.Sub(q.Used).Sub(q.Claimed)
 		a.spare = q.Max.Sub(r.planned.headroom[i]).Sub(q.Guarantee)
-		a.masters, a.above = q.Masters, none
+		a.masters, a.requester = q.Masters, none
 		if !q.Used.IsZero() {
 			a.spare = q.Used.Sub(q.Guarantee)
 		}
@@ -120,17 +120,17 @@ func (r *round) run() {
 	r.clearRoom()
 	r.indexFreeRoom()
 	r.serveAll(nil)
-	r.enlist(true)
+	r.rankCandidates(true)
 	marked := len(r.order)
-	r.try(search{from: 0, to: marked, standing: true})
-	r.smallest, r.largest = r.survey()
+	r.try(search{from: 0, to: marked, markedOnly: true})
+	r.smallest, r.largest = r.sizeUpCandidates()
 	if !r.anySeeking(&search{}) {
 		r.useContestedRoom()
 		return // as most rounds do while marks stand, and without sorting the other containers
 	}
-	workers := r.enlist(false)
-	r.try(search{from: 0, to: marked, reach: workers})
-	r.try(search{from: marked, to: workers, polite: true})
+	workers := r.rankCandidates(false)
+	r.try(search{from: 0, to: marked, joinBelow: workers})
+	r.try(search{from: marked, to: workers, skipsContested: true})
 	if slices.ContainsFunc(r.Nodes, r.contested) {
 		r.useContestedRoom()
 		r.try(search{from: marked, to: workers})
@@ -166,7 +166,7 @@ func (r *round) turnTo(request int) {
 	r.request = request
 	leaf := r.Requests[request].Queue
 	for q := leaf; q != none; q = r.Queues[q].Parent {
-		r.accounts[q].above = leaf
+		r.accounts[q].requester = leaf
 	}
 }
 
@@ -200,10 +200,10 @@ func (r *round) commit(node int) {
 		r.Pause()
 	}
 	markable := r.roundCap
-	ripe := r.selectVictims(&markable)
-	r.opened[node] = true
+	killable := r.selectVictims(&markable)
+	r.roomMade[node] = true
 	r.place(node, 1)
-	if ripe {
+	if killable {
 		r.claim(node, r.victims)
 	}
 	r.fillNode(node)
@@ -211,7 +211,7 @@ func (r *round) commit(node int) {
 
 // selectVictims marks the gathered victims, as many as are markable, and reports whether all may be killed now.
 func (r *round) selectVictims(markable *resource.Amount) bool {
-	ripe := true
+	killable := true
 	for _, v := range r.victims {
 		c := &r.Containers[v]
 		r.selected[v] = true
@@ -223,13 +223,13 @@ func (r *round) selectVictims(markable *resource.Amount) bool {
 		if wasDonor && !r.isDonor(c.Queue) {
 			r.donors--
 		}
-		ripe = ripe && c.Marked && r.Now-c.MarkedAt >= r.policy.KillAfter
+		killable = killable && c.Marked && r.Now-c.MarkedAt >= r.policy.KillAfter
 		if !c.Marked && c.Size.Fits(*markable) {
 			*markable = markable.Sub(c.Size)
 			r.decision.Mark = append(r.decision.Mark, v)
 		}
 	}
-	return ripe
+	return killable
 }
 
 // place counts containers of the request as served on a node.

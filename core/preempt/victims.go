@@ -21,18 +21,18 @@ const (
 // anchor and adding others from its node in order until the request fits. It
 // returns the room that they make, and whether it would be the same for a
 // request from anywhere in the queue tree.
-func (r *round) gather(s *search, anchor int) (room resource.Amount, general bool) {
+func (r *round) gather(s *search, anchor int) (room resource.Amount, sameForAll bool) {
 	q, node := &r.Requests[r.request], r.ranked(anchor).Node
 	capped, capLeft := r.planned.cappedAt(q.Queue, q.Size), r.capLeft
 	first := capLeft == r.roundCap
-	room, general = r.planned.free[node], capped == none
-	if !general {
+	room, sameForAll = r.planned.free[node], capped == none
+	if !sameForAll {
 		room = r.planned.room(q.Queue, node)
 	}
 	r.victims = r.victims[:0]
 	consider := func(rank int) verdict {
 		c := r.ranked(rank)
-		if r.isSelected(r.order[rank]) || !s.standing && !c.Size.Fits(capLeft) {
+		if r.isSelected(r.order[rank]) || !s.markedOnly && !c.Size.Fits(capLeft) {
 			return refused
 		}
 		v := r.judge(c, capped)
@@ -49,17 +49,17 @@ func (r *round) gather(s *search, anchor int) (room resource.Amount, general boo
 		return noRoom, v == refused
 	}
 	for _, rank := range r.ranksOn(node) {
-		if q.Size.Fits(room) || int(rank) >= max(anchor, s.reach) {
+		if q.Size.Fits(room) || int(rank) >= max(anchor, s.joinBelow) {
 			break
 		}
 		if int(rank) != anchor && consider(int(rank)) == refusedHere {
-			general = false
+			sameForAll = false
 		}
 	}
 	for _, v := range r.victims {
 		r.charge(&r.Containers[v], -1)
 	}
-	return room, general
+	return room, sameForAll
 }
 
 // prune spares the gathered victims that the request fits without, the last gathered first.
@@ -106,7 +106,9 @@ func (r *round) judgeLoss(c *Container, taking resource.Amount, capped int) verd
 }
 
 // holdsRequest reports whether the request's leaf is queue q or below it.
-func (r *round) holdsRequest(q int) bool { return r.accounts[q].above == r.Requests[r.request].Queue }
+func (r *round) holdsRequest(q int) bool {
+	return r.accounts[q].requester == r.Requests[r.request].Queue
+}
 
 // charge counts c against the queues that would lose it to the request, or with a sign of -1 takes that back.
 func (r *round) charge(c *Container, sign int64) {

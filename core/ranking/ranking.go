@@ -260,16 +260,16 @@ func RankOf(key int64) int64 { return key >> slotBits }
 
 // All visits every item, whatever it wants, in order of slot.
 func (r *Tree[T]) All() iter.Seq[*T] {
-	return func(yield func(*T) bool) { r.root.Load().visit(yield) }
+	return func(yield func(*T) bool) { r.root.Load().eachItem(yield) }
 }
 
-func (b *block[T]) visit(yield func(*T) bool) bool {
+func (b *block[T]) eachItem(yield func(*T) bool) bool {
 	if b == nil {
 		return true
 	}
 	for i := range b.issued() {
 		if b.below != nil {
-			if !b.below[i].Load().visit(yield) {
+			if !b.below[i].Load().eachItem(yield) {
 				return false
 			}
 		} else if item := b.items[i].Load(); item != nil && !yield(item) {
