@@ -181,12 +181,14 @@ workloads:
 reservations: {active: 5, memory: 1GiB, duration: 5s}
 churn: {removals: 0.5, resizes: 0.5}
 readers: {queue-reports: 1, cluster-reports: 1}`)
-	r := journalled(sc, io.Discard)
-	r.play(t, 400*time.Second)
-	short := liveBytes()
-	r.play(t, 4000*time.Second)
-	long := liveBytes()
-	assert.Greater(t, r.core.Totals().Grants, int64(20_000))
+	playFor := func(length time.Duration) (kept float64, grants int64) {
+		r := journalled(sc, io.Discard)
+		r.play(t, length)
+		return liveBytes(), r.core.Totals().Grants
+	}
+	short, _ := playFor(400 * time.Second)
+	long, grants := playFor(4000 * time.Second)
+	assert.Greater(t, grants, int64(20_000))
 	assert.Less(t, long-short, 50e3, "under 3 bytes a grant")
 }
 
