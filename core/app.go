@@ -156,7 +156,7 @@ func (s *Scheduler) finish(a *kit.Actor, app *app) {
 	}
 	s.observe(app.event(Finished))
 	s.detach(a, app)
-	app.notices = nil
+	app.notices, app.spare = nil, nil
 	app.lock.Unlock(a)
 	s.admitMasters(a, app.leaf.Load())
 }

@@ -93,7 +93,8 @@ func (s *Scheduler) addAsks(a *kit.Actor, app *app, requests ...Request) {
 				spare = make([]ask, asksAtOnce(len(requests)-i))
 			}
 			k := &spare[0]
-			k.Request, spare = *r, spare[1:]
+			spare = spare[1:]
+			k.Request = *r
 			s.list(a, app, k)
 			amount, count = amount.Add(k.Size.Times(k.Count)), count+k.Count
 		}
@@ -116,11 +117,15 @@ func asksAtOnce(left int) int {
 
 // list completes an ask that has only its request.
 func (s *Scheduler) list(a *kit.Actor, app *app, k *ask) {
-	k.Size, k.Strict = s.counted(k.Size), k.Strict && len(k.Hosts) > 0 && !k.Master
+	k.Size = s.counted(k.Size)
+	k.Strict = k.Strict && len(k.Hosts) > 0 && !k.Master
 	app.asked++
 	app.requests++
 	s.countGangAsk(app, 1)
-	k.app, k.serial, k.pending, k.older = app, app.asked, k.Count, app.newestAsk
+	k.app = app
+	k.serial = app.asked
+	k.pending = k.Count
+	k.older = app.newestAsk
 	if k.older != nil {
 		k.older.newer = k
 	}
@@ -183,7 +188,8 @@ func (s *Scheduler) index(k *ask) {
 	}
 	for _, host := range k.Hosts {
 		rack := s.known[host].rack
-		app.onHost[host], app.onRack[rack] = append(app.onHost[host], k), append(app.onRack[rack], k)
+		app.onHost[host] = append(app.onHost[host], k)
+		app.onRack[rack] = append(app.onRack[rack], k)
 	}
 }
 

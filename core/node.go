@@ -99,7 +99,9 @@ func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*configuredQueue) {
 	s.addCost(a, locking.OpRemove, len(n.containers))
 	s.addClusterCost(a, locking.OpRemove)
 	n.live = false
-	capacity, containers, holds := n.capacity, slices.Clone(n.containers), slices.Clone(n.holds)
+	capacity := n.capacity
+	containers := slices.Clone(n.containers)
+	holds := slices.Clone(n.holds)
 	n.lock.Unlock(a)
 
 	s.sizes.remove(capacity)

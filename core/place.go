@@ -22,7 +22,10 @@ type Reply struct {
 
 // Reset empties the reply.
 func (r *Reply) Reset() {
-	r.Start, r.Stop, r.Orders, r.holds = r.Start[:0], r.Stop[:0], r.Orders[:0], r.holds[:0]
+	r.Start = r.Start[:0]
+	r.Stop = r.Stop[:0]
+	r.Orders = r.Orders[:0]
+	r.holds = r.holds[:0]
 }
 
 // maxConflicts bounds the refused commits of one heartbeat. The node's next one tries again.
@@ -128,7 +131,8 @@ func (o *offer) givesWay(h *hold) bool {
 	if within {
 		return false
 	}
-	o.capacity, o.kept = o.free, append(o.kept, keptRoom{o.s.root, o.total})
+	o.capacity = o.free
+	o.kept = append(o.kept, keptRoom{o.s.root, o.total})
 	return o.propose().ask != nil
 }
 

@@ -81,7 +81,8 @@ func (s *Scheduler) grant(a *kit.Actor, p proposal, n *node) *Container {
 		c.older.newer = c
 	}
 	app.newest = c
-	n.containers, n.used = append(n.containers, c), n.used.Add(k.Size)
+	n.containers = append(n.containers, c)
+	n.used = n.used.Add(k.Size)
 	if p.local {
 		app.declined.Store(0)
 	}

@@ -34,7 +34,8 @@ func (s *Scheduler) hold(a *kit.Actor, k *ask, n *node) {
 
 // addHold needs the locks of the application and the node.
 func (s *Scheduler) addHold(a *kit.Actor, h *hold) {
-	h.ask.holds, h.node.holds = append(h.ask.holds, h), append(h.node.holds, h)
+	h.ask.holds = append(h.ask.holds, h)
+	h.node.holds = append(h.node.holds, h)
 	h.node.quiet = 0
 	s.observePlacement(Held, h.ask, h.node, 0)
 	leaf := h.ask.app.leaf.Load()
@@ -66,7 +67,8 @@ func (s *Scheduler) releaseHold(a *kit.Actor, h *hold) {
 func (s *Scheduler) dropHold(h *hold) {
 	h.over = true
 	h.killing.Store(false)
-	h.ask.holds, h.node.holds = without(h.ask.holds, h), without(h.node.holds, h)
+	h.ask.holds = without(h.ask.holds, h)
+	h.node.holds = without(h.node.holds, h)
 	s.observePlacement(Unheld, h.ask, h.node, 0)
 	s.countHold(h, -1)
 }

@@ -76,7 +76,8 @@ func (o *offer) keepRoomFrom(k *ask) (kept bool) {
 		search := dueSearch{offer: o, atMost: largest, largest: o.strictDue(q)}
 		search.queue(q)
 		if !search.largest.IsZero() && !search.largest.Fits(left) {
-			o.kept, kept = append(o.kept, keptRoom{q, search.largest}), true
+			o.kept = append(o.kept, keptRoom{q, search.largest})
+			kept = true
 		}
 	}
 	return kept
@@ -179,9 +180,8 @@ func (d *dueSearch) queue(q *queue) {
 func (d *dueSearch) leaf(leaf *queue) {
 	atMost := d.atMost.Min(d.guaranteedRoom(leaf))
 	for t := (appCursor{key: ranking.First}); d.goesOn(); {
-		var candidate *app
 		leaf.lock.Read(d.a)
-		candidate = d.nextApp(leaf, &t, atMost)
+		candidate := d.nextApp(leaf, &t, atMost)
 		leaf.lock.Unlock(d.a)
 		if candidate == nil {
 			return

@@ -121,10 +121,9 @@ func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
 	}
 	entering := true
 	for t := (appCursor{key: ranking.First}); o.declines < maxDeclines; entering = false {
-		var candidate *app
 		leaf.lock.Read(o.a)
 		room := leaf.limits(above, o.total)
-		candidate = o.nextApp(leaf, &t, o.largestUseful(room.grant))
+		candidate := o.nextApp(leaf, &t, o.largestUseful(room.grant))
 		if candidate != nil {
 			o.s.addObjectCost(o.a, locking.OpPropose, 1)
 		}

@@ -104,7 +104,9 @@ func (ps *strictAsks) group(k *ask, p *listing) {
 		g.slot, ps.ofUser[g.user] = ps.groups.Add(kit.Guarded, g), g
 	}
 	at := k.demand()
-	p.group, p.slot, g.largest = g, g.asks.Add(kit.Guarded, k), g.largest.Max(k.Size)
+	p.group = g
+	p.slot = g.asks.Add(kit.Guarded, k)
+	g.largest = g.largest.Max(k.Size)
 	p.slot.SetKey(ranking.Key(at.Rank, p.number), at.Smallest)
 	g.slot.SetKey(g.asks.Best())
 }

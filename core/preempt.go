@@ -91,12 +91,16 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 	return sc.orders(preempt.Select(policy, &sc.Snapshot), now-policy.KillAfter, orders)
 }
 
+// reset begins a round, and keeps the memory of the last.
 func (sc *scan) reset(now time.Duration) {
-	sc.round++
-	sc.Gangs = sc.Gangs[:0]
-	sc.Now, sc.offered, sc.overHolds, sc.Overdue = now, resource.Amount{}, false, sc.Overdue[:0]
-	sc.Queues, sc.Requests, sc.Nodes, sc.Containers = sc.Queues[:0], sc.Requests[:0], sc.Nodes[:0], sc.Containers[:0]
-	sc.queues, sc.asks, sc.nodes, sc.containers, sc.marked = sc.queues[:0], sc.asks[:0], sc.nodes[:0], sc.containers[:0], sc.marked[:0]
+	*sc = scan{
+		Snapshot: preempt.Snapshot{
+			Now: now, OnPause: sc.OnPause, Shares: sc.Shares,
+			Queues: sc.Queues[:0], Requests: sc.Requests[:0], Nodes: sc.Nodes[:0], Containers: sc.Containers[:0],
+		},
+		queues: sc.queues[:0], asks: sc.asks[:0], nodes: sc.nodes[:0], containers: sc.containers[:0], marked: sc.marked[:0],
+		round: sc.round + 1, cursor: sc.cursor, overdue: sc.overdue,
+	}
 }
 
 // indexOf is -1 for what this round has not copied.
@@ -124,13 +128,15 @@ func (s *Scheduler) scanQueues(a *kit.Actor) {
 		}
 		children := len(sc.queues)
 		if q.isLeaf() {
-			copied.Used, copied.Claimed = amountOf(&q.used), amountOf(&q.claimed)
+			copied.Used = amountOf(&q.used)
+			copied.Claimed = amountOf(&q.claimed)
 			copied.Pending = resource.Amount{Memory: q.pendingMemory.Load(), VCores: q.pendingVCores.Load()}.Min(sc.Total)
 			if held := amountOf(&q.held); held != copied.Claimed && !copied.Used.Add(held).Fits(copied.Guarantee) {
 				sc.overHolds = true
 			}
 			copied.Unpreemptable = q.config.Unpreemptable
-			copied.MasterShare, copied.Masters = q.config.MasterShare, resource.Unpack(q.masters.Load())
+			copied.MasterShare = q.config.MasterShare
+			copied.Masters = resource.Unpack(q.masters.Load())
 		} else {
 			sc.queues = slices.AppendSeq(sc.queues, q.children.All())
 		}
@@ -179,7 +185,8 @@ func (s *Scheduler) scanNode(a *kit.Actor, n *node) int {
 		if h := n.ordinaryHold(); h != nil {
 			copied.HeldFor = sc.indexOfLeaf(h.ask.app.leaf.Load())
 		}
-		sc.nodes, sc.Nodes = append(sc.nodes, n), append(sc.Nodes, copied)
+		sc.nodes = append(sc.nodes, n)
+		sc.Nodes = append(sc.Nodes, copied)
 		for _, c := range n.containers {
 			sc.addContainer(c)
 		}

@@ -100,7 +100,8 @@ func (s *Scheduler) killable(a *kit.Actor, cl *claim) []*Container {
 		spare := amountOf(&leaf.used).Sub(leaf.guarantee(s.cluster())).Sub(lost[leaf])
 		leaf.lock.Unlock(a)
 		if spare.Memory >= max(size.Memory, 1) || spare.VCores >= max(size.VCores, 1) {
-			victims, lost[leaf] = append(victims, c), lost[leaf].Add(size)
+			victims = append(victims, c)
+			lost[leaf] = lost[leaf].Add(size)
 		}
 	}
 	return victims

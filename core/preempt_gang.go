@@ -124,7 +124,8 @@ func (sc *scan) gangOrders(d preempt.Decision, newClaim func(preempt.Claim) *cla
 		whole := &claim{}
 		for _, place := range places {
 			part := newClaim(place)
-			whole.parts, whole.victims = append(whole.parts, part), append(whole.victims, part.victims...)
+			whole.parts = append(whole.parts, part)
+			whole.victims = append(whole.victims, part.victims...)
 			whole.ask, whole.markedBy = part.ask, part.markedBy
 		}
 		orders = append(orders, Order{Op: locking.OpKill, claim: whole})

@@ -111,7 +111,8 @@ func (s *Scheduler) initQueue(q *queue) {
 
 // configure makes a queue and its subtree. Root has no parent.
 func (s *Scheduler) configure(parent *queue, config QueueConfig) *configuredQueue {
-	config.Absolute, config.AbsoluteMax = s.counted(config.Absolute), s.counted(config.AbsoluteMax)
+	config.Absolute = s.counted(config.Absolute)
+	config.AbsoluteMax = s.counted(config.AbsoluteMax)
 	q := &configuredQueue{
 		queue: queue{config: &config, parent: parent, fraction: 1},
 		name:  config.Name, minAllocation: s.counted(s.config.MinAllocation),

@@ -114,7 +114,9 @@ func (c *appClient) requestWithLocality(anywhere core.Request, workload *scenari
 	for count := anywhere.Count; count > 0 && workload.Local > 0; count-- {
 		if random.Float64() < workload.Local {
 			local, host := anywhere, random.IntN(len(c.ids))
-			local.Count, local.Hosts, local.Strict = 1, c.ids[host:host+1], random.Float64() < workload.Strict
+			local.Count = 1
+			local.Hosts = c.ids[host : host+1]
+			local.Strict = random.Float64() < workload.Strict
 			c.request(local)
 			anywhere.Count--
 		}

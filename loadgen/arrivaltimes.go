@@ -27,7 +27,8 @@ func newArrivalTimes(settings *scenario.Arrivals, warmup time.Duration, random *
 	t := arrivalTimes{Arrivals: settings, random: random, zero: float64(warmup)}
 	if b := settings.Bursts; b.Every > 0 {
 		since := float64(b.Every - (warmup+b.At)%b.Every)
-		t.origin, t.weighted = -since, since+(b.Factor-1)*min(since, float64(b.Length))
+		t.origin = -since
+		t.weighted = since + (b.Factor-1)*min(since, float64(b.Length))
 	}
 	return t
 }

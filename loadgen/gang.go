@@ -76,7 +76,8 @@ func (c *appClient) attempt(now time.Duration, id core.AppID, d *drawnApp) (ende
 		from := len(c.requests)
 		// They have no running time: they run until the application gives them back.
 		c.requestWithLocality(core.Request{Count: d.tasks, Size: d.size, Priority: d.workload.Priority}, d.workload, d.random)
-		g.requests, c.requests = slices.Clone(c.requests[from:]), c.requests[:from]
+		g.requests = slices.Clone(c.requests[from:])
+		c.requests = c.requests[:from]
 	}
 	if limit := c.limitOnGang(now, d, g.requests); limit != "" {
 		c.giveUp(now, d, c.nameOf(id), limit)
@@ -103,7 +104,8 @@ func (c *appClient) advance(a *kit.Actor, now time.Duration, id core.AppID, d *d
 		return d.tasks, c.giveBack(a, id, d)
 	case g.granted == d.tasks:
 		if g.state != complete || polled.lost > 0 {
-			g.state, g.until = complete, saturate(float64(now)+float64(g.run))
+			g.state = complete
+			g.until = saturate(float64(now) + float64(g.run))
 		}
 	case polled.master != nil && c.limitOnGang(now, d, g.requests) != "": // its master has taken room that it needs
 		g.state, g.until = partial, now

@@ -50,8 +50,10 @@ func (t *jobs) Next() time.Duration {
 	t.due = t.polls.due()
 	switch {
 	case len(t.unstarted) > 0 && t.sc.Warmup+t.unstarted[0].Start <= t.due:
-		t.current, t.unstarted = &job{Job: &t.unstarted[0], phases: t.unstarted[0].Phases}, t.unstarted[1:]
-		t.due, t.started = t.sc.Warmup+t.current.Start, append(t.started, t.current)
+		t.current = &job{Job: &t.unstarted[0], phases: t.unstarted[0].Phases}
+		t.unstarted = t.unstarted[1:]
+		t.due = t.sc.Warmup + t.current.Start
+		t.started = append(t.started, t.current)
 	case t.due == dispatch.Never:
 		return t.due
 	default:
@@ -90,7 +92,8 @@ func (t *jobs) begin(a *kit.Actor, now time.Duration, j *job) {
 			t.stallDetector.expect(booking.Deadline)
 		}
 	}
-	j.id, j.working = t.submit(a, now, sub, func() string { return j.Name }), j.Master.IsZero()
+	j.id = t.submit(a, now, sub, func() string { return j.Name })
+	j.working = j.Master.IsZero()
 }
 
 func (t *jobs) poll(a *kit.Actor, now time.Duration, j *job) error {
@@ -98,7 +101,8 @@ func (t *jobs) poll(a *kit.Actor, now time.Duration, j *job) error {
 	if err != nil {
 		return err
 	}
-	j.working, j.outstanding = j.working || polled.master != nil, j.outstanding-polled.completed
+	j.working = j.working || polled.master != nil
+	j.outstanding = j.outstanding - polled.completed
 	if j.Lifetime == 0 {
 		t.stallDetector.expect(polled.latestEnd)
 	} else if j.working {
@@ -146,7 +150,9 @@ func (t *jobs) finish(a *kit.Actor, now time.Duration, j *job) error {
 
 func (t *jobs) startPhase(now time.Duration, j *job) {
 	j.unasked = slices.SortedStableFunc(slices.Values(j.phases[0]), func(a, b scenario.Task) int { return cmp.Compare(a.Delay, b.Delay) })
-	j.phase, j.phases, j.phaseStart = j.phases[0], j.phases[1:], t.due
+	j.phase = j.phases[0]
+	j.phases = j.phases[1:]
+	j.phaseStart = t.due
 	for _, task := range j.unasked {
 		j.outstanding += task.Count
 		t.stallDetector.expect(now + task.Delay)

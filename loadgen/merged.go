@@ -20,7 +20,8 @@ func (m *merged) Role() kit.Role { return m.current.Role() }
 func (m *merged) Next() time.Duration {
 	due := m.current.Next()
 	if m.otherDue < due {
-		m.current, m.other, due, m.otherDue = m.other, m.current, m.otherDue, due
+		m.current, m.other = m.other, m.current
+		due, m.otherDue = m.otherDue, due
 	}
 	return due
 }

@@ -92,7 +92,8 @@ func (w *World) Deliver(a *kit.Actor, now time.Duration, e dispatch.NodeEvent, r
 	switch e.Op {
 	case locking.OpHeartbeat:
 		n.mu.Lock()
-		n.reporting, n.finished, n.queued = n.finished, n.reporting[:0], false
+		n.reporting, n.finished = n.finished, n.reporting[:0]
+		n.queued = false
 		n.mu.Unlock()
 		w.scheduler.Heartbeat(a, now, e.Node, n.reporting, reply)
 		clear(n.reporting)
@@ -127,7 +128,8 @@ func (w *World) applyReply(n *node, now time.Duration, reply *core.Reply) {
 	}
 	for _, c := range reply.Start {
 		t := task{c, w.endOf(c, now)}
-		n.running, n.nextEnd = append(n.running, t), min(n.nextEnd, t.ends)
+		n.running = append(n.running, t)
+		n.nextEnd = min(n.nextEnd, t.ends)
 	}
 }
 

@@ -35,7 +35,9 @@ func (w *World) addReaders() {
 func (w *World) addReadersOf(kind reader, rate float64) {
 	for i := 0; i < w.sc.Readers.Goroutines && rate > 0; i++ {
 		r := kind
-		r.scheduler, r.times, r.others = w.scheduler, newFixedRate(rate), w.sc.Readers.Goroutines-1
+		r.scheduler = w.scheduler
+		r.times = newFixedRate(rate)
+		r.others = w.sc.Readers.Goroutines - 1
 		r.times.skip(i + int(math.Ceil(rate*w.sc.Opens().Seconds()))) // a report changes nothing, so the warm-up needs none
 		w.clients = append(w.clients, &r)
 	}

@@ -50,7 +50,8 @@ func newReservationClient(w *World) *reservationClient {
 			min(leaf.Plan.InstantShare, leaf.Plan.AverageShare)/float64(ceilDiv(perPlan, settings.Users)))
 		containers := containersIn(total, share*leaf.Guarantee, settings.Size)
 		b.plans = append(b.plans, bookedPlan{leaf.Plan.Step, max(containers, 1)})
-		b.duration, b.crowded = max(b.duration, leaf.Plan.Step), b.crowded || containers == 0
+		b.duration = max(b.duration, leaf.Plan.Step)
+		b.crowded = b.crowded || containers == 0
 	}
 	return b
 }

@@ -84,15 +84,19 @@ func NewWorld(sc *scenario.Scenario, scheduler Scheduler, journal *Journal) *Wor
 func (w *World) addNodes() {
 	// Room for a node's usual tasks is made now, so that the harness adds no allocation to a grant.
 	const usualTasks, usualEnds = 16, 4
-	tasks, ends := make([]task, usualTasks*len(w.nodes)), make([]*core.Container, 2*usualEnds*len(w.nodes))
+	tasks := make([]task, usualTasks*len(w.nodes))
+	ends := make([]*core.Container, 2*usualEnds*len(w.nodes))
 	for i := range w.ids {
 		w.ids[i] = core.NodeID(i)
 	}
-	w.order, w.turns = w.heartbeatOrder(), make([]int32, len(w.nodes))
+	w.order = w.heartbeatOrder()
+	w.turns = make([]int32, len(w.nodes))
 	for turn, id := range w.order {
 		n := &w.nodes[turn]
 		n.running, tasks = tasks[:0:usualTasks], tasks[usualTasks:]
-		n.finished, n.reporting, ends = ends[:0:usualEnds], ends[usualEnds:usualEnds:2*usualEnds], ends[2*usualEnds:]
+		n.finished = ends[:0:usualEnds]
+		n.reporting = ends[usualEnds : usualEnds : 2*usualEnds]
+		ends = ends[2*usualEnds:]
 		n.up, w.turns[id] = !w.sc.Nodes[id].Absent, int32(turn)
 	}
 }

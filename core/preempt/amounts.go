@@ -87,9 +87,12 @@ func (d *division) bound(i int) {
 	var used, most, preemptable resource.Amount
 	if index := d.familyOf[i]; index > 0 {
 		own := &d.families[index-1]
-		used, most, preemptable = own.used, own.most, own.preemptable
+		used = own.used
+		most = own.most
+		preemptable = own.preemptable
 	} else {
-		used, most = q.Used, q.Used.Add(q.Pending).Min(q.Guarantee.Max(q.Used))
+		used = q.Used
+		most = q.Used.Add(q.Pending).Min(q.Guarantee.Max(q.Used))
 		if !q.Unpreemptable {
 			preemptable = used
 		}
@@ -105,7 +108,8 @@ func (d *division) bound(i int) {
 	}
 	f := &d.families[d.familyOf[q.Parent]-1]
 	d.nextSibling[i], f.firstChild = f.firstChild, int32(i)
-	f.used, f.preemptable = f.used.Add(used), f.preemptable.Add(preemptable)
+	f.used = f.used.Add(used)
+	f.preemptable = f.preemptable.Add(preemptable)
 	f.least, f.most = f.least.Add(least), f.most.Add(most)
 	f.assured = f.assured.Add(most.Min(q.Guarantee).Max(least))
 }
@@ -128,7 +132,9 @@ func (d *division) divide(f *family, dim dimension) {
 	// Children with a guarantee are gathered at the front, and the others at the back.
 	front, back := 0, len(d.claimants)
 	for i := f.firstChild; i != none; i = d.nextSibling[i] {
-		least, most, guarantee := *dim.of(&d.shares[i].Take), *dim.of(&d.shares[i].Ideal), *dim.of(&d.queues[i].Guarantee)
+		least := *dim.of(&d.shares[i].Take)
+		most := *dim.of(&d.shares[i].Ideal)
+		guarantee := *dim.of(&d.queues[i].Guarantee)
 		if assured {
 			least = max(least, min(most, guarantee))
 		}

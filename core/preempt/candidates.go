@@ -67,7 +67,9 @@ func (r *round) sortBy(list, scratch []candidate, key func(*Container) int64) {
 	var least, most int64 = math.MaxInt64, math.MinInt64
 	for i := range list {
 		k := key(&r.Containers[list[i].index])
-		list[i].key, least, most = k, min(least, k), max(most, k)
+		list[i].key = k
+		least = min(least, k)
+		most = max(most, k)
 	}
 	from, to := list, scratch
 	for shift := 0; uint64(most-least)>>shift > 0; shift += digitBits {
@@ -89,7 +91,8 @@ func (r *round) sortBy(list, scratch []candidate, key func(*Container) int64) {
 }
 
 func (r *round) groupByNode() {
-	r.byNode, r.nodeStart = make([]int32, len(r.order)), make([]int32, len(r.Nodes)+1)
+	r.byNode = make([]int32, len(r.order))
+	r.nodeStart = make([]int32, len(r.Nodes)+1)
 	for _, c := range r.order {
 		r.nodeStart[c.node]++
 	}
@@ -110,7 +113,8 @@ func (r *round) sizeUpCandidates() (smallest, largest resource.Amount) {
 	for i := range r.Containers {
 		if c := &r.Containers[i]; !r.selected[i] && (c.Marked || r.isDonor(c.Queue)) {
 			rooms[c.Node] = rooms[c.Node].Add(c.Size)
-			smallest, largest = smallest.Min(c.Size), largest.Max(rooms[c.Node])
+			smallest = smallest.Min(c.Size)
+			largest = largest.Max(rooms[c.Node])
 		}
 	}
 	return smallest, largest

@@ -113,10 +113,7 @@ func (r *round) fillNode(node int) {
 	if !q.Size.Fits(room) {
 		return
 	}
-	count := min(r.unserved[r.request], room.Memory/q.Size.Memory)
-	if q.Size.VCores > 0 {
-		count = min(count, room.VCores/q.Size.VCores)
-	}
+	count := min(r.unserved[r.request], q.Size.TimesIn(room))
 	r.place(node, count)
 	for count > 0 && (r.claimed[node] || r.Nodes[node].HeldFor != none) && r.claim(node, nil) {
 		count--

@@ -250,7 +250,8 @@ func (rs *roomSearch) serve(node int) {
 	if !killable || !rs.claim(node, rs.victims) {
 		rs.decision.Awaited = append(rs.decision.Awaited, Overdue{rs.request, node})
 	}
-	rs.taken[node], rs.served[q.Queue] = true, rs.served[q.Queue].Add(q.Size)
+	rs.taken[node] = true
+	rs.served[q.Queue] = rs.served[q.Queue].Add(q.Size)
 	rs.planned.free[node] = rs.Total.Times(-1)
 }
 

@@ -91,7 +91,8 @@ func (r *round) setBudgets() {
 	r.capLeft = r.roundCap
 	r.planned = newRoomLeft(r.Snapshot)
 	r.settled = r.planned.clone()
-	r.roomMade, r.claimed = make([]bool, len(r.Nodes)), make([]bool, len(r.Nodes))
+	r.roomMade = make([]bool, len(r.Nodes))
+	r.claimed = make([]bool, len(r.Nodes))
 	r.accounts = make([]account, len(r.Queues))
 	for i := range r.Queues {
 		q, a := &r.Queues[i], &r.accounts[i]

@@ -38,7 +38,8 @@ func (r *round) gather(s *search, anchor int) (room resource.Amount, sameForAll 
 		v := r.judge(c, capped)
 		if v == allowed {
 			r.charge(c, +1)
-			r.victims, room = append(r.victims, int(r.order[rank].index)), room.Add(c.Size)
+			r.victims = append(r.victims, int(r.order[rank].index))
+			room = room.Add(c.Size)
 			if !first {
 				capLeft = capLeft.Sub(c.Size)
 			}
@@ -92,7 +93,8 @@ func (r *round) judgeLoss(c *Container, taking resource.Amount, capped int) verd
 	refusal, q := refused, c.Queue
 	for ; !r.holdsRequest(q); q = r.Queues[q].Parent {
 		spare := r.accounts[q].spare
-		inMemory, inVCores = inMemory && c.Size.Memory <= spare.Memory, inVCores && c.Size.VCores <= spare.VCores
+		inMemory = inMemory && c.Size.Memory <= spare.Memory
+		inVCores = inVCores && c.Size.VCores <= spare.VCores
 		if !inMemory && !inVCores {
 			return refusal
 		}

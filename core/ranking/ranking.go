@@ -231,7 +231,8 @@ func (b *block[T]) best() (key, smallest int64) {
 		e := &entries[i]
 		key = min(key, e.key.Load())
 		each := e.smallest.Load()
-		smallest, vcores = min(smallest, each), min(vcores, each&resource.MaxVCores)
+		smallest = min(smallest, each)
+		vcores = min(vcores, each&resource.MaxVCores)
 	}
 	return key, smallest&^resource.MaxVCores | vcores
 }

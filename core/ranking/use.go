@@ -7,7 +7,7 @@ import (
 
 // uses is a third word for each entry of a block, in a ranking of users who have a limit: the least that
 // any user below has, of those who want more. The limit moves with every grant, but it is the same for
-// All of a leaf's users, so a search can skip each subtree whose least use is above it.
+// all of a leaf's users, so a search can skip each subtree whose least use is above it.
 type uses [fan]kit.Word
 
 func newUses() *uses {

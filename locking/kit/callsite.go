@@ -42,7 +42,8 @@ func (s *callSites) trace(skip int) heldAt {
 	runtime.Callers(2+skip, here[:])
 	index := slices.Index(s.sites, here)
 	if index < 0 {
-		index, s.sites = len(s.sites), append(s.sites, here)
+		index = len(s.sites)
+		s.sites = append(s.sites, here)
 	}
 	return heldAt{s, index}
 }

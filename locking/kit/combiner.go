@@ -113,7 +113,10 @@ func (o *delegated) call() {
 	o.do()
 }
 
-func (o *delegated) beginWait() { o.waiting, o.since = true, o.actor.beginWait(&o.delegation.waitList) }
+func (o *delegated) beginWait() {
+	o.waiting = true
+	o.since = o.actor.beginWait(&o.delegation.waitList)
+}
 
 func (o *delegated) endWait() {
 	if o.waiting {

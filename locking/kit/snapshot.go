@@ -59,7 +59,8 @@ func (v *View[Row]) Publish(now time.Duration, rows []Row) {
 	if s == nil {
 		s = &Snapshot[Row]{view: v}
 	}
-	s.Rows, s.at = append(s.Rows[:0], rows...), now
+	s.Rows = append(s.Rows[:0], rows...)
+	s.at = now
 	s.holders.Store(1)
 	v.unread.Store(true)
 	v.latest.Swap(s).Release()
