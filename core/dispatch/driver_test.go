@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime/pprof"
 	"strings"
 	"sync/atomic"
@@ -110,6 +111,43 @@ func TestGoroutinesCarryTheirRoleIntoProfiles(t *testing.T) {
 	s.measure(t, 150*ms)
 	assert.Contains(t, dump.String(), `"role":"scheduler"`)
 	assert.Contains(t, dump.String(), `"role":"dispatcher"`)
+}
+
+// secondRunsBoth is a combiner that leaves the first operation to whoever submits the second.
+type secondRunsBoth chan *locking.Operation
+
+func (c secondRunsBoth) Submit(op *locking.Operation) {
+	select {
+	case c <- op:
+	default:
+		op.Run()
+		(<-c).Run()
+	}
+}
+
+// ownLabels finds the calling goroutine's labels in a profile of all goroutines.
+func ownLabels(t *testing.T) string {
+	var dump strings.Builder
+	assert.NoError(t, pprof.Lookup("goroutine").WriteTo(&dump, 1))
+	return regexp.MustCompile(`labels: (.*)\n(?:#.*\n)*?#.*\.ownLabels`).FindStringSubmatch(dump.String())[1]
+}
+
+func TestAnOperationKeepsItsRoleOnAnotherGoroutine(t *testing.T) {
+	s, seen := newStage(0), map[string]string{}
+	s.Kit = kit.New(locking.Strategy{NewCombiner: func() locking.Combiner { return make(secondRunsBoth, 1) }}, kit.Instruments{Costs: true})
+	s.addClient(kit.RoleReader, ms, time.Hour, func(a *kit.Actor) {
+		a.Delegate(locking.OpQueueReport, func() {
+			seen["the report"] = ownLabels(t)
+			a.Host.Pay(locking.OpQueueReport, 0, ms)
+		})
+	})
+	s.addClient(kit.RoleApplication, 2*ms, time.Hour, func(a *kit.Actor) {
+		a.Delegate(locking.OpAsk, func() { seen["the ask"] = ownLabels(t) })
+		seen["after both"] = ownLabels(t)
+	})
+	s.measure(t, time.Second)
+	const application, reader = `{"role":"application"}`, `{"role":"reader"}`
+	assert.Equal(t, map[string]string{"the ask": application, "the report": reader, "after both": application}, seen)
 }
 
 func TestPlayKeepsItsOrderAndRunGoesOnFromIt(t *testing.T) {

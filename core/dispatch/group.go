@@ -24,6 +24,7 @@ type group struct {
 	timeout    time.Duration
 	goroutines []*goroutine
 	watchdog   machine.Sleeper
+	labels     map[kit.Role]*labels
 
 	stopped atomic.Bool
 	failure atomic.Pointer[error] // the first
@@ -39,11 +40,8 @@ type goroutine struct {
 	parker     machine.Sleeper // for an operation that another goroutine runs
 	pay        func(cpu, block time.Duration)
 	body       func() error
+	labels     *labels
 	operations uint64
-
-	// Profile labels: its role, and with that the operation whose cost it is paying.
-	labels   context.Context
-	opLabels [locking.OpCount]context.Context
 
 	operation atomic.Uint64    // the number of the one under way, or idling
 	payments  atomic.Uint64    // odd while it pays a cost
@@ -51,6 +49,23 @@ type goroutine struct {
 }
 
 const idling = 0
+
+// labels name a role in profiles, and with it the operation whose cost is being paid.
+type labels struct {
+	role   context.Context
+	paying [locking.OpCount]context.Context
+}
+
+func (g *group) labelsOf(role kit.Role) *labels {
+	if g.labels[role] == nil {
+		l := &labels{role: pprof.WithLabels(context.Background(), pprof.Labels("role", role.String()))}
+		for op := range locking.OpCount {
+			l.paying[op] = pprof.WithLabels(l.role, pprof.Labels("op", op.String()))
+		}
+		g.labels[role] = l
+	}
+	return g.labels[role]
+}
 
 // progress tells the watchdog that another operation has begun.
 func (m *goroutine) progress() {
@@ -60,13 +75,13 @@ func (m *goroutine) progress() {
 
 func (m *goroutine) markIdle() { m.operation.Store(idling) }
 
-// The next four make it its actor's Host.
+// The next five make it its actor's Host.
 
 // Pay goes by instalments, so that no cost, however long, outlasts the run.
 func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) (paid bool) {
 	const instalment = 100 * time.Millisecond
 	m.payments.Add(1)
-	pprof.SetGoroutineLabels(m.opLabels[op])
+	pprof.SetGoroutineLabels(m.labels.paying[op])
 	for cpu+block > 0 && !m.group.stopped.Load() {
 		onCore := min(cpu, instalment)
 		offCore := min(block, instalment-onCore)
@@ -74,11 +89,12 @@ func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) (paid bool) {
 		cpu -= onCore
 		block -= offCore
 	}
-	pprof.SetGoroutineLabels(m.labels)
+	m.Label()
 	m.payments.Add(1)
 	return cpu+block == 0
 }
 
+func (m *goroutine) Label()  { pprof.SetGoroutineLabels(m.labels.role) }
 func (m *goroutine) Park()   { m.parker.Sleep(machine.Forever) }
 func (m *goroutine) Unpark() { m.parker.Wake() }
 
@@ -90,17 +106,13 @@ func (m *goroutine) Go(f func()) {
 }
 
 func newGroup(config Config, on machine.Machine) *group {
-	return &group{machine: on, kit: config.Kit, timeout: config.Patience, watchdog: on.NewSleeper()}
+	return &group{machine: on, kit: config.Kit, timeout: config.Patience, watchdog: on.NewSleeper(), labels: map[kit.Role]*labels{}}
 }
 
 // add returns a goroutine whose body is still to be set.
 func (g *group) add(role kit.Role) *goroutine {
-	m := &goroutine{group: g, role: role, actor: g.kit.NewActor(role), sleeper: g.machine.NewSleeper()}
+	m := &goroutine{group: g, role: role, actor: g.kit.NewActor(role), sleeper: g.machine.NewSleeper(), labels: g.labelsOf(role)}
 	m.pay, m.parker, m.actor.Host = g.machine.NewPayer(), g.machine.NewSleeper(), m
-	m.labels = pprof.WithLabels(context.Background(), pprof.Labels("role", role.String()))
-	for op := range locking.OpCount {
-		m.opLabels[op] = pprof.WithLabels(m.labels, pprof.Labels("op", op.String()))
-	}
 	g.goroutines = append(g.goroutines, m)
 	return m
 }
@@ -135,7 +147,7 @@ func (m *goroutine) run() {
 			g.watchdog.Wake()
 		}
 	}()
-	pprof.SetGoroutineLabels(m.labels)
+	m.Label()
 	if err := m.body(); errors.Is(err, ErrDone) {
 		g.stop()
 	} else if err != nil {

@@ -47,6 +47,8 @@ type Actor struct {
 type host interface {
 	// Pay spends an operation's cost: some time on a core, and some off it. It reports false if the run ended first.
 	Pay(op locking.Op, cpu, block time.Duration) (paid bool)
+	// Label makes profiles charge what the calling goroutine does next to this actor's role.
+	Label()
 	// Park returns after one Unpark, which may come first.
 	Park()
 	Unpark()

@@ -57,6 +57,7 @@ func (a *Actor) Delegate(op locking.Op, do func()) {
 		o.beginWait()
 	}
 	d.combiner.Submit(&o.Operation)
+	a.Host.Label() // it may have run the operations of others
 	if !o.oneIsDone.Swap(true) {
 		a.Host.Park()
 	}
@@ -81,6 +82,7 @@ func (o *delegated) Run() {
 	if d.waitList.blamesOtherThan(a) {
 		d.waitList.acquiredBy(a)
 	}
+	a.Host.Label()
 	o.call()
 	if d.waitList.blamesOtherThan(a) {
 		d.waitList.releasedBy(a)
