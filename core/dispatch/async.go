@@ -50,14 +50,14 @@ func newSearcher(async *Async, index int) *searcher {
 	return &searcher{Async: async, random: rand.New(rand.NewPCG(uint64(index), 0))}
 }
 
-// pass hands each node to visit, with what was found for it, until visit returns false. It reports whether anything was asked for.
-func (s *searcher) pass(a *kit.Actor, visit func(core.NodeID, core.Found) bool) (asked bool) {
+// pass hands each node to take, with what was found for it, until take returns false. It reports whether anything was asked for.
+func (s *searcher) pass(a *kit.Actor, take func(core.NodeID, core.Found) bool) (asked bool) {
 	if s.Nodes == 0 || !s.HasPending(a) {
 		return false
 	}
 	first := s.random.IntN(s.Nodes)
 	for i := range s.Nodes {
-		if node := core.NodeID((first + i) % s.Nodes); !visit(node, s.Search(a, node)) {
+		if node := core.NodeID((first + i) % s.Nodes); !take(node, s.Search(a, node)) {
 			break
 		}
 	}
@@ -86,56 +86,42 @@ func (c *committer) served(node core.NodeID) time.Duration {
 	return time.Duration(max(c.nodeServed[node].Load(), c.allServed.Load()))
 }
 
-// longestUnserved is how long before the end some node was last seen with no ask waiting for it.
-func (c *committer) longestUnserved(end time.Duration) (longest time.Duration) {
-	for node := range c.nodeServed {
-		longest = max(longest, end-c.served(core.NodeID(node)))
-	}
-	return longest
-}
-
 func (r *run) addAsync() {
-	r.committer = &committer{worker: r.addWorker(kit.RoleCommitter), nodeServed: make([]atomic.Int64, r.config.Async.Nodes)}
-	r.committer.before = account(locking.OpPropose)
+	r.committer = &committer{worker: r.addWorker(kit.RoleCommitter), nodeServed: make([]atomic.Int64, r.Async.Nodes)}
 	r.committer.allServed.Store(int64(r.start))
-	for i := range r.config.Async.Threads {
-		t, s := r.newTimedLoop(kit.RoleSearcher), newSearcher(r.config.Async, i)
-		t.body = func() error { return r.serveSearcher(t, s) }
+	for i := range r.Async.Threads {
+		s := newSearcher(r.Async, i)
+		r.spawn(kit.RoleSearcher, func(m *goroutine) { s.serve(m, r.committer) })
 	}
 }
 
-func (r *run) serveSearcher(t timedLoop, s *searcher) error {
-	c, found := r.committer, make([]event, 1)
+func (s *searcher) serve(m *goroutine, c *committer) {
+	found := make([]event, 1)
 	propose := func(node core.NodeID, f core.Found) bool {
-		p := f.Placement
-		now, inWindow := t.idle(0)
+		inWindow := m.await(0)
 		switch {
 		case !inWindow:
 		case f.NoneWaiting:
-			c.allServed.Store(int64(now))
-		case p == nil:
-			c.nodeServed[node].Store(int64(now))
+			c.allServed.Store(int64(m.now))
+		case f.Placement == nil:
+			c.nodeServed[node].Store(int64(m.now))
 		default:
 			// The rest between passes is a setting, as the time between heartbeats is, and so is no lag.
-			due := min(max(p.Asked, c.served(node))+s.Interval, now)
-			found[0] = event{NodeEvent: NodeEvent{Due: due, Op: locking.OpGrant, Node: node}, placement: p}
+			due := min(max(f.Asked, c.served(node))+s.Interval, m.now)
+			found[0] = event{NodeEvent: NodeEvent{Due: due, Op: locking.OpGrant, Node: node}, placement: f.Placement}
 			c.uncommitted.Add(1)
-			r.post(c.eventLoop, now, found)
+			c.post(m.now, found)
 		}
 		return inWindow
 	}
-	for {
-		now, inWindow := t.idle(s.due)
-		if !inWindow {
-			return nil
-		}
+	for m.await(s.due) {
 		rest := uncommittedCheck
 		if c.uncommitted.Load() <= maxUncommitted {
 			rest = s.Interval
-			if !s.pass(t.actor, propose) {
-				c.allServed.Store(int64(now))
+			if !s.pass(m.actor, propose) {
+				c.allServed.Store(int64(m.now))
 			}
 		}
-		s.due = r.config.Clock.Now() + rest
+		s.due = m.group.Clock.Now() + rest
 	}
 }

@@ -23,9 +23,10 @@ type blame struct {
 	settled        time.Duration
 	arrived, begun int64
 
-	lag   []float64 // nanoseconds, by account
-	waits map[wait]account
-	total float64 // summed apart from the accounts, so that the two can be compared
+	before account   // gets an event's time before it arrived
+	lag    []float64 // nanoseconds, by account
+	waits  map[wait]account
+	total  float64 // summed apart from the accounts, so that the two can be compared
 
 	_ cpu.CacheLinePad
 }
@@ -53,8 +54,8 @@ type wait struct {
 	known  bool
 }
 
-func newBlame(start time.Duration) *blame {
-	return &blame{settled: start, lag: make([]float64, firstWait), waits: map[wait]account{}}
+func newBlame(start time.Duration, before account) *blame {
+	return &blame{settled: start, before: before, lag: make([]float64, firstWait), waits: map[wait]account{}}
 }
 
 // spend says what the goroutine has been doing since the last call.
@@ -72,7 +73,8 @@ func (l *blame) spendWaiting(op locking.Op, class locking.Class, began time.Dura
 		w := wait{op, class, s.Holder, s.Known}
 		on, known := l.waits[w]
 		if !known {
-			on, l.lag = account(len(l.lag)), append(l.lag, 0)
+			on = account(len(l.lag))
+			l.lag = append(l.lag, 0)
 			l.waits[w] = on
 		}
 		l.spend(on, s.Until)
@@ -80,11 +82,10 @@ func (l *blame) spendWaiting(op locking.Op, class locking.Class, began time.Dura
 }
 
 // arrive enters the next event, which waited until now, and returns the backlog that it made on arrival.
-// Its time before arrival goes to the given account.
-func (l *blame) arrive(e *event, now time.Duration, before account) int64 {
-	at := min(max(e.arrived, l.settled), now)
-	l.total += float64(now - e.Due)
-	l.lag[before] += float64(at - e.Due)
+func (l *blame) arrive(due, arrived, now time.Duration) int64 {
+	at := min(max(arrived, l.settled), now)
+	l.total += float64(now - due)
+	l.lag[l.before] += float64(at - due)
 	begun := l.settle(at)
 	l.arrived++
 	return l.arrived - begun
@@ -112,7 +113,10 @@ func (l *blame) settle(to time.Duration) int64 {
 
 func (l *blame) unsettled() int { return len(l.stretches) - l.head }
 
-func (l *blame) export() sample.Blame {
+func (l *blame) export() (blame sample.Blame) {
+	if l == nil {
+		return blame
+	}
 	causes := make([]sample.Cause, len(l.lag))
 	for op := range notRunning {
 		causes[op] = sample.Cause{Activity: sample.Handling, Op: locking.Op(op).String()}
@@ -125,7 +129,7 @@ func (l *blame) export() sample.Blame {
 			causes[on].HolderOp, causes[on].HolderRole = w.holder.Op.String(), w.holder.Role.String()
 		}
 	}
-	blame := sample.Blame{Total: l.total / float64(time.Second)}
+	blame.Total = l.total / float64(time.Second)
 	for on, lag := range l.lag {
 		if lag > 0 {
 			blame.Parts = append(blame.Parts, sample.Part{Cause: causes[on], Lag: lag / float64(time.Second)})

@@ -156,7 +156,7 @@ func TestWithoutBlameLagIsStillMeasured(t *testing.T) {
 // The twin keeps what the goroutine did in every nanosecond, and charges each event for each one that it waited.
 func TestTheLedgerAgreesWithANaiveTwin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		l, want := newBlame(0), make([]float64, firstWait)
+		l, want := newBlame(0, upstream), make([]float64, firstWait)
 		var doing []account
 		now := func() time.Duration { return time.Duration(len(doing)) }
 		spend := func(on account, span int) {
@@ -179,7 +179,7 @@ func TestTheLedgerAgreesWithANaiveTwin(t *testing.T) {
 					backlog++
 				}
 			}
-			require.Equal(t, backlog, l.arrive(&event{NodeEvent: NodeEvent{Due: arrived - early}, arrived: arrived}, end, upstream))
+			require.Equal(t, backlog, l.arrive(arrived-early, arrived, end))
 		}
 
 		for range rapid.IntRange(0, 60).Draw(t, "events") {
@@ -205,12 +205,11 @@ func TestTheLedgerAgreesWithANaiveTwin(t *testing.T) {
 }
 
 func TestALedgerThatKeepsUpStaysSmallAndAllocatesNothing(t *testing.T) {
-	l, now, e := newBlame(0), time.Duration(10), &event{}
+	l, now := newBlame(0, upstream), time.Duration(10)
 	l.spend(notRunning, now)
 	handleMany := func() {
 		for range 10_000 {
-			e.Due, e.arrived = now-10, now-10
-			l.arrive(e, now, upstream)
+			l.arrive(now-10, now-10, now)
 			l.begun++
 			now++
 			l.spend(account(locking.OpHeartbeat), now)

@@ -10,7 +10,7 @@ import (
 
 // dispatcher is the central dispatcher. Its queue is the schedule and its mailbox, merged by time.
 type dispatcher struct {
-	*eventLoop
+	eventLoop
 	load Load
 
 	// Events for the other event loops are posted in batches: when it has caught up, yields, or may block.
@@ -22,15 +22,15 @@ type dispatcher struct {
 	usage                 usageLog
 	forwarded             int64
 	heartbeats, coalesced int64
-	inVain                int64 // events taken from the schedule since one was forwarded
+	unforwarded           int64 // events taken from the schedule since one was forwarded
 
 	_ cpu.CacheLinePad
 }
 
-func (d *dispatcher) serve() error {
-	defer d.group.stop()
-	d.resume()
-	for d.isOpen() {
+func (d *dispatcher) serve() {
+	defer d.run.stop()
+	d.wakeUp()
+	for d.inWindow() {
 		due := d.nextDue()
 		switch posted := d.peek(); {
 		case posted != nil && posted.arrived <= min(due, d.now):
@@ -45,22 +45,21 @@ func (d *dispatcher) serve() error {
 			d.progress()
 			d.spent(notRunning)
 		}
-		if d.mustYield() {
+		if d.mustYield(d.lag) {
 			d.flush()
 			d.yield()
 		}
 	}
 	d.flush()
-	return nil
 }
 
 // nextDue is when the schedule has an event. In a closed loop that is at once, if there is room.
 func (d *dispatcher) nextDue() time.Duration {
-	due, window := d.load.Due(), int64(d.run.config.InFlight)
+	due, window := d.load.Due(), int64(d.run.InFlight)
 	switch {
 	case window == 0 || due == Never:
 		return due
-	case d.inVain > window: // the nodes are down, or their heartbeats are all queued
+	case d.unforwarded > window: // the nodes are down, or their heartbeats are all queued
 		return Never
 	case d.forwarded-d.run.delivered.Load() < window:
 		return d.now
@@ -69,7 +68,7 @@ func (d *dispatcher) nextDue() time.Duration {
 }
 
 func (d *dispatcher) pull(due time.Duration) (sent bool) {
-	d.inVain++
+	d.unforwarded++
 	d.scheduled.NodeEvent, sent = d.load.Next()
 	d.scheduled.Due, d.scheduled.arrived = due, due
 	return sent
@@ -84,7 +83,7 @@ func (d *dispatcher) handle(e *event) {
 	switch {
 	case !e.isOrder():
 		d.receive(e)
-	case d.run.lane == d.eventLoop:
+	case d.run.lane == &d.eventLoop:
 		d.flush()
 		d.apply(e)
 	default:
@@ -99,7 +98,7 @@ func (d *dispatcher) receive(e *event) {
 		d.heartbeats++
 	}
 	if d.load.Receive(e.NodeEvent) {
-		d.forward(int(uint32(e.Node)%uint32(d.run.config.Workers)), e)
+		d.forward(int(uint32(e.Node)%uint32(d.run.Workers)), e)
 	} else {
 		d.coalesced++
 	}
@@ -111,12 +110,12 @@ func (d *dispatcher) forward(to int, e *event) {
 	}
 	d.outboxes[to] = append(d.outboxes[to], *e)
 	d.forwarded++
-	d.inVain = 0
+	d.unforwarded = 0
 }
 
 func (d *dispatcher) flush() {
 	for _, to := range d.unposted {
-		d.run.post(d.run.workers[to].eventLoop, d.now, d.outboxes[to])
+		d.run.workers[to].post(d.now, d.outboxes[to])
 		d.outboxes[to] = d.outboxes[to][:0]
 	}
 	d.unposted = d.unposted[:0]
@@ -128,21 +127,21 @@ const closedLoopCheck = 200 * time.Microsecond
 // idle sleeps until due, or until something is posted. To spin would be more punctual, but would take a core from the scheduler.
 func (d *dispatcher) idle(due time.Duration) {
 	d.markIdle()
-	if d.run.config.InFlight > 0 {
+	if d.run.InFlight > 0 {
 		due = d.now + closedLoopCheck
 	}
 	if d.peek() == nil {
 		d.sleeper.Sleep(min(due, d.run.until) - d.now)
 	}
-	d.inVain = 0
-	d.resume()
+	d.unforwarded = 0
+	d.wakeUp()
 }
 
-// countAllWaiting counts all that was due before the end, in order of arrival.
-func (d *dispatcher) countAllWaiting(end time.Duration) {
+// countLeft goes in order of arrival.
+func (d *dispatcher) countLeft(end time.Duration) {
 	for range d.run.limits.left {
 		e, due := d.peek(), d.load.Due()
-		if due >= end || d.run.config.InFlight > 0 {
+		if due >= end || d.run.InFlight > 0 {
 			due = Never
 		}
 		switch {
@@ -155,6 +154,6 @@ func (d *dispatcher) countAllWaiting(end time.Duration) {
 		default:
 			continue
 		}
-		d.countWaiting(e, end)
+		d.leaveEvent(e, end)
 	}
 }

@@ -20,31 +20,34 @@ import (
 // Clock is the time since the start of the load, warm-up included.
 type Clock struct {
 	zero    time.Time
-	virtual machine.Virtual // or nil
+	virtual virtualTime // or nil
+	offset  time.Duration
 }
+
+// virtualTime is that of Play, or of a forecast's machine.
+type virtualTime interface{ Now() time.Duration }
 
 // Now reads the monotonic clock only, which takes half as long as time.Now.
 func (c *Clock) Now() time.Duration {
 	if c.virtual != nil {
-		return c.virtual.Now()
+		return c.virtual.Now() + c.offset
 	}
 	return time.Since(c.zero)
 }
 
+// set makes the clock go on from now, in the machine's time.
 func (c *Clock) set(m machine.Machine, now time.Duration) {
-	c.zero = time.Now().Add(-now)
-	c.virtual, _ = m.(machine.Virtual)
-	if c.virtual != nil {
-		c.virtual.SetNow(now)
+	*c = Clock{zero: time.Now().Add(-now)}
+	if virtual, ok := m.(virtualTime); ok {
+		c.virtual, c.offset = virtual, now-virtual.Now()
 	}
 }
 
 // Config is the shape of a run.
 type Config struct {
 	// Kit's meter, if it has one, must read Clock.
-	Kit   *kit.Kit
-	Clock *Clock
-	// Machine is what Run runs on. When it is nil that is this one.
+	Kit     *kit.Kit
+	Clock   *Clock
 	Machine machine.Machine
 
 	Workers   int
@@ -65,16 +68,16 @@ type Config struct {
 
 // Driver takes one load through one scheduler: first by any number of calls of Play, then by at most one of Run.
 type Driver struct {
-	config    Config
+	Config
 	load      Load
 	scheduler Scheduler
 	limits    limits
 
-	// Each caller belongs to one goroutine at a time.
-	callers  []*caller
-	monitor  monitor
-	follower follower
-	searcher *searcher // of Play
+	// Each of these belongs to one goroutine at a time.
+	callers           []*caller
+	monitor, follower ticker
+	reservations      int       // that were active at the follower's latest step
+	searcher          *searcher // of Play
 
 	now time.Duration // in virtual time
 	run *run
@@ -94,10 +97,11 @@ type caller struct {
 
 // New prepares a run. It starts nothing.
 func New(config Config, load Load, scheduler Scheduler) *Driver {
-	d := &Driver{config: config, load: load, scheduler: scheduler, limits: limits{backlog: 2_000_000, left: 10_000_000}}
-	d.monitor = monitor{scheduler: scheduler, ticker: newTicker(config.PreemptFrom, config.PreemptEvery)}
-	d.follower = follower{scheduler: scheduler, ticker: newTicker(0, scheduler.PlanStep())}
-	d.searcher = newSearcher(config.Async, 0)
+	d := &Driver{
+		Config: config, load: load, scheduler: scheduler, limits: limits{backlog: 2_000_000, left: 10_000_000},
+		monitor: newTicker(config.PreemptFrom, config.PreemptEvery), follower: newTicker(0, scheduler.PlanStep()),
+		searcher: newSearcher(config.Async, 0),
+	}
 	for _, client := range load.Clients() {
 		d.callers = append(d.callers, &caller{client, client.Next()})
 	}
@@ -118,5 +122,8 @@ func (d *Driver) Prepare(until time.Duration) {
 // Unless it reports a hang, all its goroutines have ended when it returns.
 func (d *Driver) Run(ctx context.Context, until time.Duration) error {
 	d.Prepare(until)
-	return d.run.execute(ctx)
+	d.Clock.set(d.Machine, d.now)
+	err := d.run.execute(ctx)
+	d.run.end = min(d.Clock.Now(), until)
+	return err
 }

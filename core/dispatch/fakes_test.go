@@ -11,6 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -48,7 +49,7 @@ type stage struct {
 func newStage(gap time.Duration) *stage { return newStageWith(gap, kit.Instruments{}) }
 
 func newStageWith(gap time.Duration, with kit.Instruments) *stage {
-	s := &stage{gap: gap, nodes: 100, Config: Config{Clock: &Clock{}, Workers: 1, Blame: true, Patience: time.Hour}}
+	s := &stage{gap: gap, nodes: 100, Config: Config{Clock: &Clock{}, Machine: new(machine.Real), Workers: 1, Blame: true, Patience: time.Hour}}
 	strategy := locking.Strategy{NewLock: func(locking.Class) locking.Locker { return newBubbleLock() }}
 	with.Now = s.Clock.Now
 	s.Kit = kit.New(strategy, with)

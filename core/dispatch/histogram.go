@@ -7,6 +7,20 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
+// lags is the lags of some events, by size and by due time.
+type lags struct {
+	*histogram
+	timeline timeline
+}
+
+func newLags(start time.Duration) lags { return lags{newHistogram(), newTimeline(start)} }
+
+// note enters an event that waited until now, and the backlog that its arrival made.
+func (l *lags) note(due, now time.Duration, backlog int64) {
+	l.record(now - due)
+	l.timeline.note(due-l.timeline.start, slice{now - due, backlog})
+}
+
 // histogram holds latencies to three digits. Its buckets are too many to stay
 // in the caches, so it enters latencies in batches, whose misses overlap.
 type histogram struct {

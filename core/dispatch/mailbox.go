@@ -21,10 +21,16 @@ type event struct {
 	arrived   time.Duration // in the queue that it is in
 }
 
-func (e *event) isOrder() bool { return isOrder(e.Op) }
+func (e *event) isOrder() bool {
+	return e.Op == locking.OpMark || e.Op == locking.OpUnmark || e.Op == locking.OpKill
+}
 
-func isOrder(op locking.Op) bool {
-	return op == locking.OpMark || op == locking.OpUnmark || op == locking.OpKill
+// awaited is the time from which a goroutine is behind with the event. Until a placement arrives, its wait is the searchers'.
+func (e *event) awaited() time.Duration {
+	if e.placement != nil {
+		return e.arrived
+	}
+	return e.Due
 }
 
 func appendOrders(events []event, now time.Duration, orders []core.Order) []event {
@@ -76,12 +82,4 @@ func (m *mailbox) take(spent []event) []event {
 	m.filled.Store(false)
 	m.mu.Unlock()
 	return events
-}
-
-// awaited is the time from which a goroutine is behind with the event. Until a placement arrives, its wait is the searchers'.
-func (e *event) awaited() time.Duration {
-	if e.placement != nil {
-		return e.arrived
-	}
-	return e.Due
 }

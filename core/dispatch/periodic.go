@@ -4,13 +4,12 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // ticker skips the ticks that it has missed, since one late round does the work of them all.
 type ticker struct {
-	due, every    time.Duration
-	done, skipped int64
+	due, every, latest time.Duration
+	done, skipped      int64
 }
 
 func newTicker(from, every time.Duration) ticker {
@@ -23,7 +22,9 @@ func newTicker(from, every time.Duration) ticker {
 func (t *ticker) pass(now time.Duration) {
 	missed := (now - t.due) / t.every
 	t.done++
-	t.due, t.skipped = t.due+(missed+1)*t.every, t.skipped+int64(missed)
+	t.skipped += int64(missed)
+	t.due += (missed + 1) * t.every
+	t.latest = now
 }
 
 // skippedBy also counts the ticks that a round still under way at the end has cost.
@@ -34,36 +35,38 @@ func (t *ticker) skippedBy(end time.Duration) int64 {
 	return t.skipped + int64((end-t.due)/t.every)
 }
 
-// monitor runs the preemption policy.
-type monitor struct {
-	ticker
-	scheduler Scheduler
-	orders    []core.Order
+// maxRounds bounds the rounds whose times are kept for the report.
+const maxRounds = 1000
+
+// serveMonitor runs the preemption policy.
+func (r *run) serveMonitor(m *goroutine) {
+	var orders []core.Order
+	var events []event
+	for m.await(r.monitor.due) {
+		r.monitor.pass(m.now)
+		orders = r.scheduler.Preempt(m.actor, m.now, orders[:0])
+		if len(orders) == 0 {
+			continue
+		}
+		now := r.Clock.Now()
+		events = appendOrders(events[:0], now, orders)
+		r.dispatcher.post(r.Clock.Now(), events)
+		if len(r.rounds) < maxRounds && now < r.until {
+			r.rounds = append(r.rounds, (now - r.start).Seconds())
+		}
+	}
 }
 
-// round returns orders that are valid until the next round.
-func (m *monitor) round(a *kit.Actor, now time.Duration) []core.Order {
-	m.pass(now)
-	m.orders = m.scheduler.Preempt(a, now, m.orders[:0])
-	return m.orders
+// serveFollower turns plans into queues.
+func (r *run) serveFollower(m *goroutine) {
+	for m.await(r.follower.due) {
+		r.countReservations(m.now)
+		r.follower.pass(m.now)
+		r.reservations = r.scheduler.FollowPlans(m.actor, m.now)
+	}
 }
 
-// follower turns plans into queues, and integrates the number of active reservations over time.
-type follower struct {
-	ticker
-	scheduler Scheduler
-	active    int
-	since     time.Duration
-	integral  float64 // reservation-seconds
-}
-
-func (f *follower) step(a *kit.Actor, now time.Duration) {
-	f.pass(now)
-	f.countTo(now)
-	f.active = f.scheduler.FollowPlans(a, now)
-}
-
-func (f *follower) countTo(now time.Duration) {
-	f.integral += float64(f.active) * (now - f.since).Seconds()
-	f.since = now
+// countReservations integrates the active reservations from the latest plan step to now.
+func (r *run) countReservations(now time.Duration) {
+	r.reservationSeconds += float64(r.reservations) * (now - max(r.follower.latest, r.start)).Seconds()
 }

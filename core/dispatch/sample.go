@@ -8,17 +8,20 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-var queues = map[kit.Role]struct {
-	queue sample.Queue
-	name  string
+// roles are those of the goroutines that serve a queue.
+var roles = map[kit.Role]struct {
+	queue  sample.Queue
+	name   string
+	before account    // gets the time before an event arrived
+	usual  locking.Op // stands for a client's work until it has begun an operation
 }{
-	kit.RoleDispatcher:  {sample.Dispatcher, "the dispatcher"},
-	kit.RoleScheduler:   {sample.Scheduler, "a scheduler worker"},
-	kit.RoleCommitter:   {sample.Placements, "the committer"},
-	kit.RolePreemption:  {sample.Preemption, "the preemption goroutine"},
-	kit.RoleApplication: {sample.Calls, "the applications' calls"},
-	kit.RoleReader:      {sample.Reports, "the readers"},
-	kit.RoleReservation: {sample.Calls, "the reservation client"},
+	kit.RoleDispatcher:  {queue: sample.Dispatcher, name: "the dispatcher", before: notRunning},
+	kit.RoleScheduler:   {queue: sample.Scheduler, name: "a scheduler worker", before: upstream},
+	kit.RoleCommitter:   {queue: sample.Placements, name: "the committer", before: account(locking.OpPropose)},
+	kit.RolePreemption:  {queue: sample.Preemption, name: "the preemption goroutine", before: upstream},
+	kit.RoleApplication: {sample.Calls, "the applications' calls", notRunning, locking.OpCollect},
+	kit.RoleReader:      {sample.Reports, "the readers", notRunning, locking.OpQueueReport},
+	kit.RoleReservation: {sample.Calls, "the reservation client", notRunning, locking.OpReserve},
 }
 
 var curvePercentiles = []float64{10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 100}
@@ -26,12 +29,8 @@ var curvePercentiles = []float64{10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.
 // Sample returns what a successful Run measured, with a verdict of sustained or overloaded. It is called once.
 func (d *Driver) Sample() sample.Sample {
 	r := d.run
-	r.dispatcher.finish(r.end, func() { r.dispatcher.countAllWaiting(r.end) })
-	for _, w := range r.workers {
-		w.finish(r.end, func() { w.countAllWaiting(r.end) })
-	}
-	for _, c := range r.clients {
-		c.finish(r.end)
+	for _, q := range r.queues {
+		q.finish()
 	}
 
 	s := sample.Sample{
@@ -41,67 +40,55 @@ func (d *Driver) Sample() sample.Sample {
 	if done := time.Duration(r.doneAt.Load()); done != 0 {
 		s.Duration = (min(done, r.end) - r.start).Seconds()
 	}
-	r.addQueues(&s)
+	r.addLags(&s)
 	r.addCounts(&s)
-	if r.config.Blame {
+	if r.Blame {
 		r.addLocks(&s)
 	}
 	r.judge(&s)
 	return s
 }
 
-// queueTotal adds up the goroutines that serve one kind of queue.
-type queueTotal struct {
-	lags
-	blame sample.Blame
-}
-
-func (r *run) queueTotals() map[sample.Queue]*queueTotal {
-	totals := map[sample.Queue]*queueTotal{}
-	for _, q := range sample.Queues() {
-		totals[q] = &queueTotal{lags: newLags(r.start)}
+// total adds up the goroutines that serve one kind of queue. Preemption orders have the blame of their lane.
+func (r *run) total(kind sample.Queue) (total lags, blame sample.Blame) {
+	if kind == sample.Preemption {
+		return *r.orderLag, sample.SumBlame(r.lane.blame.export())
 	}
-	add := func(q sample.Queue, l *lags, b *blame) {
-		totals[q].merge(l)
-		if b != nil {
-			totals[q].blame = sample.SumBlame(totals[q].blame, b.export())
+	total = newLags(r.start)
+	for _, q := range r.queues {
+		if roles[q.role].queue == kind {
+			total.add(q.histogram)
+			total.timeline.merge(&q.timeline)
+			blame = sample.SumBlame(blame, q.blame.export())
 		}
 	}
-	add(sample.Dispatcher, &r.dispatcher.lags, r.dispatcher.blame)
-	add(sample.Preemption, r.lane.orderLag, r.lane.blame)
-	for _, w := range r.workers[:r.config.Workers] {
-		add(sample.Scheduler, &w.lags, w.blame)
-	}
-	if c := r.committer; c != nil {
-		add(sample.Placements, &c.lags, c.blame)
-	}
-	for _, c := range r.clients {
-		add(queues[c.role].queue, &c.lags, c.blame)
-	}
-	return totals
+	return total, blame
 }
 
-func (r *run) addQueues(s *sample.Sample) {
-	totals := r.queueTotals()
+func (r *run) addLags(s *sample.Sample) {
 	s.Queues = map[sample.Queue]sample.QueueLag{}
-	for q, total := range totals {
+	rate := map[sample.Queue]float64{}
+	for _, q := range sample.Queues() {
+		total, blame := r.total(q)
+		rate[q] = float64(total.count()) / s.Duration
 		if total.count() == 0 {
 			continue
 		}
 		s.Metrics[q.P99()] = total.percentile(99)
-		lag := sample.QueueLag{Timeline: total.timeline.export(), Blame: total.blame}
+		lag := sample.QueueLag{Timeline: total.timeline.export(), Blame: blame}
 		for _, p := range curvePercentiles {
 			lag.Curve = append(lag.Curve, sample.Quantile{Percentile: p, Lag: total.percentile(p)})
 		}
 		s.Set(q, lag)
 	}
 	if lag := r.dispatcher.histogram; lag.count() > 0 {
-		s.Metrics[sample.P50Lag], s.Metrics[sample.P999Lag], s.Metrics[sample.MaxLag] = lag.percentile(50), lag.percentile(99.9), lag.percentile(100)
+		s.Metrics[sample.P50Lag] = lag.percentile(50)
+		s.Metrics[sample.P999Lag] = lag.percentile(99.9)
+		s.Metrics[sample.MaxLag] = lag.percentile(100)
 	}
-	rate := func(q sample.Queue) float64 { return float64(totals[q].count()) / s.Duration }
 	s.Offered = sample.Offered{
-		NodeEvents: max(rate(sample.Dispatcher)-rate(sample.Preemption), 0),
-		Calls:      rate(sample.Calls), Reports: rate(sample.Reports), Orders: rate(sample.Preemption),
+		NodeEvents: max(rate[sample.Dispatcher]-rate[sample.Preemption], 0),
+		Calls:      rate[sample.Calls], Reports: rate[sample.Reports], Orders: rate[sample.Preemption],
 	}
 }
 
@@ -121,16 +108,16 @@ func (r *run) addCounts(s *sample.Sample) {
 	if grants.count() > 0 {
 		s.Metrics[sample.P99Grant] = grants.percentile(99)
 	}
-	if r.config.Blame {
+	if r.Blame {
 		s.Metrics[sample.MaxBacklog] = float64(backlog)
 	}
-	r.follower.countTo(r.end)
-	s.Metrics[sample.ActiveReservations] = r.follower.integral / (r.end - r.start).Seconds()
+	r.countReservations(r.end)
+	s.Metrics[sample.ActiveReservations] = r.reservationSeconds / (r.end - r.start).Seconds()
 }
 
 func (r *run) addLocks(s *sample.Sample) {
 	var actors []*kit.Actor
-	for _, m := range r.group.goroutines {
+	for _, m := range r.goroutines {
 		actors = append(actors, m.actor)
 	}
 	var waited time.Duration

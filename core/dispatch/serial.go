@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
@@ -13,28 +12,26 @@ import (
 // time, unless the load is done sooner. Nothing waits in a queue. At equal
 // times clients go first, then the plan follower, the nodes, one searcher and the monitor.
 func (d *Driver) Play(ctx context.Context, until time.Duration) error {
-	on := machine.Machine(new(machine.Real))
-	if virtual, ok := d.config.Machine.(machine.Virtual); ok { // its locks work nowhere else
-		on = virtual
-	}
-	g := newGroup(d.config, on)
-	p := serialRun{Driver: d, goroutine: g.add(kit.RoleSetup)}
-	p.body = func() error { return p.play(until) }
-	return g.run(ctx)
+	*d.Clock = Clock{virtual: d}
+	p := &serialRun{group: d.newGroup(until)}
+	p.spawn(kit.RoleSetup, p.play)
+	return p.execute(ctx)
 }
 
 type serialRun struct {
-	*Driver
-	*goroutine
-	reply core.Reply
+	group
+	actor  *kit.Actor
+	reply  core.Reply
+	orders []core.Order
 }
 
-func (p *serialRun) play(until time.Duration) error {
-	p.progress()
-	for !p.group.stopped.Load() && p.load.Build(p.actor) {
-		p.progress()
+func (p *serialRun) play(m *goroutine) {
+	p.actor = m.actor
+	m.progress()
+	for !p.stopped.Load() && p.load.Build(p.actor) {
+		m.progress()
 	}
-	for send := p.handle; !p.group.stopped.Load(); p.progress() {
+	for send := p.handle; !p.stopped.Load(); m.progress() {
 		earliest := &caller{due: Never}
 		for _, c := range p.callers {
 			if c.due < earliest.due {
@@ -42,17 +39,19 @@ func (p *serialRun) play(until time.Duration) error {
 			}
 		}
 		nodeDue := p.load.Due()
-		p.now = min(until, earliest.due, p.follower.due, nodeDue, p.searcher.due, p.monitor.due)
+		p.now = min(p.until, earliest.due, p.follower.due, nodeDue, p.searcher.due, p.monitor.due)
 		switch p.now {
-		case until:
-			return nil
+		case p.until:
+			return
 		case earliest.due:
 			if err := earliest.Call(p.actor, p.now, send); err != nil {
-				return err
+				p.stopFor(err)
+				return
 			}
 			earliest.due = earliest.Next()
 		case p.follower.due:
-			p.follower.step(p.actor, p.now)
+			p.follower.pass(p.now)
+			p.reservations = p.scheduler.FollowPlans(p.actor, p.now)
 		case nodeDue:
 			if e, sent := p.load.Next(); sent {
 				p.handle(e)
@@ -61,10 +60,11 @@ func (p *serialRun) play(until time.Duration) error {
 			p.searcher.pass(p.actor, p.commit)
 			p.searcher.due += p.searcher.Interval
 		default:
-			p.apply(p.monitor.round(p.actor, p.now))
+			p.monitor.pass(p.now)
+			p.orders = p.scheduler.Preempt(p.actor, p.now, p.orders[:0])
+			p.apply(p.orders)
 		}
 	}
-	return nil
 }
 
 func (p *serialRun) handle(e NodeEvent) {
@@ -77,7 +77,7 @@ func (p *serialRun) handle(e NodeEvent) {
 
 func (p *serialRun) commit(node core.NodeID, found core.Found) bool {
 	if found.Placement != nil {
-		p.config.Async.commit(p.actor, p.now, node, found.Placement, &p.reply)
+		p.Async.commit(p.actor, p.now, node, found.Placement, &p.reply)
 	}
 	return true
 }

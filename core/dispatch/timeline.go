@@ -8,8 +8,8 @@ import (
 
 // timeline is the worst lag and backlog by due time. Its slices widen as the run goes on, so its size is bounded.
 type timeline struct {
-	width  time.Duration
-	slices []slice
+	start, width time.Duration
+	slices       []slice
 }
 
 type slice struct {
@@ -19,7 +19,9 @@ type slice struct {
 
 const maxSlices = 256
 
-func newTimeline() timeline { return timeline{10 * time.Millisecond, make([]slice, 0, maxSlices)} }
+func newTimeline(start time.Duration) timeline {
+	return timeline{start, 10 * time.Millisecond, make([]slice, 0, maxSlices)}
+}
 
 func (t *timeline) note(at time.Duration, s slice) {
 	for at >= t.width*maxSlices {

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
-	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // judge gives a sample its verdict.
@@ -16,7 +16,7 @@ func (r *run) judge(s *sample.Sample) {
 	s.Behind, s.Reason = r.overload()
 	if s.Reason != "" {
 		s.Verdict, s.Metrics[sample.Overload] = sample.Overloaded, 1
-		s.HarnessBound = r.dispatcher.isBehind(r.start, r.end) && ownShare(s.DispatcherLag) > 0.5
+		s.HarnessBound = r.dispatcher.isBehind() && ownShare(s.DispatcherLag) > 0.5
 	}
 	s.Derive()
 }
@@ -26,46 +26,48 @@ func (r *run) judge(s *sample.Sample) {
 // They are ranked by their own waits, or a worker would be named for a late dispatcher.
 func (r *run) overload() (behind sample.Queue, reason string) {
 	if overflow := r.overflow.Load(); overflow != nil {
-		return queues[*overflow].queue, fmt.Sprintf("the backlog of %s passed %d events, so the run was cut short", queues[*overflow].name, r.limits.backlog)
+		role := roles[*overflow]
+		return role.queue, fmt.Sprintf("the backlog of %s passed %d events, so the run was cut short", role.name, r.limits.backlog)
 	}
-	if r.config.InFlight > 0 {
+	if r.InFlight > 0 {
 		return "", ""
 	}
-	var worst time.Duration
-	consider := func(role kit.Role, g *lateness) {
-		if g.isBehind(r.start, r.end) && (reason == "" || g.longestQueued > worst) {
-			worst, behind = g.longestQueued, queues[role].queue
-			reason = fmt.Sprintf("%s ended %s behind, with %d waiting", queues[role].name, sample.Seconds(g.oldestLeft.Seconds()), g.left)
-			if g.left >= r.limits.left {
-				reason += ", and more that were not counted"
-			}
+	var worst *queue
+	for _, q := range r.queues {
+		if q.isBehind() && (worst == nil || q.longestQueued > worst.longestQueued) {
+			worst = q
 		}
 	}
-	consider(r.dispatcher.role, &r.dispatcher.lateness)
-	for _, w := range r.workers {
-		consider(w.role, &w.lateness)
-	}
-	for _, c := range r.clients {
-		consider(c.role, &c.lateness)
-	}
-	if reason == "" && r.committer != nil {
-		if reason := r.searchersBehind(); reason != "" {
-			return sample.Placements, reason
+	if worst != nil {
+		role := roles[worst.role]
+		reason = fmt.Sprintf("%s ended %s behind, with %d waiting", role.name, sample.Seconds(worst.oldestLeft.Seconds()), worst.left)
+		if worst.left >= r.limits.left {
+			reason += ", and more that were not counted"
 		}
+		return role.queue, reason
+	}
+	if reason := r.searchersBehind(); reason != "" {
+		return sample.Placements, reason
 	}
 	// Coalescing bounds a worker's backlog, so with short heartbeats it can drown and still look punctual.
-	if d := r.dispatcher; reason == "" && d.coalesced > d.heartbeats/4 {
+	if d := r.dispatcher; d.coalesced > d.heartbeats/4 {
 		return sample.Scheduler, fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)
 	}
-	return behind, cmp.Or(reason, r.monitor.shortfall(r.end, "preemption rounds"), r.follower.shortfall(r.end, "plan steps"))
+	return "", cmp.Or(r.monitor.shortfall(r.end, "preemption rounds"), r.follower.shortfall(r.end, "plan steps"))
 }
 
 // searchersBehind is empty unless some node has gone unserved for long, and that has left asks waiting. The first alone is
 // no proof, since a slow pass may meet every ask on other nodes. Nor is the second, since those asks may fit nowhere.
 func (r *run) searchersBehind() string {
-	async, window := r.config.Async, r.end-r.start
+	async, window := r.Async, r.end-r.start
+	if async == nil {
+		return ""
+	}
 	allowed := async.Interval + max(window/4, min(async.Heartbeat, window/2))
-	unserved := r.committer.longestUnserved(r.end)
+	var unserved time.Duration
+	for node := range core.NodeID(async.Nodes) {
+		unserved = max(unserved, r.end-r.committer.served(node))
+	}
 	var waiting int64
 	for _, q := range async.Totals().Queues {
 		waiting += q.Pending

@@ -9,7 +9,7 @@ const checksPerTimeout = 20
 func (g *group) supervise() {
 	seen, unchanged := make([]uint64, len(g.goroutines)), make([]int, len(g.goroutines))
 	var paid uint64
-	for g.watchdog.Sleep(g.timeout / checksPerTimeout); g.running.Load() > 0; g.watchdog.Sleep(g.timeout / checksPerTimeout) {
+	for g.watchdog.Sleep(g.Patience / checksPerTimeout); g.running.Load() > 0; g.watchdog.Sleep(g.Patience / checksPerTimeout) {
 		// An operation may honestly wait behind any amount of declared cost.
 		if payments, paying := g.payments(); paying || payments != paid {
 			paid = payments
@@ -22,7 +22,7 @@ func (g *group) supervise() {
 			}
 			unchanged[i]++
 			if unchanged[i] == checksPerTimeout {
-				g.fail(fmt.Errorf("deadlock: the %s goroutine has made no progress for %v\n%s", m.role, g.timeout, g.kit.Holders()))
+				g.stopFor(fmt.Errorf("deadlock: the %s goroutine has made no progress for %v\n%s", m.role, g.Patience, g.Kit.Holders()))
 				return
 			}
 		}

@@ -7,11 +7,12 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/machine"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // worker is a scheduler worker, the committer, or the goroutine that preemption orders have to themselves.
 type worker struct {
-	*eventLoop
+	eventLoop
 	reply     core.Reply
 	orders    []event
 	grantTime *histogram
@@ -20,23 +21,31 @@ type worker struct {
 	_ cpu.CacheLinePad
 }
 
-func (w *worker) serve() error {
-	w.resume()
-	for w.isOpen() {
+func (r *run) addWorker(role kit.Role) *worker {
+	w := &worker{grantTime: newHistogram()}
+	r.addEventLoop(&w.eventLoop, role, w)
+	r.workers = append(r.workers, w)
+	return w
+}
+
+func (w *worker) serve() {
+	w.wakeUp()
+	for w.inWindow() {
 		switch e := w.peek(); {
 		case e == nil:
-			w.idle()
+			w.markIdle()
+			w.sleeper.Sleep(machine.Forever)
+			w.wakeUp()
 		case e.arrived > w.now:
 			w.spent(notRunning)
 		default:
 			w.next++
 			w.handle(e)
-			if w.mustYield() {
+			if w.mustYield(w.lag) {
 				w.yield()
 			}
 		}
 	}
-	return nil
 }
 
 func (w *worker) handle(e *event) {
@@ -46,7 +55,7 @@ func (w *worker) handle(e *event) {
 	case e.isOrder():
 		w.apply(e)
 	case e.placement != nil:
-		w.run.config.Async.commit(w.actor, w.now, e.Node, e.placement, &w.reply)
+		w.run.Async.commit(w.actor, w.now, e.Node, e.placement, &w.reply)
 		w.run.committer.uncommitted.Add(-1)
 	default:
 		w.run.load.Deliver(w.actor, w.now, e.NodeEvent, &w.reply)
@@ -58,18 +67,18 @@ func (w *worker) handle(e *event) {
 	}
 	if len(w.reply.Orders) > 0 {
 		w.orders = appendOrders(w.orders[:0], w.now, w.reply.Orders)
-		w.run.post(w.run.dispatcher.eventLoop, w.now, w.orders)
+		w.run.dispatcher.post(w.now, w.orders)
 	}
-	if w.run.config.InFlight > 0 && e.placement == nil {
+	if w.run.InFlight > 0 && e.placement == nil {
 		w.countDelivered()
 	}
 }
 
 // countDelivered makes room in a closed loop before the batch is over, so that the next one is ready when it is.
 func (w *worker) countDelivered() {
-	const step = 128
-	if w.next%step == 0 || w.next == len(w.batch) {
-		w.run.delivered.Add(int64((w.next-1)%step + 1))
+	const chunk = 128
+	if w.next%chunk == 0 || w.next == len(w.batch) {
+		w.run.delivered.Add(int64((w.next-1)%chunk + 1))
 		if w.granted { // or the two would offer a full cluster to each other without pause
 			w.run.dispatcher.sleeper.Wake()
 		}
@@ -77,15 +86,9 @@ func (w *worker) countDelivered() {
 	}
 }
 
-func (w *worker) idle() {
-	w.markIdle()
-	w.sleeper.Sleep(machine.Forever)
-	w.resume()
-}
-
-func (w *worker) countAllWaiting(end time.Duration) {
+func (w *worker) countLeft(end time.Duration) {
 	for e := w.peek(); e != nil; e = w.peek() {
 		w.next++
-		w.countWaiting(e, end)
+		w.leaveEvent(e, end)
 	}
 }

@@ -25,10 +25,7 @@ type harness struct {
 	scheduler *core.Scheduler // nil for the harness alone
 	world     *loadgen.World
 	driver    *dispatch.Driver
-
-	// Set when the window opens.
-	costs      cost.Table
-	concurrent bool
+	costs     cost.Table // empty until the window opens
 }
 
 // instruments are what a harness observes.
@@ -76,7 +73,8 @@ func newHarness(run *input.Run, with instruments) *harness {
 	}
 	scheduler := loadgen.NoScheduler()
 	if run.HasScheduler() {
-		hooks := core.Hooks{Observe: with.observe, Pause: h.pause, Now: h.now}
+		// A pause lets run whoever the last unlock woke. Go queues them on the caller's core, and the others look there only when idle.
+		hooks := core.Hooks{Observe: with.observe, Pause: h.machine.Yield, Now: h.clock.Now}
 		if hasCosts {
 			hooks.Costs = &h.costs
 		}
@@ -94,27 +92,12 @@ func newHarness(run *input.Run, with instruments) *harness {
 	return h
 }
 
-func (h *harness) now() time.Duration {
-	if h.concurrent {
-		return h.clock.Now()
-	}
-	return h.driver.Now()
-}
-
-// pause lets run whoever the caller's last unlock woke. Go queues them on the caller's
-// core, and the other cores look there only when idle.
-func (h *harness) pause() {
-	if h.concurrent {
-		h.machine.Yield()
-	}
-}
-
 // warmUp fills the cluster in virtual time, and readies the window.
 func (h *harness) warmUp(ctx context.Context) error {
 	if err := h.driver.Play(ctx, h.Scenario.Opens()); err != nil {
 		return err
 	}
-	h.costs, h.concurrent = h.Scenario.CostModel.Table, true
+	h.costs = h.Scenario.CostModel.Table
 	h.world.OpenWindow()
 	return nil
 }

@@ -1,5 +1,5 @@
-// Package machine is what a run's goroutines run on. [Real] is this computer. A forecast has a [Virtual] one,
-// so that the same dispatcher, workers and clients serve both.
+// Package machine is what a run's goroutines run on. [Real] is this computer. A forecast has a virtual one, with
+// a Now method of its own, so that the same dispatcher, workers and clients serve both.
 package machine
 
 import (
@@ -18,13 +18,6 @@ type Machine interface {
 	NewSleeper() Sleeper
 	// NewPayer returns how one goroutine spends a declared cost: some time on a core, and some off it.
 	NewPayer() func(cpu, block time.Duration)
-}
-
-// Virtual is a machine with a time of its own.
-type Virtual interface {
-	Machine
-	Now() time.Duration
-	SetNow(time.Duration)
 }
 
 // Forever is a sleep that only Wake ends.

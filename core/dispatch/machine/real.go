@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Real is Go's runtime. It serves one Run.
+// Real is Go's runtime. A sleeper serves one Run.
 type Real struct {
 	// Asleep pays CPU costs as if they were block.
 	Asleep bool
@@ -27,6 +27,7 @@ func (r *Real) Run(ctx context.Context, interrupt, main func()) {
 	for _, a := range r.alarms {
 		a.close()
 	}
+	r.alarms = nil
 }
 
 // Go implements [Machine].

@@ -46,12 +46,11 @@ type Config struct {
 	Variation float64
 }
 
-// Machine is a [machine.Virtual]. Nothing in it is for use by two real goroutines at once.
+// Machine is a [machine.Machine]. Nothing in it is for use by two real goroutines at once.
 type Machine struct {
 	config Config
 	random *rand.Rand
-	now    time.Duration // never goes back
-	offset time.Duration // of Now from it
+	now    time.Duration
 	events eventHeap
 
 	current *task // nil outside Run, between tasks, and while those that are left are stopped
@@ -85,11 +84,8 @@ func New(config Config) *Machine {
 	}
 }
 
-// Now implements [machine.Virtual].
-func (m *Machine) Now() time.Duration { return m.now + m.offset }
-
-// SetNow implements [machine.Virtual].
-func (m *Machine) SetNow(now time.Duration) { m.offset = now - m.now }
+// Now is the virtual time, which never goes back.
+func (m *Machine) Now() time.Duration { return m.now }
 
 // Run implements [machine.Machine]. Tasks that outlast main are unwound by a panic.
 func (m *Machine) Run(ctx context.Context, interrupt, main func()) {
