@@ -138,19 +138,14 @@ func (r lockReport) printAcquisitions(screen *terminal.Screen) {
 
 // printLockTable prints two columns of names and then figures, or nothing if there are no rows.
 func printLockTable(screen *terminal.Screen, rows [][]string, heads ...string) {
-	if len(rows) == 0 {
-		return
-	}
-	var columns []terminal.Column
 	cells := make([][]terminal.Cell, len(rows))
-	for i, head := range heads {
-		columns = append(columns, terminal.Column{Head: head, Numeric: i >= 2})
-		for n, row := range rows {
-			cells[n] = append(cells[n], terminal.Cell{Text: row[i]})
+	for n, row := range rows {
+		for i, head := range heads {
+			cells[n] = append(cells[n], terminal.Cell{Head: head, Text: row[i], Numeric: i >= 2})
 		}
 	}
 	screen.Gap()
-	screen.Table(columns, cells)
+	screen.Table(cells)
 }
 
 func shareOf(part, whole float64) string {

@@ -27,7 +27,7 @@ func (s subject) explained() sample.Queue {
 	if len(blamed) == 0 || slices.Contains(blamed, s.Queue()) {
 		return s.Queue()
 	}
-	return slices.MaxFunc(blamed, func(a, b sample.Queue) int { return cmp.Compare(s.Cells[a.P99()].Median, s.Cells[b.P99()].Median) })
+	return slices.MaxFunc(blamed, func(a, b sample.Queue) int { return cmp.Compare(s.P99(a), s.P99(b)) })
 }
 
 // waitsUpstream reports whether a tenth of the wait in the subject's worst queue was spent in the dispatcher.
@@ -37,54 +37,44 @@ func (s subject) waitsUpstream() bool {
 }
 
 // blameFigure has each strategy's worst queue, and the shared one unless its wait is slight beside that.
-// It returns no figure when there is no blame.
-func blameFigure(subjects []subject, shared sample.Queue) []figure {
-	f := figure{Title: "What the wait was spent on",
+func blameFigure(subjects []subject, shared sample.Queue) figure {
+	f := figure{Title: "What the wait was spent on", chart: chart{x: shareAxis("share of the wait")}, rowHeight: 26,
 		Caption: "Each bar is all the wait in one queue, however small, by what its goroutines were doing meanwhile."}
-	c := chart{x: shareAxis("share of the wait")}
 	seen := map[sample.Activity]bool{}
 	for _, s := range subjects {
-		queues := []sample.Queue{s.explained()}
-		if queues[0] != shared && s.Cells[shared.P99()].Median >= s.Cells[queues[0].P99()].Median/10 {
-			queues = append(queues, shared)
-		}
-		for _, queue := range queues {
-			shares := map[sample.Activity]float64{}
-			for _, cause := range s.Causes(queue) {
-				shares[cause.Activity] += cause.Share
+		for _, queue := range slices.Compact([]sample.Queue{s.explained(), shared}) {
+			if s.P99(queue) < s.P99(s.explained())/10 {
+				continue
 			}
 			left := 0.0
 			for _, shade := range shades {
-				if share := shares[shade.activity]; share > 0 {
-					c.marks = append(c.marks, bar(len(c.rows), left, left+share, ink, shade.strength))
-					left, seen[shade.activity] = left+share, true
+				if share := s.ShareOf(queue, shade.activity); share > 0 {
+					f.add(bar(len(f.rows), left, left+share, ink, shade.strength))
+					left += share
+					seen[shade.activity] = true
 				}
 			}
 			if left > 0 {
-				c.rows = append(c.rows, s.style.Name+": "+results.WaitIn(queue))
+				f.rows = append(f.rows, s.style.Name+": "+results.WaitIn(queue))
 			}
 		}
 	}
-	if len(c.marks) == 0 {
-		return nil
-	}
 	for _, shade := range shades {
 		if seen[shade.activity] {
-			f.legend.add(shade.label, bar(0, 0, 0, ink, shade.strength))
+			f.meanings.add(shade.label, bar(0, 0, 0, ink, shade.strength))
 		}
 	}
-	f.chart = byRow(c, 26)
-	return []figure{f}
+	return f
 }
 
 // mainCauses explains each strategy's worst queue and the shared one, as the finding would.
-func mainCauses(subjects []subject, shared sample.Queue) []grid {
-	g := grid{Title: "Why it waited", Columns: causeColumns()}
+func mainCauses(subjects []subject, shared sample.Queue) grid {
+	g := grid{Title: "Why it waited"}
 	var locks, orders bool
 	for _, s := range subjects {
 		for _, q := range slices.Compact([]sample.Queue{s.explained(), shared}) {
 			causes := largest(s.Causes(q))
-			g.Rows = append(g.Rows, causeRows(s, q, causes)...)
+			g.addCauses(s, q, causes)
 			locks = locks || slices.ContainsFunc(causes, isLockWait)
 			orders = orders || q == sample.Preemption && len(causes) > 0
 		}
@@ -94,7 +84,7 @@ func mainCauses(subjects []subject, shared sample.Queue) []grid {
 		"Shares are of all the wait in the queue, over all runs, so read each beside its p99.",
 		words.When(slices.ContainsFunc(subjects, subject.waitsUpstream), "Time that an event spent in the dispatcher is put down to the dispatcher's causes."),
 		words.When(orders, "Preemption orders have the blame of the goroutine that applies them, with whatever else it does."))
-	return g.unlessEmpty()
+	return g
 }
 
 func isLockWait(c results.Cause) bool { return c.Activity == sample.Waiting }
@@ -113,8 +103,8 @@ func largest(causes []results.Cause) []results.Cause {
 }
 
 // allCauses has the blame as it was stored, with the operation that waited.
-func allCauses(subjects []subject) []grid {
-	g := grid{Title: "Every cause of 1% or more, by queue and operation", Folded: true, Columns: causeColumns()}
+func allCauses(subjects []subject) grid {
+	g := grid{Title: "Every cause of 1% or more, by queue and operation", Folded: true}
 	for _, s := range subjects {
 		for _, q := range sample.Queues() {
 			blame := s.BlameOf(q)
@@ -124,26 +114,21 @@ func allCauses(subjects []subject) []grid {
 					causes = append(causes, results.Cause{Share: share, Words: s.Describe(part.Cause)})
 				}
 			}
-			g.Rows = append(g.Rows, causeRows(s, q, causes)...)
+			g.addCauses(s, q, causes)
 		}
 	}
-	return g.unlessEmpty()
+	return g
 }
 
-func causeColumns() []column {
-	return []column{
-		strategyColumn, {Head: "wait", Kind: short}, numberColumn("p99", "p99-sec"), numberColumn("share", "share"), {Head: "cause", Kind: prose},
-	}
-}
-
-func causeRows(s subject, q sample.Queue, causes []results.Cause) [][]cell {
-	var rows [][]cell
+func (g *grid) addCauses(s subject, q sample.Queue, causes []results.Cause) {
 	for i, cause := range causes {
-		wait, p99 := cell{Text: results.WaitIn(q)}, medianCell(s.Row, q.P99())
-		if i > 0 {
-			wait.Tone, p99.Tone = repeated, repeated
-		}
-		rows = append(rows, []cell{strategyCell(s.style), wait, p99, numberCell(words.Percent(cause.Share), cause.Share), {Text: cause.Words}})
+		p99 := medianCell("p99", s.Row, q.P99())
+		p99.fields[0].head = "p99-sec" // of any queue
+		g.add(
+			strategyCell(s.style),
+			textCell("wait", short, results.WaitIn(q)).tonedIf(i > 0, repeated),
+			p99.tonedIf(i > 0, repeated),
+			numberCell("share", words.Percent(cause.Share), digits("share", cause.Share)),
+			textCell("cause", prose, cause.Words))
 	}
-	return rows
 }

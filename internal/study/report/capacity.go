@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -22,13 +21,13 @@ func capacity(study *results.Study, colors palette) section {
 	if first.LongWindow > 0 {
 		s.Intro += fmt.Sprintf(" The size that it sustains had to last %s.", sample.Seconds(first.LongWindow))
 	}
-	endings := grid{Title: "What ended each search", Columns: []column{strategyColumn, {Head: "ended by", Kind: prose}, {Head: "runs", Kind: numeric}}}
-	searches := slices.SortedStableFunc(slices.Values(study.Searches), func(a, b results.Search) int { return cmp.Compare(b.Sustained, a.Sustained) })
+	endings := grid{Title: "What ended each search"}
+	searches := results.BySize(study.Searches)
 	for _, search := range searches {
-		endings.Rows = append(endings.Rows, []cell{strategyCell(colors.of(search.Strategy)), {Text: search.Ending()}, countCell(len(search.Probes))})
+		endings.add(strategyCell(colors.of(search.Strategy)), textCell("ended by", prose, search.Ending()), countCell("runs", len(search.Probes)))
 	}
 	s.Details = []grid{endings}
-	s.Figures = slices.Concat(capacityBars(trusted(searches), colors), capacityCurve(trusted(searches), colors))
+	s.Figures = []figure{capacityBars(trusted(searches), first.Vary, colors), capacityCurve(trusted(searches), colors)}
 	return s
 }
 
@@ -39,39 +38,29 @@ func trusted(searches []results.Search) []results.Search {
 	})
 }
 
-func capacityBars(searches []results.Search, colors palette) []figure {
-	f := figure{Title: "Size sustained", Caption: "Longer is better."}
-	var c chart
+func capacityBars(searches []results.Search, vary results.Dimension, colors palette) figure {
+	f := figure{Title: "Size sustained", Caption: "Longer is better.", chart: chart{x: axis{label: string(vary), format: number}}, rowHeight: 26}
 	for _, search := range searches {
-		look := colors.of(search.Strategy)
+		look, row := colors.of(search.Strategy), len(f.rows)
 		sustained := float64(search.Sustained)
-		row := len(c.rows)
 		bracketed := search.Limit == results.SchedulerLimit
-		if sustained == 0 && !bracketed {
-			continue
-		}
-		c.x = axis{label: string(search.Vary), format: number}
-		c.rows = append(c.rows, look.Name+words.When(!bracketed, " (at least)"))
 		if sustained > 0 {
-			c.marks = append(c.marks, bar(row, 0, sustained, look.color, 1))
-			f.legend.add("sustained", bar(0, 0, 0, ink, 1))
+			f.add(bar(row, 0, sustained, look.color, 1))
+			f.meanings.add("sustained", bar(0, 0, 0, ink, 1))
 		}
 		if bracketed {
-			c.marks = append(c.marks, bar(row, sustained, float64(search.Failed), look.color, 0.17))
-			f.legend.add("the limit is in here", bar(0, 0, 0, ink, 0.17))
+			f.add(bar(row, sustained, float64(search.Failed), look.color, 0.17))
+			f.meanings.add("the limit is in here", bar(0, 0, 0, ink, 0.17))
+		}
+		if sustained > 0 || bracketed {
+			f.rows = append(f.rows, look.Name+words.When(!bracketed, " (at least)"))
 		}
 	}
-	if len(c.rows) == 0 {
-		return nil
-	}
-	f.chart = byRow(c, 26)
-	return []figure{f}
+	return f
 }
 
-func capacityCurve(searches []results.Search, colors palette) []figure {
+func capacityCurve(searches []results.Search, colors palette) figure {
 	f := figure{Title: "Lateness by size", Caption: "Each point is one run, in whichever of its queues was worst. Lines join the median at each size."}
-	c := chart{y: timeAxis(sample.P99Worst.Label() + " (log scale)")}
-	var keys legend
 	var sizes []float64
 	long := false
 	for _, search := range searches {
@@ -83,15 +72,14 @@ func capacityCurve(searches []results.Search, colors palette) []figure {
 			if !ok || probe.Sample.Verdict == sample.Invalid {
 				continue
 			}
-			label, shape := "passed", dot
+			meaning, glyph := "passed", dot
 			switch {
 			case probe.Sample.Verdict == sample.Overloaded:
-				label, shape = overloadedKey, cross
+				meaning, glyph = "overloaded", cross
 			case !probe.Passed:
-				label, shape = "sustained, but too late", ring
+				meaning, glyph = "sustained, but too late", ring
 			}
-			keys.add(label, mark{glyph: shape(ink)})
-			points = append(points, point(float64(probe.Size), worst, shape(look.color)))
+			points = append(points, point(float64(probe.Size), worst, f.glyph(glyph, look.color, meaning)))
 			sizes = append(sizes, max(float64(probe.Size), countFloor))
 			if !outlasted(search, probe) {
 				bySize[probe.Size] = append(bySize[probe.Size], probe.Sample)
@@ -100,28 +88,26 @@ func capacityCurve(searches []results.Search, colors palette) []figure {
 		}
 		curve := mark{line: look.line(), owner: look.Name}
 		for _, size := range slices.Sorted(maps.Keys(bySize)) {
-			median := results.NewRow(search.Strategy, bySize[size]).Cells[sample.P99Worst].Median
-			curve.points = append(curve.points, plotter.XY{X: float64(size), Y: median})
+			curve.extend(float64(size), results.NewRow(search.Strategy, bySize[size]).Cells[sample.P99Worst].Median)
 		}
 		if len(points) > 0 {
-			c.marks = slices.Concat([]mark{curve}, c.marks, points)
-			f.legend.add(look.Name, curve)
+			f.marks = slices.Concat([]mark{curve}, f.marks, points)
+			f.strategies.add(look.Name, curve)
 		}
 	}
 	if len(sizes) == 0 {
-		return nil
+		return f
 	}
 	f.Caption = words.Sentences(f.Caption, words.When(long, "Where a size had long runs, they alone decide it, and the line follows them."))
 	bound := searches[0].MaxLag
 	limit := mark{points: segment(math.Inf(-1), bound, math.Inf(1), bound), line: draw.LineStyle{Color: ink, Width: 0.75}}
-	keys.add("limit of "+sample.Seconds(bound), limit)
+	f.add(limit)
+	f.meanings.add("limit of "+sample.Seconds(bound), limit)
 	slices.Sort(sizes)
-	c.x = axis{label: string(searches[0].Vary) + " (log scale)", format: number, floor: countFloor, ticks: slices.Compact(sizes)}
-	c.y.include = []float64{bound}
-	c.marks = append(c.marks, limit)
-	f.legend = append(f.legend, keys...)
-	f.plotLines(c)
-	return []figure{f}
+	f.x = axis{label: string(searches[0].Vary) + " (log scale)", format: number, floor: countFloor, ticks: slices.Compact(sizes)}
+	f.y = timeAxis(sample.P99Worst.Label() + " (log scale)")
+	f.y.include = []float64{bound}
+	return f
 }
 
 // outlasted reports whether a probe is a short one at a size that also had a long one.
@@ -130,8 +116,9 @@ func outlasted(search results.Search, probe results.Probe) bool {
 }
 
 // edges gathers the runs in which each strategy gave out, which show why, or else those of the size that it sustained.
-func edges(study *results.Study, colors palette) []subject {
-	var subjects []subject
+// It also returns the queue in which most of them are worst.
+func edges(study *results.Study, colors palette) (subjects []subject, late sample.Queue) {
+	var worst []sample.Queue
 	for _, search := range trusted(study.Searches) {
 		size := cmp.Or(search.Failed, search.Sustained)
 		runs := search.Failures()
@@ -143,7 +130,10 @@ func edges(study *results.Study, colors palette) []subject {
 		look := colors.of(search.Strategy)
 		look.strategy, look.size = look.Name, size
 		look.Name += " at " + number(float64(size))
-		subjects = append(subjects, subject{results.NewRow(search.Strategy, runs), look})
+		if row := results.NewRow(search.Strategy, runs); len(row.Samples) > 0 {
+			subjects = append(subjects, subject{row, look})
+			worst = append(worst, row.Queue())
+		}
 	}
-	return withSamples(subjects)
+	return subjects, cmp.Or(results.Commonest(worst), sample.Dispatcher)
 }

@@ -2,36 +2,14 @@ package report
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// The sizes of charts, in points. The page scales them to their columns.
-const (
-	chartWidth, chartHeight = 400, 195
-	smallWidth, smallHeight = 230, 180
-	axisHeight              = 40
-	// rowLabelWidth keeps a long name from squeezing out the chart. It goes on in further lines.
-	rowLabelWidth = 150
-)
-
-// drawing is one chart, or several stacked with their edges in line.
-type drawing struct {
-	width, height vg.Length
-	charts        []chart
-}
-
-// byRow sizes a chart to its rows and their labels.
-func byRow(c chart, rowHeight vg.Length) drawing {
-	for _, label := range c.rows {
-		rowHeight = max(rowHeight, labelText.Height(rowLabel(label))+4)
-	}
-	return drawing{chartWidth, axisHeight + rowHeight*vg.Length(len(c.rows)), []chart{c}}
-}
+// rowLabelWidth keeps a long name from squeezing out the chart. It goes on in further lines.
+const rowLabelWidth = 150
 
 func rowLabel(label string) string { return wrap(labelText, label, rowLabelWidth) }
 
@@ -47,21 +25,7 @@ type chart struct {
 	marks []mark
 }
 
-func (d drawing) draw(canvas draw.Canvas) error {
-	var plots [][]*plot.Plot
-	for _, c := range d.charts {
-		p, err := c.plot()
-		if err != nil {
-			return err
-		}
-		plots = append(plots, []*plot.Plot{p})
-	}
-	tiles := draw.Tiles{Rows: len(plots), Cols: 1, PadTop: 3, PadRight: 6, PadBottom: 2, PadLeft: 3, PadY: 6}
-	for i, row := range plot.Align(plots, tiles, canvas) {
-		plots[i][0].Draw(row[0])
-	}
-	return nil
-}
+func (c *chart) add(marks ...mark) { c.marks = append(c.marks, marks...) }
 
 // values are those that the axes must show.
 func (c chart) values() (xs, ys []float64) {
@@ -76,7 +40,7 @@ func (c chart) values() (xs, ys []float64) {
 	return xs, ys
 }
 
-func (c chart) plot() (*plot.Plot, error) {
+func (c chart) plot() *plot.Plot {
 	p := newPlot()
 	xs, ys := c.values()
 	fitX, fitY := c.x.fit(&p.X, xs), c.fitY(&p.Y, ys)
@@ -96,15 +60,18 @@ func (c chart) plot() (*plot.Plot, error) {
 		marks = append(marks, mark{points: segment(x, 0, x, math.Inf(1)), line: ruleLine})
 	}
 	for _, m := range append(marks, c.marks...) {
-		m.points = slices.Clone(m.points)
-		for i, point := range m.points {
-			m.points[i] = plotter.XY{X: fitX(point.X), Y: fitY(point.Y)}
-		}
-		if err := m.addTo(p); err != nil {
-			return nil, err
-		}
+		m.points = fitted(m.points, fitX, fitY)
+		m.addTo(p)
 	}
-	return p, nil
+	return p
+}
+
+// fitted gives the places of points on the axes.
+func fitted(points plotter.XYs, fitX, fitY func(float64) float64) (placed plotter.XYs) {
+	for _, p := range points {
+		placed = append(placed, plotter.XY{X: fitX(p.X), Y: fitY(p.Y)})
+	}
+	return placed
 }
 
 func (c chart) fitY(target *plot.Axis, values []float64) func(float64) float64 {
@@ -123,12 +90,11 @@ func (c chart) fitY(target *plot.Axis, values []float64) func(float64) float64 {
 func newPlot() *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	sans := labelText.Font
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
-		a.Label.TextStyle.Font = sans
+		a.Label.TextStyle.Font = labelText.Font
 		a.Label.TextStyle.Color = ink
 		a.Label.Padding = 3
-		a.Tick.Label.Font, a.Tick.Label.Color = sans, ink
+		a.Tick.Label.Font, a.Tick.Label.Color = labelText.Font, ink
 		a.Width = 0
 		a.Tick.Width = 0
 		a.Tick.Length = 0

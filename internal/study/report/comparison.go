@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,8 +23,7 @@ func comparison(study *results.Study, tables []results.Table, focus results.Tabl
 	g := rankingGrid(focus, others, colors)
 	g.Title = "Strategies ranked by " + focus.Headline.Label() + words.When(len(tables) > 1, " at "+focus.Point.InWords())
 	g.Caption = rankingCaption(focus, others)
-	g.dropEmptyColumns()
-	s.Tables = []grid{g}
+	s.Tables = []grid{g.withoutEmptyColumns()}
 	if len(tables) > 1 {
 		s.Tables = append(s.Tables, everyPoint(tables, others, colors))
 	}
@@ -35,36 +33,31 @@ func comparison(study *results.Study, tables []results.Table, focus results.Tabl
 func everyPoint(tables []results.Table, others []sample.Unit, colors palette) grid {
 	all := grid{Title: "Every point of the sweep", Folded: true}
 	for _, table := range tables {
-		g := rankingGrid(table, others, colors)
-		all.Columns = slices.Insert(g.Columns, 2, axisColumns(table.Point)...)
-		for _, row := range g.Rows {
-			all.Rows = append(all.Rows, slices.Insert(row, 2, axisCells(table.Point)...))
+		for _, row := range rankingGrid(table, others, colors).Rows {
+			all.add(slices.Insert(row, 2, axisCells(table.Point)...)...)
 		}
 	}
-	all.dropEmptyColumns()
-	return all
+	return all.withoutEmptyColumns()
 }
 
-func rankingGrid(table results.Table, others []sample.Unit, colors palette) grid {
+func rankingGrid(table results.Table, others []sample.Unit, colors palette) (g grid) {
 	headline := table.Headline
-	g := grid{Columns: []column{
-		strategyColumn, verdictColumn, metricColumn(headline.Label(), headline),
-		{words.Percent(results.Confidence) + " interval", numeric, []string{"interval low", "interval high"}},
-		differenceColumn(table.Rows[0].Strategy), {"p", numeric, []string{"p", "significant"}},
-	}}
-	for _, unit := range others {
-		g.Columns = append(g.Columns, metricColumn(unit.Label(), unit))
-	}
-	g.Columns = append(g.Columns, column{Head: "runs", Kind: numeric})
 	for _, s := range ranked(table, colors) {
+		value, d := s.Cells[headline], againstBaseline(table, s.Row, headline)
 		row := []cell{
-			strategyCell(s.style), verdictCell(s.Row), medianCell(s.Row, headline), intervalCell(s.Row, headline),
-			differenceCell(table, s.Row, headline), testCell(table, s.Row),
+			strategyCell(s.style),
+			verdictCell(s.Row),
+			medianCell(headline.Label(), s.Row, headline),
+			numberCell(words.Percent(results.Confidence)+" interval", value.Interval(), digits("interval low", value.Lo), digits("interval high", value.Hi)).
+				onlyIf(value.HasInterval()).tonedIf(value.HasInterval(), terminal.Quiet),
+			versusCell(table.Rows[0].Strategy, d),
+			numberCell("p", strings.TrimLeft(results.FormatP(d.P), "p="), digits("p", d.P), field{"significant", strconv.FormatBool(d.Significant)}).
+				onlyIf(d.Answer != ""),
 		}
 		for _, unit := range others {
-			row = append(row, medianCell(s.Row, unit))
+			row = append(row, medianCell(unit.Label(), s.Row, unit))
 		}
-		g.Rows = append(g.Rows, append(row, countCell(len(s.Samples))))
+		g.add(append(row, countCell("runs", len(s.Samples)))...)
 	}
 	return g
 }
@@ -91,69 +84,37 @@ func rankingCaption(table results.Table, others []sample.Unit) string {
 }
 
 // shifts sets each queue against the baseline's, since a cure for one can move the wait to another.
-func shifts(table results.Table, colors palette) []grid {
-	g := grid{Title: "Each queue against " + table.Rows[0].Strategy, Columns: []column{strategyColumn}, Caption: "The change in each p99. " + answersMeaning}
-	for _, q := range sample.Queues() {
-		g.Columns = append(g.Columns, column{results.WaitIn(q), numeric, []string{"ratio of " + string(q.P99()), "answer for " + string(q.P99())}})
-	}
+func shifts(table results.Table, colors palette) grid {
+	g := grid{Title: "Each queue against " + table.Rows[0].Strategy, Caption: "The change in each p99. " + answersMeaning}
 	for _, s := range ranked(table, colors) {
-		if !isCompared(table, s.Row, table.Headline) {
+		if againstBaseline(table, s.Row, table.Headline).Answer == "" {
 			continue
 		}
 		row := []cell{strategyCell(s.style)}
 		for _, q := range sample.Queues() {
-			row = append(row, differenceCell(table, s.Row, q.P99()))
+			unit := q.P99()
+			row = append(row, differenceCell(results.WaitIn(q), "ratio of "+string(unit), "answer for "+string(unit), againstBaseline(table, s.Row, unit)))
 		}
-		g.Rows = append(g.Rows, row)
+		g.add(row...)
 	}
-	g.dropEmptyColumns()
-	return g.unlessEmpty()
+	return g.withoutEmptyColumns()
 }
 
-func hasInterval(row results.Row, unit sample.Unit) bool {
-	return row.Has(unit) && !math.IsInf(row.Cells[unit].Hi-row.Cells[unit].Lo, 0)
-}
-
-func intervalCell(row results.Row, unit sample.Unit) cell {
-	if !hasInterval(row, unit) {
-		return noValue
-	}
-	value := row.Cells[unit]
-	c := numberCell(value.Interval(), value.Lo, value.Hi)
-	c.Tone = quiet
-	return c
-}
-
-// isCompared reports whether a row can be set against the baseline.
-func isCompared(table results.Table, row results.Row, unit sample.Unit) bool {
+// againstBaseline has no answer for a row that cannot be set against the baseline.
+func againstBaseline(table results.Table, row results.Row, unit sample.Unit) results.Difference {
 	baseline := table.Rows[0]
-	return row.Strategy != baseline.Strategy && row.Strategy != sample.NoScheduler && row.Has(unit) && baseline.Has(unit)
-}
-
-func differenceColumn(baseline string) column {
-	return column{"vs " + baseline, numeric, []string{"ratio to " + baseline, "answer"}}
-}
-
-func differenceCell(table results.Table, row results.Row, unit sample.Unit) cell {
-	if !isCompared(table, row, unit) {
-		return noValue
+	if row.Strategy == baseline.Strategy || row.Strategy == sample.NoScheduler || !row.Has(unit) || !baseline.Has(unit) {
+		return results.Difference{}
 	}
-	return answerCell(table.Compare(row, table.Rows[0], unit))
+	return table.Compare(row, baseline, unit)
 }
 
-func answerCell(d results.Difference) cell {
-	c := numberCell(d.String(), d.Ratio)
-	c.fields = append(c.fields, string(d.Answer))
-	c.Tone = map[results.Answer]terminal.Tone{results.Better: good, results.Worse: bad}[d.Answer]
-	return c
+func versusCell(baseline string, d results.Difference) cell {
+	return differenceCell("vs "+baseline, "ratio to "+baseline, "answer", d)
 }
 
-func testCell(table results.Table, row results.Row) cell {
-	if !isCompared(table, row, table.Headline) {
-		return noValue
-	}
-	d := table.Compare(row, table.Rows[0], table.Headline)
-	c := numberCell(strings.TrimLeft(results.FormatP(d.P), "p="), d.P)
-	c.fields = append(c.fields, strconv.FormatBool(d.Significant))
-	return c
+func differenceCell(head, ratioHead, answerHead string, d results.Difference) cell {
+	c := numberCell(head, d.String(), digits(ratioHead, d.Ratio), field{answerHead, string(d.Answer)})
+	c.Tone = map[results.Answer]terminal.Tone{results.Better: terminal.Good, results.Worse: terminal.Bad}[d.Answer]
+	return c.onlyIf(d.Answer != "")
 }

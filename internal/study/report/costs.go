@@ -27,25 +27,27 @@ func costs(study *results.Study) section {
 		return s
 	}
 	s.Intro = words.Sentences(fmt.Sprintf("The costs are from %s, and %s.", model.Name, cmp.Or(sources[model.Source], "are "+model.Source)), model.Description)
-	g := grid{Title: "Costs of " + model.String(), Columns: []column{
-		{Head: "operation", Kind: short}, numberColumn("CPU", "cpu-sec"), numberColumn("CPU for each object visited", "each-sec"),
-		{Head: "CPU by count", Kind: short}, numberColumn("blocked, off the core", "block-sec"), {Head: "under the lock of", Kind: short},
-	}}
+	g := grid{Title: "Costs of " + model.String()}
 	for _, cost := range model.Costs {
-		g.Rows = append(g.Rows, []cell{{Text: cost.Op}, costCell(cost.CPU), costCell(cost.Each), curvesCell(cost.By), costCell(cost.Block), textCell(cost.Under)})
+		g.add(
+			textCell("operation", short, cost.Op),
+			timeCell("CPU", "cpu-sec", cost.CPU),
+			timeCell("CPU for each object visited", "each-sec", cost.Each),
+			textCell("CPU by count", short, describeCurves(cost.By)),
+			timeCell("blocked, off the core", "block-sec", cost.Block),
+			textCell("under the lock of", short, cost.Under))
 	}
-	g.dropEmptyColumns()
 	g.Caption = words.Sentences("Every strategy paid the same costs.",
 		words.When(model.Asleep, "CPU costs were paid asleep, in place of cores that the machine lacks."),
 		blockError(study),
 		words.When(model.WakeUp+model.LockTransfer > 0, fmt.Sprintf("The forecast charged %s to wake a goroutine, and %s when a lock moved between cores.",
 			sample.Seconds(model.WakeUp), sample.Seconds(model.LockTransfer))))
-	s.Tables = []grid{g}
+	s.Tables = []grid{g.withoutEmptyColumns()}
 	return s
 }
 
-// curvesCell reads like "queues: 15 µs at 16, 92 µs at 256".
-func curvesCell(curves []sample.Curve) cell {
+// describeCurves reads like "queues: 15 µs at 16, 92 µs at 256".
+func describeCurves(curves []sample.Curve) string {
 	var described []string
 	for _, curve := range curves {
 		var points []string
@@ -54,14 +56,11 @@ func curvesCell(curves []sample.Curve) cell {
 		}
 		described = append(described, curve.Count+": "+strings.Join(points, ", "))
 	}
-	return textCell(strings.Join(described, "; "))
+	return strings.Join(described, "; ")
 }
 
-func costCell(seconds float64) cell {
-	if seconds == 0 {
-		return noValue
-	}
-	return numberCell(sample.Seconds(seconds), seconds)
+func timeCell(head, csvHead string, seconds float64) cell {
+	return numberCell(head, sample.Seconds(seconds), digits(csvHead, seconds)).onlyIf(seconds != 0)
 }
 
 // blockError is empty when no run slept.

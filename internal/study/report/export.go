@@ -5,11 +5,10 @@ import (
 	"encoding/csv"
 	"html/template"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
@@ -31,7 +30,7 @@ func newDownload(title, extension, mediaType, content string) download {
 // Markdown is the table as it is shown, under its title and origin and over its caption.
 func (g grid) Markdown() string {
 	var heads, rules []string
-	for _, c := range g.Columns {
+	for _, c := range g.Columns() {
 		rule := "---"
 		if c.Kind == numeric {
 			rule = "--:"
@@ -46,7 +45,7 @@ func (g grid) Markdown() string {
 		cells := make([]string, len(row))
 		for i, c := range row {
 			cells[i] = markdownText(c.Text)
-			if c.Tone == worstQueue {
+			if c.Tone == terminal.Strong {
 				cells[i] = "**" + cells[i] + "**"
 			}
 		}
@@ -62,7 +61,7 @@ func (g grid) Markdown() string {
 var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$@]|://|(?i:www)\\.")
 
 func markdownText(s string) string {
-	return markdownSyntax.ReplaceAllStringFunc(strings.Join(strings.Fields(s), " "), func(syntax string) string {
+	return markdownSyntax.ReplaceAllStringFunc(words.Sentences(s), func(syntax string) string {
 		return syntax[:len(syntax)-1] + "\\" + syntax[len(syntax)-1:]
 	})
 }
@@ -70,21 +69,12 @@ func markdownText(s string) string {
 // CSV is the table for a program or a spreadsheet: numbers are plain, and times are in seconds.
 func (g grid) CSV() (download, error) {
 	records := make([][]string, 1+len(g.Rows))
-	for i, c := range g.Columns {
-		heads := slices.Clone(c.fields)
-		if heads == nil {
-			heads = []string{c.Head}
-		}
-		if i == 0 && len(g.Rows) > 0 && g.Rows[0][0].Key != nil && g.Rows[0][0].Key.size > 0 {
-			heads = append(heads, "size at its limit")
-		}
-		for _, head := range heads {
-			records[0] = append(records[0], csvText(head))
-		}
-		for j, row := range g.Rows {
-			fields := make([]string, len(heads))
-			copy(fields, row[i].csvFields())
-			records[j+1] = append(records[j+1], fields...)
+	for i, column := range g.Columns() {
+		for j, f := range column.fields {
+			records[0] = append(records[0], csvText(f.head))
+			for n, row := range g.Rows {
+				records[n+1] = append(records[n+1], row[i].fields[j].value)
+			}
 		}
 	}
 	var file strings.Builder
@@ -92,19 +82,9 @@ func (g grid) CSV() (download, error) {
 	return newDownload(g.Title, "csv", "text/csv;charset=utf-8", file.String()), err
 }
 
-func (c cell) csvFields() []string {
-	switch {
-	case c.fields != nil:
-		return c.fields
-	case c.Key != nil && c.Key.size > 0:
-		return []string{csvText(c.Key.strategy), strconv.Itoa(c.Key.size)}
-	}
-	return []string{csvText(c.Text)}
-}
-
 // csvText keeps a spreadsheet from running a name as a formula.
 func csvText(s string) string {
-	s = strings.Join(strings.Fields(s), " ")
+	s = words.Sentences(s)
 	if strings.IndexAny(s, "=+-@") == 0 {
 		return "'" + s
 	}

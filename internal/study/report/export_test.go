@@ -31,12 +31,11 @@ func Charts(study *results.Study) map[string]Chart {
 	charts := map[string]Chart{}
 	for _, s := range newPage(study).Sections {
 		for _, f := range s.Figures {
-			top := f.chart.charts[0]
-			chart := Chart{Caption: f.Caption, Rows: top.rows}
-			for _, key := range f.legend {
+			chart := Chart{Caption: f.Caption, Rows: f.rows}
+			for _, key := range f.legend() {
 				chart.Legend = append(chart.Legend, key.label)
 			}
-			for _, m := range top.marks {
+			for _, m := range f.marks {
 				var xs []float64
 				for _, p := range m.points {
 					xs = append(xs, p.X)
@@ -55,7 +54,7 @@ func Charts(study *results.Study) map[string]Chart {
 func pointsOf(m mark, colors palette) (points []Point) {
 	for strategy, s := range colors {
 		shape := ""
-		for name, glyph := range map[string]draw.GlyphStyle{"dot": dot(s.color), "cross": cross(s.color), "ring": ring(s.color), "triangle": triangle(s.color)} {
+		for name, glyph := range map[string]draw.GlyphStyle{"dot": dot.in(s.color), "cross": cross.in(s.color), "ring": ring.in(s.color), "triangle": triangle.in(s.color)} {
 			if m.glyph.Color == glyph.Color && m.glyph.Shape == glyph.Shape {
 				shape = name
 			}

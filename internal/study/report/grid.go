@@ -12,6 +12,7 @@ import (
 )
 
 // grid is a table. Each cell is one line, so that a row stays a row when it is selected and copied.
+// A grid with no rows is not shown.
 type grid struct {
 	Title, Caption string
 	// Folded starts the table closed, under its title.
@@ -19,17 +20,23 @@ type grid struct {
 	// origin says which study the table is of, for a reader who has the table without the page.
 	origin string
 	// scope is what the page says above the table, and it would mislead without.
-	scope   string
-	Columns []column
-	Rows    [][]cell
+	scope string
+	Rows  [][]cell
 }
 
-type column struct {
+// cell is a value, and the column that it belongs in. The first row gives a table its heads.
+type cell struct {
 	Head string
 	Kind columnKind
-	// fields are the CSV columns that stand for this one, where they are not just Head.
-	fields []string
+	Text string
+	Tone terminal.Tone
+	// Key, when set, shows a strategy's colour before the text.
+	Key *style
+	// fields stand for the cell in CSV.
+	fields []field
 }
+
+type field struct{ head, value string }
 
 // columnKind is a class of page.css.
 type columnKind string
@@ -40,99 +47,94 @@ const (
 	numeric columnKind = "numeric"
 )
 
-type cell struct {
-	Text string
-	Tone terminal.Tone
-	// Key, when set, shows a strategy's colour before the text.
-	Key *style
-	// fields are the cell's values for CSV. They are never a user's text.
-	fields []string
+// repeated is for a cell that says the same as the one above it. Like the terminal's tones, it is a class of page.css.
+const repeated terminal.Tone = "repeated"
+
+const noValue = "-"
+
+func (g *grid) add(row ...cell) { g.Rows = append(g.Rows, row) }
+
+func textCell(head string, kind columnKind, text string) cell {
+	return cell{Head: head, Kind: kind, Text: text, fields: []field{{head, csvText(text)}}}.onlyIf(text != "")
 }
 
-// Each tone is also a class of page.css.
-const (
-	good       = terminal.Good
-	bad        = terminal.Bad
-	warn       = terminal.Warn
-	quiet      = terminal.Quiet
-	worstQueue = terminal.Strong
-	// repeated is for a cell that says the same as the one above it.
-	repeated terminal.Tone = "repeated"
-)
-
-var (
-	strategyColumn = column{Head: "strategy", Kind: short}
-	verdictColumn  = column{Head: "verdict", Kind: short}
-	// noValue is empty in CSV.
-	noValue = cell{Text: "-", Tone: quiet, fields: []string{""}}
-)
-
-// metricColumn gives CSV the unit as benchmark lines have it, since the values there are plain numbers.
-func metricColumn(head string, unit sample.Unit) column {
-	return column{head, numeric, []string{string(unit)}}
+func numberCell(head, text string, fields ...field) cell {
+	return cell{Head: head, Kind: numeric, Text: text, fields: fields}
 }
 
-func numberColumn(head, field string) column { return column{head, numeric, []string{field}} }
-
-func strategyCell(s style) cell { return cell{Text: s.Name, Key: &s} }
-
-func textCell(text string) cell {
-	if text == "" {
-		return noValue
-	}
-	return cell{Text: text}
+// digits is a number in plain digits, or an empty field for one that is not finite.
+func digits(head string, value float64) field {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 9, 64), 64) // it parses what it printed
+	return field{head, words.When(!math.IsInf(value, 0) && !math.IsNaN(value), strconv.FormatFloat(rounded, 'f', -1, 64))}
 }
 
-// numberCell gives CSV its values in plain digits, or an empty field for one that is not finite.
-func numberCell(text string, values ...float64) cell {
-	c := cell{Text: text}
-	for _, value := range values {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 9, 64), 64) // it parses what it printed
-		c.fields = append(c.fields, words.When(!math.IsInf(value, 0) && !math.IsNaN(value), strconv.FormatFloat(rounded, 'f', -1, 64)))
+// onlyIf leaves a cell without a value unless it is known.
+func (c cell) onlyIf(known bool) cell {
+	if !known {
+		c.Text, c.Tone = noValue, terminal.Quiet
+		for i := range c.fields {
+			c.fields[i].value = ""
+		}
 	}
 	return c
 }
 
-func countCell(n int) cell { return numberCell(number(float64(n)), float64(n)) }
-
-func medianCell(row results.Row, unit sample.Unit) cell {
-	if !row.Has(unit) {
-		return noValue
+// tonedIf makes a cell stand out under a condition.
+func (c cell) tonedIf(condition bool, tone terminal.Tone) cell {
+	if condition {
+		c.Tone = tone
 	}
-	return numberCell(row.Cells[unit].String(), row.Cells[unit].Median)
+	return c
+}
+
+func countCell[N int | float64](head string, n N) cell {
+	return numberCell(head, number(float64(n)), digits(head, float64(n)))
+}
+
+func strategyCell(s style) cell {
+	c := textCell("strategy", short, s.Name)
+	c.Key = &s
+	if s.isAtOwnSize() {
+		c.fields = []field{{c.Head, csvText(s.strategy)}, digits("size at its limit", float64(s.size))}
+	}
+	return c
+}
+
+// medianCell gives CSV the unit as benchmark lines have it, since the values there are plain numbers.
+func medianCell(head string, row results.Row, unit sample.Unit) cell {
+	return numberCell(head, row.Cells[unit].String(), digits(string(unit), row.Cells[unit].Median)).onlyIf(row.Has(unit))
 }
 
 func verdictCell(row results.Row) cell {
-	c := cell{Text: row.Verdict()}
+	c := textCell("verdict", short, row.Verdict())
 	switch {
 	case row.IsOverloaded() || len(row.Samples) == 0:
-		c.Tone = bad
+		c.Tone = terminal.Bad
 	case row.Overloaded+row.Late+row.Invalid > 0:
-		c.Tone = warn
+		c.Tone = terminal.Warn
 	default:
-		c.Tone = good
+		c.Tone = terminal.Good
 	}
 	return c
 }
 
-func (g grid) unlessEmpty() []grid {
-	if len(g.Rows) == 0 {
-		return nil
-	}
-	return []grid{g}
-}
+// Columns are the cells that give the heads.
+func (g grid) Columns() []cell { return g.Rows[0] }
 
-// dropEmptyColumns removes those in which no row has a value.
-func (g *grid) dropEmptyColumns() {
-	for i := len(g.Columns) - 1; i > 0; i-- {
-		if !slices.ContainsFunc(g.Rows, func(row []cell) bool { return row[i].Text != noValue.Text }) {
+// withoutEmptyColumns removes those in which no row has a value.
+func (g grid) withoutEmptyColumns() grid {
+	if len(g.Rows) == 0 {
+		return g
+	}
+	for i := len(g.Columns()) - 1; i > 0; i-- {
+		if !slices.ContainsFunc(g.Rows, func(row []cell) bool { return row[i].Text != noValue }) {
 			g.dropColumn(i)
 		}
 	}
+	return g
 }
 
-func (g *grid) dropColumn(i int) {
-	g.Columns = slices.Delete(g.Columns, i, i+1)
+func (g grid) dropColumn(i int) {
 	for j, row := range g.Rows {
 		g.Rows[j] = slices.Delete(row, i, i+1)
 	}
@@ -145,5 +147,5 @@ func (g grid) Continues(row int) bool {
 
 // HasProse reports whether a column holds sentences, which a narrow window shows under the row's name.
 func (g grid) HasProse() bool {
-	return slices.ContainsFunc(g.Columns, func(c column) bool { return c.Kind == prose })
+	return slices.ContainsFunc(g.Columns(), func(c cell) bool { return c.Kind == prose })
 }

@@ -20,9 +20,13 @@ const swatchWidth, swatchGap, keyGap = 15, 4, 12
 
 // add keeps one key for each label.
 func (l *legend) add(label string, look mark) {
-	if !slices.ContainsFunc(*l, func(k legendKey) bool { return k.label == label }) {
+	if !l.has(label) {
 		*l = append(*l, legendKey{label, look})
 	}
+}
+
+func (l legend) has(label string) bool {
+	return slices.ContainsFunc(l, func(k legendKey) bool { return k.label == label })
 }
 
 // layOut flows the keys into lines, and calls place with each one's distance from the top left. It returns their height.

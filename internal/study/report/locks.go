@@ -11,15 +11,10 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-const topLocks = 5
-
 func locks(subjects []subject) section {
 	s := section{ID: "locks", Title: "Locks",
 		Intro: "Summed over all goroutines and all locks of a class, so a total can pass one second a second."}
 	subjects = slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return len(s.Locks()) == 0 })
-	if len(subjects) == 0 {
-		return s
-	}
 	waited := map[string]float64{}
 	for _, subject := range subjects {
 		for _, lock := range subject.Locks() {
@@ -47,86 +42,40 @@ func locks(subjects []subject) section {
 
 // lockGrid has the locks most waited for, and the holders that the others wait behind, which may hardly wait themselves.
 func lockGrid(subjects []subject) grid {
-	g := grid{Title: "Who holds the locks, and who waits for them", Folded: true, Columns: []column{
-		strategyColumn, {Head: "lock", Kind: short}, {Head: "taken by", Kind: short}, numberColumn("lag caused", "share of the lag"),
-		numberColumn("held", "hold-sec/s"), numberColumn("of which shared", "shared-hold-sec/s"), numberColumn("waited", "wait-sec/s"),
-		{Head: "contended", Kind: numeric}, {Head: "acquisitions/s", Kind: numeric},
-	}}
+	g := grid{Title: "Who holds the locks, and who waits for them", Folded: true}
+	rateCell := func(head, csvHead string, seconds float64) cell {
+		return numberCell(head, sample.LockWait.Format(seconds), digits(csvHead, seconds)).onlyIf(seconds != 0)
+	}
 	for _, s := range subjects {
-		for _, l := range notableLocks(s.Row) {
-			caused := noValue
-			contended := noValue
-			acquisitions := noValue
-			if l.caused > 0 {
+		for _, l := range s.NotableLocks() {
+			if l.Caused > 0 {
 				g.Caption = "Lag caused is the share of the worst queue's lag that was spent waiting behind this holder."
-				caused = numberCell(words.Percent(l.caused), l.caused)
 			}
-			if l.Acquisitions > 0 {
-				share := l.Contended / l.Acquisitions
-				contended = numberCell(fmt.Sprintf("%.1f%%", 100*share), share)
-				acquisitions = numberCell(number(l.Acquisitions), l.Acquisitions)
-			}
-			g.Rows = append(g.Rows, []cell{
-				strategyCell(s.style), {Text: l.Class}, {Text: l.Op}, caused, rateCell(l.Hold), rateCell(l.Shared), rateCell(l.Wait), contended, acquisitions,
-			})
+			contended := l.Contended / l.Acquisitions
+			g.add(
+				strategyCell(s.style),
+				textCell("lock", short, l.Class),
+				textCell("taken by", short, l.Op),
+				numberCell("lag caused", words.Percent(l.Caused), digits("share of the lag", l.Caused)).onlyIf(l.Caused > 0),
+				rateCell("held", "hold-sec/s", l.Hold),
+				rateCell("of which shared", "shared-hold-sec/s", l.Shared),
+				rateCell("waited", "wait-sec/s", l.Wait),
+				numberCell("contended", fmt.Sprintf("%.1f%%", 100*contended), digits("contended", contended)).onlyIf(l.Acquisitions > 0),
+				countCell("acquisitions/s", l.Acquisitions).onlyIf(l.Acquisitions > 0))
 		}
 	}
-	g.dropEmptyColumns()
-	return g
-}
-
-// notableLock is the use of a lock, with the share of the worst queue's lag that is blamed on its holder.
-type notableLock struct {
-	results.LockUse
-	caused float64
-}
-
-// notableLocks are the most blamed holders, then those of the longest waits and the longest hold.
-func notableLocks(row results.Row) (notable []notableLock) {
-	var all []notableLock
-	longestHold := 0.0
-	for _, use := range row.Locks() {
-		all = append(all, notableLock{LockUse: use})
-		longestHold = max(longestHold, use.Hold)
-	}
-	for _, cause := range row.Causes(row.Queue()) {
-		if !isLockWait(cause) || cause.HolderOp == "" {
-			continue
-		}
-		i := slices.IndexFunc(all, func(l notableLock) bool { return l.Class == cause.Class && l.Op == cause.HolderOp })
-		if i < 0 { // a step of an operation, which takes no lock of its own
-			i = len(all)
-			all = append(all, notableLock{LockUse: results.LockUse{Class: cause.Class, Op: cause.HolderOp}})
-		}
-		all[i].caused += cause.Share
-	}
-	for i, l := range all {
-		if i < topLocks && l.Wait > 0 || l.Hold == longestHold || l.caused >= 0.05 {
-			notable = append(notable, l)
-		}
-	}
-	slices.SortStableFunc(notable, func(a, b notableLock) int { return cmp.Compare(b.caused, a.caused) })
-	return notable
-}
-
-func rateCell(seconds float64) cell {
-	if seconds == 0 {
-		return noValue
-	}
-	return numberCell(sample.LockWait.Format(seconds), seconds)
+	return g.withoutEmptyColumns()
 }
 
 func lockFigure(subjects []subject, classes []string, x axis, measure func(results.LockUse) float64) figure {
-	c := chart{rows: classes, x: x}
-	var f figure
+	f := figure{chart: chart{rows: classes, x: x}, rowHeight: stemsHeight(len(subjects))}
 	for i, s := range subjects {
-		f.legend.add(s.style.Name, mark{line: s.style.line()})
+		f.strategies.add(s.style.Name, mark{line: s.style.line()})
 		for row, class := range classes {
 			if use := s.LockUse(class); use.Class != "" {
-				c.marks = append(c.marks, stem(measure(use), stagger(row, i, len(subjects), 0.75), s.style, dot(s.style.color))...)
+				f.add(stem(measure(use), stagger(row, i, len(subjects), 0.75), s.style, dot.in(s.style.color))...)
 			}
 		}
 	}
-	f.chart = byRow(c, stemsHeight(len(subjects)))
 	return f
 }

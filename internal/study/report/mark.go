@@ -20,43 +20,39 @@ type mark struct {
 	owner string
 }
 
-func dot(c color.Color) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: c, Radius: 2.5, Shape: draw.CircleGlyph{}}
-}
+// shape is that of a point.
+type shape int
 
-func cross(c color.Color) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: c, Radius: 3.5, Shape: boldCross{}}
-}
-
-func ring(c color.Color) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: c, Radius: 3, Shape: boldRing{}}
-}
-
-func upright(c color.Color) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: c, Radius: 4, Shape: uprightLine{}}
-}
-
-type uprightLine struct{}
-
-func (uprightLine) DrawGlyph(c *draw.Canvas, s draw.GlyphStyle, at vg.Point) {
-	c.StrokeLine2(draw.LineStyle{Color: s.Color, Width: 0.75}, at.X, at.Y-s.Radius, at.X, at.Y+s.Radius)
-}
-
-// boldCross and boldRing stand out on a line of their own colour, where the library's hairline shapes do not.
-type (
-	boldCross struct{}
-	boldRing  struct{}
+const (
+	dot shape = iota
+	cross
+	ring
+	triangle
+	upright
 )
 
-func (boldCross) DrawGlyph(c *draw.Canvas, s draw.GlyphStyle, at vg.Point) {
-	line := draw.LineStyle{Color: s.Color, Width: 1.8}
-	c.StrokeLine2(line, at.X-s.Radius, at.Y-s.Radius, at.X+s.Radius, at.Y+s.Radius)
-	c.StrokeLine2(line, at.X-s.Radius, at.Y+s.Radius, at.X+s.Radius, at.Y-s.Radius)
+func (s shape) in(c color.Color) draw.GlyphStyle {
+	radii := [...]vg.Length{dot: 2.5, cross: 3.5, ring: 3, triangle: 3, upright: 4}
+	return draw.GlyphStyle{Color: c, Radius: radii[s], Shape: s}
 }
 
-func (boldRing) DrawGlyph(c *draw.Canvas, s draw.GlyphStyle, at vg.Point) {
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: s.Color, Radius: s.Radius + 0.5, Shape: draw.CircleGlyph{}}, at)
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: s.Radius - 1, Shape: draw.CircleGlyph{}}, at)
+// DrawGlyph makes a cross and a ring stand out on a line of their own colour, where the library's hairline shapes do not.
+func (s shape) DrawGlyph(c *draw.Canvas, look draw.GlyphStyle, at vg.Point) {
+	switch r := look.Radius; s {
+	case dot:
+		draw.CircleGlyph{}.DrawGlyph(c, look, at)
+	case triangle:
+		draw.PyramidGlyph{}.DrawGlyph(c, look, at)
+	case cross:
+		bold := draw.LineStyle{Color: look.Color, Width: 1.8}
+		c.StrokeLine2(bold, at.X-r, at.Y-r, at.X+r, at.Y+r)
+		c.StrokeLine2(bold, at.X-r, at.Y+r, at.X+r, at.Y-r)
+	case ring:
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: look.Color, Radius: r + 0.5, Shape: dot}, at)
+		c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: r - 1, Shape: dot}, at)
+	case upright:
+		c.StrokeLine2(draw.LineStyle{Color: look.Color, Width: 0.75}, at.X, at.Y-r, at.X, at.Y+r)
+	}
 }
 
 func segment(x0, y0, x1, y1 float64) plotter.XYs { return plotter.XYs{{X: x0, Y: y0}, {X: x1, Y: y1}} }
@@ -75,31 +71,16 @@ func bar(row int, left, right float64, c color.RGBA, strength float64) mark {
 	}
 }
 
-func (m mark) addTo(p *plot.Plot) error {
-	if len(m.points) == 0 {
-		return nil
-	}
-	if m.fill != nil {
-		shape, err := plotter.NewPolygon(m.points)
-		if err != nil {
-			return err
-		}
-		shape.Color, shape.LineStyle = m.fill, m.line
-		p.Add(shape)
-		return nil
-	}
-	line, points, err := plotter.NewLinePoints(m.points)
-	if err != nil {
-		return err
-	}
-	line.LineStyle, points.GlyphStyle = m.line, m.glyph
-	if m.line.Color != nil {
-		p.Add(line)
+func (m mark) addTo(p *plot.Plot) {
+	switch {
+	case m.fill != nil:
+		p.Add(&plotter.Polygon{XYs: []plotter.XYs{m.points}, Color: m.fill, LineStyle: m.line})
+	case m.line.Color != nil:
+		p.Add(&plotter.Line{XYs: m.points, LineStyle: m.line})
 	}
 	if m.glyph.Shape != nil {
-		p.Add(points)
+		p.Add(&plotter.Scatter{XYs: m.points, GlyphStyle: m.glyph})
 	}
-	return nil
 }
 
 // stem is a point with a line to it from the axis' low end. The line is no data, so it does not stretch the axis.
@@ -114,6 +95,4 @@ func point(x, y float64, glyph draw.GlyphStyle) mark {
 	return mark{points: plotter.XYs{{X: x, Y: y}}, glyph: glyph}
 }
 
-func triangle(c color.Color) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: c, Radius: 3, Shape: draw.PyramidGlyph{}}
-}
+func (m *mark) extend(x, y float64) { m.points = append(m.points, plotter.XY{X: x, Y: y}) }

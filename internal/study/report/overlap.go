@@ -12,14 +12,17 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-// plotLines makes a chart of strategies' lines the figure's. Equal figures would hide each other, so a line
-// is drawn wider for each that lies on top of it, and the caption names them.
-func (f *figure) plotLines(c chart) {
-	place := c.placer()
+// showOverlaps keeps equal figures from hiding each other: a strategy's line is drawn wider
+// for each that lies on top of it, and the caption names them.
+func (f *figure) showOverlaps() {
+	if !slices.ContainsFunc(f.marks, func(m mark) bool { return m.owner != "" }) {
+		return
+	}
+	place := f.placer()
 	var overlaps []string
-	for i, below := range c.marks {
+	for i, below := range f.marks {
 		var above []string
-		for _, m := range c.marks[i+1:] {
+		for _, m := range f.marks[i+1:] {
 			if below.owner != "" && m.owner != "" && overlap(place(below.points), place(m.points)) {
 				above = append(above, m.owner)
 			}
@@ -27,13 +30,12 @@ func (f *figure) plotLines(c chart) {
 		if len(above) == 0 {
 			continue
 		}
-		c.widen(i, vg.Length(len(above)))
+		f.widen(i, vg.Length(len(above)))
 		if names := words.List(append([]string{below.owner}, above...)); !slices.ContainsFunc(overlaps, func(said string) bool { return strings.HasSuffix(said, names) }) {
 			overlaps = append(overlaps, names)
 		}
 	}
 	f.Caption = words.Sentences(f.Caption, words.When(len(overlaps) > 0, "Where lines overlap, the one beneath is drawn wider: "+strings.Join(overlaps, "; ")+"."))
-	f.chart = drawing{chartWidth, chartHeight, []chart{c}}
 }
 
 // widen makes a line and the points in its colour show from under so many others.
@@ -51,12 +53,9 @@ func (c chart) placer() func(plotter.XYs) plotter.XYs {
 	var x, y plot.Axis
 	xs, ys := c.values()
 	fitX, fitY := c.x.fit(&x, xs), c.y.fit(&y, ys)
-	return func(points plotter.XYs) (placed plotter.XYs) {
-		for _, p := range points {
-			placed = append(placed, plotter.XY{X: fitX(p.X) / (x.Max - x.Min), Y: fitY(p.Y) / (y.Max - y.Min)})
-		}
-		return placed
-	}
+	across := func(value float64) float64 { return fitX(value) / (x.Max - x.Min) }
+	up := func(value float64) float64 { return fitY(value) / (y.Max - y.Min) }
+	return func(points plotter.XYs) plotter.XYs { return fitted(points, across, up) }
 }
 
 // overlap reports whether two lines are within a line's width of each other for a tenth of the chart.

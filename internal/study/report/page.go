@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -35,26 +36,27 @@ type section struct {
 func newPage(study *results.Study) page {
 	p := page{Study: study, Heading: study.Heading(results.Point{}), Finding: study.Finding()}
 	colors, tables := newPalette(study.Strategies), study.Tables()
-	p.add(results.Point{}, "", section{ID: "summary", Tables: []grid{summary(study, p.Finding)}})
+	var whole results.Point
+	p.add(whole, "", section{ID: "summary", Tables: []grid{summary(study, p.Finding)}})
 	switch {
 	case study.Advice != nil:
-		p.add(results.Point{}, "", adviceSections(study.Advice)...)
-		for _, g := range confirmations(study.Advice).unlessEmpty() { // not by add, which would call it a forecast
+		p.add(whole, "", adviceSections(study.Advice)...)
+		if g := confirmations(study.Advice); len(g.Rows) > 0 { // not by add, which would call it a forecast
 			g.origin = p.Heading
 			p.Sections[0].Tables = append(p.Sections[0].Tables, g)
 		}
 	case len(tables) > 0:
 		focus := fullest(tables)
-		p.add(results.Point{}, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
+		p.add(whole, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
 		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point.InWords())),
-			details(study, withSamples(ranked(focus, colors)), results.LateQueue(focus), shifts(focus, colors), colors)...)
+			details(study, ranked(focus, colors), results.LateQueue(focus), shifts(focus, colors), colors)...)
 	default:
-		subjects := edges(study, colors)
-		p.add(results.Point{}, "", capacity(study, colors))
-		p.add(results.Point{}, "Each strategy is shown at its own size, by the runs that ended its search. They explain its limit and do not rank it.",
-			details(study, subjects, results.CommonQueue(rowsOf(subjects)), nil, colors)...)
+		subjects, late := edges(study, colors)
+		p.add(whole, "", capacity(study, colors))
+		p.add(whole, "Each strategy is shown at its own size, by the runs that ended its search. They explain its limit and do not rank it.",
+			details(study, subjects, late, grid{}, colors)...)
 	}
-	p.add(results.Point{}, "", costs(study))
+	p.add(whole, "", costs(study))
 	return p
 }
 
@@ -68,7 +70,8 @@ func (p page) Next() (lines []string) {
 
 // details are the sections that look into runs. late is the queue in which most of the wait is,
 // and moved says how the waits differ from the baseline's.
-func details(study *results.Study, all []subject, late sample.Queue, moved []grid, colors palette) []section {
+func details(study *results.Study, all []subject, late sample.Queue, moved grid, colors palette) []section {
+	all = slices.DeleteFunc(all, func(s subject) bool { return len(s.Samples) == 0 })
 	strategies, headline := withoutFloor(all), study.Parameters.Headline()
 	if len(study.Searches) > 0 {
 		headline = sample.P99Worst // what a search holds to its limit
@@ -83,32 +86,39 @@ func details(study *results.Study, all []subject, late sample.Queue, moved []gri
 	return append(sections, locks(strategies), usage(strategies), load(study, strategies, colors))
 }
 
-// add takes the sections that have something to show, and labels each table and figure so that it can leave the page.
+// add takes what the sections have to show, and labels each table and figure so that it can leave the page.
 // scope is a sentence that says which runs they are of.
 func (p *page) add(at results.Point, scope string, sections ...section) {
 	origin := p.Study.Heading(at)
 	forecast := words.When(p.IsForecast(), "Forecast: ")
-	for _, s := range sections {
-		if len(s.Tables)+len(s.Figures)+len(s.Details) == 0 {
-			continue
+	labelled := func(tables []grid, note string) []grid {
+		tables = slices.DeleteFunc(tables, func(g grid) bool { return len(g.Rows) == 0 })
+		for i := range tables {
+			g := &tables[i]
+			g.Title, g.origin = forecast+g.Title, origin
+			g.scope = words.Sentences(scope, note)
+			for _, row := range g.Rows {
+				if p.IsForecast() { // CSV and a selection have no title
+					row[0].Head += " (forecast)"
+					row[0].fields[0].head = row[0].Head
+				}
+			}
 		}
+		return tables
+	}
+	for _, s := range sections {
+		s.Tables, s.Details = labelled(s.Tables, s.Note), labelled(s.Details, s.Note)
+		s.Figures = slices.DeleteFunc(s.Figures, figure.isEmpty)
 		for i := range s.Figures {
 			f := &s.Figures[i]
 			f.Title, f.origin = forecast+f.Title, origin
 			f.scope = words.Sentences(words.When(f.Caption == "", s.Intro), scope, s.Note)
-		}
-		for _, tables := range [][]grid{s.Tables, s.Details} {
-			for i := range tables {
-				g := &tables[i]
-				g.Title, g.origin = forecast+g.Title, origin
-				g.scope = words.Sentences(scope, s.Note)
-				if p.IsForecast() { // CSV and a selection have no title
-					g.Columns[0] = column{Head: g.Columns[0].Head + " (forecast)", Kind: g.Columns[0].Kind}
-				}
-			}
+			f.showOverlaps()
 		}
 		s.Intro = words.Sentences(s.Intro, scope)
-		p.Sections = append(p.Sections, s)
+		if len(s.Tables)+len(s.Figures)+len(s.Details) > 0 {
+			p.Sections = append(p.Sections, s)
+		}
 	}
 }
 

@@ -63,6 +63,8 @@ func (p palette) of(strategy string) style {
 	return style{Name: strategy, Stroke: "solid", color: ink}
 }
 
+func (s style) isAtOwnSize() bool { return s.strategy != "" }
+
 // Color is the colour as CSS writes it.
 func (s style) Color() string { return fmt.Sprintf("#%02X%02X%02X", s.color.R, s.color.G, s.color.B) }
 

@@ -27,8 +27,8 @@ func PrintRun(screen *terminal.Screen, study *results.Study, verbose bool) (next
 	printAnswer(screen, study, finding, metricGrid(run, verbose))
 	if verbose {
 		printDetails(screen, study, finding, "summary", "comparison")
-	} else if row := results.NewRow(run.Strategy, study.Samples); len(row.Locks()) > 0 {
-		g := lockGrid([]subject{{Row: row}})
+	} else {
+		g := lockGrid([]subject{{Row: results.NewRow(run.Strategy, study.Samples)}})
 		g.dropColumn(0)
 		g.print(screen)
 	}
@@ -44,7 +44,8 @@ func printAnswer(screen *terminal.Screen, study *results.Study, finding results.
 	table.print(screen)
 	screen.Gap()
 	if study.Advice != nil {
-		printAdvice(screen, study.Advice)
+		screen.Say(terminal.Plain, notWorthDoing(study.Advice)...)
+		confirmations(study.Advice).print(screen)
 	}
 	for i, late := range finding.Late {
 		screen.Say(terminal.Strong, whyLate(late))
@@ -91,18 +92,17 @@ func printDetails(screen *terminal.Screen, study *results.Study, finding results
 			g.print(screen)
 		}
 	}
-	settings := grid{Title: "Machine and parameters", Columns: []column{{Head: "setting"}, {Head: "value"}}}
+	settings := grid{Title: "Machine and parameters"}
 	for _, setting := range study.Settings() {
 		if setting.Key != "costs" { // they have a table
-			settings.Rows = append(settings.Rows, []cell{{Text: setting.Key}, {Text: setting.Value}})
+			settings.add(textCell("setting", short, setting.Key), textCell("value", short, setting.Value))
 		}
 	}
 	settings.print(screen)
 }
 
 // metricGrid has every metric of a run, or only each queue's p99, the rate, and the counts of lost work that are not zero.
-func metricGrid(run sample.Sample, all bool) grid {
-	g := grid{Columns: []column{{Head: "figure", Kind: short}, {Head: "value", Kind: numeric}}}
+func metricGrid(run sample.Sample, all bool) (g grid) {
 	always := []sample.Unit{sample.GrantRate, sample.LockWait}
 	for _, q := range sample.Queues() {
 		if !run.ClosedLoop {
@@ -112,7 +112,7 @@ func metricGrid(run sample.Sample, all bool) grid {
 	for _, unit := range sample.Units() {
 		value, ok := run.Metrics[unit]
 		if ok && unit != sample.Overload && (all || slices.Contains(always, unit) || value > 0 && slices.Contains(losses, unit)) {
-			g.Rows = append(g.Rows, []cell{{Text: unit.Label()}, {Text: unit.Format(value)}})
+			g.add(textCell("figure", short, unit.Label()), numberCell("value", unit.Format(value)))
 		}
 	}
 	if all {
@@ -124,18 +124,17 @@ func metricGrid(run sample.Sample, all bool) grid {
 
 // print leaves out what a row repeats of the one above it, as the page does.
 func (g grid) print(screen *terminal.Screen) {
-	var columns []terminal.Column
-	for _, c := range g.Columns {
-		columns = append(columns, terminal.Column{Head: c.Head, Numeric: c.Kind == numeric})
+	if len(g.Rows) == 0 {
+		return
 	}
 	rows := make([][]terminal.Cell, len(g.Rows))
 	for n, row := range g.Rows {
 		for i, c := range row {
 			repeats := c.Tone == repeated || i == 0 && g.Continues(n)
-			rows[n] = append(rows[n], terminal.Cell{Text: words.When(!repeats, c.Text), Tone: c.Tone})
+			rows[n] = append(rows[n], terminal.Cell{Head: c.Head, Text: words.When(!repeats, c.Text), Tone: c.Tone, Numeric: c.Kind == numeric})
 		}
 	}
 	screen.Heading(g.Title)
-	screen.Table(columns, rows)
+	screen.Table(rows)
 	screen.Caption(g.Caption)
 }

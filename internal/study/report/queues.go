@@ -5,81 +5,65 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // queues shows all the waits side by side, because a strategy can cure one queue by making another late.
 // shared is the queue that the ranking is about; it is explained for every strategy, beside that strategy's own worst.
-func queues(all []subject, shared sample.Queue, moved []grid) section {
+func queues(all []subject, shared sample.Queue, moved grid) section {
 	s := section{ID: "queues", Title: "Where the wait is",
 		Intro: "Work waits in queues: node events at the central dispatcher, then at the scheduler's workers; " +
 			"preemption orders; applications' calls; and readers' reports. A cure for one can move the wait to another."}
-	if len(all) == 0 {
-		return s
-	}
 	strategies := withoutFloor(all)
 	if slices.ContainsFunc(strategies, func(s subject) bool { return s.explained() != s.Queue() }) {
 		s.Note = "This folder does not have every queue's blame, so the causes may be those of another queue than the worst. Each row says which."
 	}
-	s.Tables = append([]grid{queueGrid(all)}, moved...)
-	s.Figures = slices.Concat(queueFigure(all), blameFigure(strategies, shared))
-	s.Details = slices.Concat(mainCauses(strategies, shared), allCauses(strategies))
+	s.Tables = []grid{queueGrid(all), moved}
+	s.Figures = []figure{queueFigure(all), blameFigure(strategies, shared)}
+	s.Details = []grid{mainCauses(strategies, shared), allCauses(strategies)}
 	return s
 }
 
 func queueGrid(subjects []subject) grid {
-	g := grid{Title: "p99 in each queue", Columns: []column{strategyColumn, verdictColumn}, Caption: words.Sentences(
+	g := grid{Title: "p99 in each queue", Caption: words.Sentences(
 		"The median of each strategy's runs. Lag lasts from the due time to the start of handling, and latency until the call returns.",
 		"In bold is the strategy's worst queue: the one with the highest p99"+words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), ", or that it fell behind in")+".")}
-	for _, q := range sample.Queues() {
-		g.Columns = append(g.Columns, metricColumn(results.WaitIn(q), q.P99()))
-	}
 	shed := slices.DeleteFunc(slices.Clone(losses), func(unit sample.Unit) bool {
 		return !slices.ContainsFunc(subjects, func(s subject) bool { return s.Cells[unit].Median > 0 })
 	})
 	for _, unit := range shed {
-		g.Columns = append(g.Columns, metricColumn(unit.Label(), unit))
 		g.Caption = words.Sentences(g.Caption, meanings[unit])
 	}
 	for _, s := range subjects {
 		row := []cell{strategyCell(s.style), verdictCell(s.Row)}
 		for _, q := range sample.Queues() {
-			c := medianCell(s.Row, q.P99())
-			if q == s.Queue() && s.Has(q.P99()) && !s.isFloor() {
-				c.Tone = worstQueue
-			}
-			row = append(row, c)
+			isWorst := q == s.Queue() && s.Has(q.P99()) && !s.isFloor()
+			row = append(row, medianCell(results.WaitIn(q), s.Row, q.P99()).tonedIf(isWorst, terminal.Strong))
 		}
 		for _, unit := range shed {
-			row = append(row, medianCell(s.Row, unit))
+			row = append(row, medianCell(unit.Label(), s.Row, unit))
 		}
-		g.Rows = append(g.Rows, row)
+		g.add(row...)
 	}
-	g.dropEmptyColumns()
-	return g
+	return g.withoutEmptyColumns()
 }
 
-func queueFigure(subjects []subject) []figure {
-	f := figure{Title: "p99 in each queue", Caption: words.Sentences("The median of each strategy's runs.", betterWay(subjects, sample.P99Worst, "Further left", ""))}
-	c := chart{x: timeAxis("p99 (log scale)")}
-	var verdicts verdictKeys
+func queueFigure(subjects []subject) figure {
+	f := figure{Title: "p99 in each queue", chart: chart{x: timeAxis("p99 (log scale)")}, rowHeight: stemsHeight(len(subjects)),
+		Caption: words.Sentences("The median of each strategy's runs.", betterWay(subjects, sample.P99Worst, "Further left", ""))}
 	for _, q := range sample.Queues() {
-		row, before := len(c.rows), len(c.marks)
+		row, before := len(f.rows), len(f.marks)
 		for i, s := range subjects {
 			if s.Has(q.P99()) {
-				glyph := verdicts.glyph(s.style.color, s.IsOverloaded() && q == s.Queue(), false)
-				c.marks = append(c.marks, stem(s.Cells[q.P99()].Median, stagger(row, i, len(subjects), 0.75), s.style, glyph)...)
-				f.legend.add(s.style.Name, mark{line: s.style.line()})
+				glyph := f.verdict(s.style.color, s.IsOverloaded() && q == s.Queue(), false)
+				f.add(stem(s.P99(q), stagger(row, i, len(subjects), 0.75), s.style, glyph)...)
+				f.strategies.add(s.style.Name, mark{line: s.style.line()})
 			}
 		}
-		if len(c.marks) > before {
-			c.rows = append(c.rows, results.WaitIn(q))
+		if len(f.marks) > before {
+			f.rows = append(f.rows, results.WaitIn(q))
 		}
 	}
-	if len(c.rows) == 0 {
-		return nil
-	}
-	f.legend = append(f.legend, verdicts.legend...)
-	f.chart = byRow(c, stemsHeight(len(subjects)))
-	return []figure{f}
+	return f
 }

@@ -17,128 +17,105 @@ func summary(study *results.Study, finding results.Finding) grid {
 		return adviceSummary(study.Advice)
 	}
 	tables, colors := study.Tables(), newPalette(study.Strategies)
+	winner := ""
+	if finding.Outcome == results.Winner {
+		winner = finding.Best[0]
+	}
 	switch len(tables) {
 	case 0:
-		return capacitySummary(study.Searches, finding, colors)
+		return capacitySummary(study.Searches, winner, colors)
 	case 1:
-		return comparisonSummary(tables[0], study.Parameters.ClosedLoop, colors)
+		return comparisonSummary(tables[0], study.Parameters.ClosedLoop, winner, colors)
 	}
 	return sweepSummary(tables)
 }
 
 const lagMeaning = "Lag is how late work starts, at p99. The worst queue is the place where work waits longest."
 
-func comparisonSummary(table results.Table, closedLoop bool, colors palette) grid {
+func comparisonSummary(table results.Table, closedLoop bool, winner string, colors palette) grid {
 	units := []sample.Unit{sample.P99Lag, sample.P99Worst}
 	if closedLoop {
 		units = []sample.Unit{sample.LockWait, sample.GrantRate}
 	}
 	units = append(slices.DeleteFunc(units, func(u sample.Unit) bool { return u == table.Headline }), table.Headline)
 
-	g := grid{Title: "Summary", Columns: []column{strategyColumn}}
-	for _, unit := range units {
-		g.Columns = append(g.Columns, metricColumn(results.Name(unit), unit))
-	}
-	g.Columns = append(g.Columns, differenceColumn(table.Rows[0].Strategy), verdictColumn)
-	outcome, best := table.Outcome()
-	for _, row := range table.Rows {
-		cells := []cell{markWinner(strategyCell(colors.of(row.Strategy)), outcome, best)}
-		for _, unit := range units {
-			cells = append(cells, medianCell(row, unit))
-		}
-		g.Rows = append(g.Rows, append(cells, differenceCell(table, row, table.Headline), verdictCell(row)))
-	}
-	g.dropEmptyColumns()
-	g.Caption = "Each figure is the median of the runs."
+	g := grid{Title: "Summary", Caption: words.Sentences(words.When(!closedLoop, lagMeaning), "Each figure is the median of the runs.")}
 	if table.Floor != nil && table.Floor.Has(sample.P99Worst) {
 		g.Caption += fmt.Sprintf(" Lag under %s is this machine's own noise.", table.Floor.Cells[sample.P99Worst])
 	}
-	g.Caption = words.Sentences(words.When(!closedLoop, lagMeaning), g.Caption)
-	return g
-}
-
-func markWinner(name cell, outcome results.Outcome, best []string) cell {
-	if outcome == results.Winner && name.Text == best[0] {
-		name.Tone = good
+	for _, row := range table.Rows {
+		cells := []cell{strategyCell(colors.of(row.Strategy)).tonedIf(row.Strategy == winner, terminal.Good)}
+		for _, unit := range units {
+			cells = append(cells, medianCell(results.Name(unit), row, unit))
+		}
+		g.add(append(cells, versusCell(table.Rows[0].Strategy, againstBaseline(table, row, table.Headline)), verdictCell(row))...)
 	}
-	return name
+	return g.withoutEmptyColumns()
 }
 
 // sweepSummary has a row for each point, and a column for each strategy.
 func sweepSummary(tables []results.Table) grid {
 	headline := tables[0].Headline
-	g := grid{Title: headline.Label() + " at each point", Columns: axisColumns(tables[0].Point)}
-	for _, row := range tables[0].Rows {
-		g.Columns = append(g.Columns, numberColumn(row.Strategy, row.Strategy+" "+string(headline)))
-	}
-	g.Columns = append(g.Columns, column{Head: "winner", Kind: prose}) // so that a phone shows each row as a paragraph
+	g := grid{Title: headline.Label() + " at each point",
+		Caption: words.Sentences(words.When(headline == sample.P99Worst, lagMeaning), fmt.Sprintf("Each figure is a strategy's median %s.", headline.Label()))}
 	for _, table := range tables {
 		cells := axisCells(table.Point)
 		for _, row := range table.Rows {
-			c := medianCell(row, headline)
+			c := medianCell(row.Strategy, row, headline).onlyIf(!row.IsOverloaded())
+			c.fields[0].head = row.Strategy + " " + string(headline)
 			if row.IsOverloaded() {
-				c = cell{Text: string(sample.Overloaded), Tone: bad, fields: noValue.fields}
+				c.Text, c.Tone = string(sample.Overloaded), terminal.Bad
 			}
 			cells = append(cells, c)
 		}
-		g.Rows = append(g.Rows, append(cells, outcomeCell(table)))
+		name, tone := winnerAt(table)
+		winner := textCell("winner", prose, name) // so that a phone shows each row as a paragraph
+		winner.Tone = tone
+		g.add(append(cells, winner)...)
 	}
-	g.Caption = words.Sentences(words.When(headline == sample.P99Worst, lagMeaning), fmt.Sprintf("Each figure is a strategy's median %s.", headline.Label()))
 	return g
 }
 
-func outcomeCell(table results.Table) cell {
+func winnerAt(table results.Table) (string, terminal.Tone) {
 	switch outcome, best := table.Outcome(); {
 	case table.AllOverloaded():
-		return cell{Text: "none"}
-	case outcome == results.Winner && len(best) == 1:
-		return cell{Text: best[0], Tone: good}
+		return "none", terminal.Plain
 	case outcome == results.Winner:
-		return cell{Text: fmt.Sprintf("%s and %d more", best[0], len(best)-1), Tone: good}
+		return best[0] + words.When(len(best) > 1, fmt.Sprintf(" and %d more", len(best)-1)), terminal.Good
 	case outcome == results.Tie:
-		return cell{Text: string(outcome)}
+		return string(outcome), terminal.Plain
 	}
-	return cell{Text: string(results.CannotTell), Tone: warn}
-}
-
-func axisColumns(point results.Point) (columns []column) {
-	for _, axis := range point.Axes() {
-		columns = append(columns, numberColumn(axis.Name, axis.Key))
-	}
-	return columns
+	return string(results.CannotTell), terminal.Warn
 }
 
 func axisCells(point results.Point) (cells []cell) {
 	for _, axis := range point.Axes() {
-		cells = append(cells, countCell(axis.At(point)))
+		value := float64(axis.At(point))
+		cells = append(cells, numberCell(axis.Name, number(value), digits(axis.Key, value)))
 	}
 	return cells
 }
 
-func capacitySummary(searches []results.Search, finding results.Finding, colors palette) grid {
+func capacitySummary(searches []results.Search, winner string, colors palette) grid {
 	baseline := searches[0]
-	g := grid{Title: "Capacity in " + string(baseline.Vary), Columns: []column{
-		strategyColumn,
-		{"capacity", numeric, []string{"sustained-" + string(baseline.Vary), "failed-" + string(baseline.Vary)}},
-		differenceColumn(baseline.Strategy),
-		{Head: "ended by", Kind: short},
-	}}
+	vary := string(baseline.Vary)
+	g := grid{Title: "Capacity in " + vary}
 	for _, search := range searches {
-		bracket := cell{Text: search.Bracket(), fields: []string{"", ""}}
-		ending := cell{Text: search.EndedBy(), Tone: warn}
-		if search.Sustained > 0 && search.Limit != results.FailureLimit {
-			bracket.fields[0] = strconv.Itoa(search.Sustained)
-		}
-		if search.Limit == results.SchedulerLimit {
-			bracket.fields[1], ending.Tone = strconv.Itoa(search.Failed), terminal.Plain
+		bracketed := search.Limit == results.SchedulerLimit
+		if bracketed {
 			g.Caption = "A range runs from the largest size that kept up to the next that did not."
 		}
-		against := noValue
+		var d results.Difference
 		if search.Strategy != baseline.Strategy && search.HasResult() && baseline.HasResult() {
-			against = answerCell(results.Difference{Answer: search.Against(baseline), Ratio: float64(search.Sustained) / float64(baseline.Sustained)})
+			d = results.Difference{Answer: search.Against(baseline), Ratio: float64(search.Sustained) / float64(baseline.Sustained)}
 		}
-		g.Rows = append(g.Rows, []cell{markWinner(strategyCell(colors.of(search.Strategy)), finding.Outcome, finding.Best), bracket, against, ending})
+		g.add(
+			strategyCell(colors.of(search.Strategy)).tonedIf(search.Strategy == winner, terminal.Good),
+			numberCell("capacity", search.Bracket(),
+				field{"sustained-" + vary, words.When(search.Sustained > 0 && search.Limit != results.FailureLimit, strconv.Itoa(search.Sustained))},
+				field{"failed-" + vary, words.When(bracketed, strconv.Itoa(search.Failed))}),
+			versusCell(baseline.Strategy, d),
+			textCell("ended by", short, search.EndedBy()).tonedIf(!bracketed, terminal.Warn))
 	}
-	g.dropEmptyColumns()
-	return g
+	return g.withoutEmptyColumns()
 }

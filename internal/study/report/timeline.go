@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -17,56 +16,46 @@ func timelines(subjects []subject, shared sample.Queue) section {
 		Intro: "One run of each strategy, the middle one by p99, in its worst queue. The logarithmic scales are shared. " +
 			"Above is the longest wait of the work due at each moment, and below the backlog. A gap is a time in which nothing was due." +
 			words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), " Waits are cut off when the run ends, so an overloaded queue's line can fall there.")}
-	scales := timelineScales{clockAxis(""), axis{label: "wait", format: sample.Seconds, floor: 1e-6}, axis{label: "backlog", format: number, floor: countFloor}}
-	var all []timeline
+	clock := clockAxis("")
+	wait := axis{label: "wait", format: sample.Seconds, floor: 1e-6}
+	backlog := axis{label: "backlog", format: number, floor: countFloor}
 	for _, subject := range subjects {
-		t := newTimeline(subject, shared)
-		if len(t.queues) == 0 {
+		run := subject.Typical(subject.Queue().P99())
+		queues := timelineQueues(subject, run, shared)
+		if len(queues) == 0 {
 			continue
 		}
-		if t.queues[0] != subject.Queue() {
+		if queues[0] != subject.Queue() {
 			s.Note = "This folder does not have every queue's timeline, so a chart may show another queue than the worst. Its title says which."
 		}
-		all = append(all, t)
-		scales.widen(t)
+		f := timeline(subject, run, queues)
+		s.Figures = append(s.Figures, f)
+		_, waits := f.values()
+		_, backlogs := f.below.values()
+		clock.include = append(clock.include, run.Duration)
+		wait.include = append(wait.include, waits...)
+		backlog.include = append(backlog.include, backlogs...)
 	}
-	for _, t := range all {
-		s.Figures = append(s.Figures, t.figure(scales))
+	for i := range s.Figures {
+		f := &s.Figures[i]
+		f.x, f.y = clock, wait
+		f.below.x, f.below.y = clock, backlog
+		f.below.x.label = "time in the run"
 	}
 	return s
 }
 
-// timeline is the stored timelines of one run, the main one first.
-type timeline struct {
-	subject
-	run    sample.Sample
-	queues []sample.Queue
-}
-
-func newTimeline(s subject, shared sample.Queue) timeline {
-	t := timeline{subject: s}
-	t.run, _ = s.Typical(s.Queue().P99())
-	missing := func(q sample.Queue) bool { return len(t.run.Of(q).Timeline) == 0 }
+// timelineQueues are those to draw that the run has a timeline of, the main one first.
+func timelineQueues(s subject, run sample.Sample, shared sample.Queue) []sample.Queue {
+	missing := func(q sample.Queue) bool { return len(run.Of(q).Timeline) == 0 }
 	if shared == s.Queue() && s.waitsUpstream() { // events that never left the dispatcher are in no later timeline
 		shared = sample.Dispatcher
 	}
-	t.queues = slices.DeleteFunc(slices.Compact([]sample.Queue{s.Queue(), shared}), missing)
-	if len(t.queues) == 0 && !missing(sample.Dispatcher) {
-		t.queues = []sample.Queue{sample.Dispatcher}
+	queues := slices.DeleteFunc(slices.Compact([]sample.Queue{s.Queue(), shared}), missing)
+	if len(queues) == 0 && !missing(sample.Dispatcher) {
+		return []sample.Queue{sample.Dispatcher}
 	}
-	return t
-}
-
-type timelineScales struct{ clock, wait, backlog axis }
-
-func (s *timelineScales) widen(t timeline) {
-	s.clock.include = append(s.clock.include, t.run.Duration)
-	for _, q := range t.queues {
-		for _, slice := range slices.Concat(busyStretches(t.run.Of(q).Timeline)...) {
-			s.wait.include = append(s.wait.include, slice.Lag)
-			s.backlog.include = append(s.backlog.include, float64(slice.Backlog))
-		}
-	}
+	return queues
 }
 
 // busyStretches splits a timeline where nothing was due. That is no wait of zero, and a line across it would be a wait that never was.
@@ -84,38 +73,30 @@ func busyStretches(timeline []sample.Slice) (stretches [][]sample.Slice) {
 	return stretches
 }
 
-// trace is a line through one stretch, with dots if that is too short to see.
-func trace(stretch []sample.Slice, look mark, value func(sample.Slice) float64) mark {
-	for _, slice := range stretch {
-		look.points = append(look.points, plotter.XY{X: slice.At, Y: value(slice)})
-	}
-	if len(stretch) < 4 {
-		return dotted(look)
-	}
-	return look
-}
-
-func dotted(look mark) mark {
-	look.glyph = draw.GlyphStyle{Color: look.line.Color, Radius: 0.8 + look.line.Width, Shape: draw.CircleGlyph{}}
-	return look
-}
-
-func (t timeline) figure(scales timelineScales) figure {
-	f := figure{Title: t.label() + ": " + results.WaitIn(t.queues[0]) + " over time"}
-	waits := chart{x: scales.clock, y: scales.wait, rules: t.run.Rounds}
-	backlogs := chart{x: scales.clock, y: scales.backlog, rules: t.run.Rounds}
-	backlogs.x.label = "time in the run"
-	looks := []mark{{line: draw.LineStyle{Color: t.style.color, Width: 1.25}}, {line: draw.LineStyle{Color: ink, Width: 0.7}}}
-	for i, q := range t.queues {
-		for _, stretch := range busyStretches(t.run.Of(q).Timeline) {
-			waits.marks = slices.Insert(waits.marks, 0, trace(stretch, looks[i], func(s sample.Slice) float64 { return s.Lag }))
-			backlogs.marks = slices.Insert(backlogs.marks, 0, trace(stretch, looks[i], func(s sample.Slice) float64 { return float64(s.Backlog) }))
+// timeline leaves the axes to its caller.
+func timeline(s subject, run sample.Sample, queues []sample.Queue) figure {
+	f := figure{Title: s.label() + ": " + results.WaitIn(queues[0]) + " over time", smallHeight: smallHeight,
+		chart: chart{rules: run.Rounds}, below: &chart{rules: run.Rounds}}
+	lines := []draw.LineStyle{{Color: s.style.color, Width: 1.25}, {Color: ink, Width: 0.7}}
+	for i, q := range queues {
+		dotted := mark{line: lines[i], glyph: draw.GlyphStyle{Color: lines[i].Color, Radius: 0.8 + lines[i].Width, Shape: dot}}
+		f.meanings.add(results.WaitIn(q), dotted)
+		for _, stretch := range busyStretches(run.Of(q).Timeline) {
+			wait := mark{line: lines[i]}
+			if len(stretch) < 4 { // too short to see as a line
+				wait = dotted
+			}
+			backlog := wait
+			for _, slice := range stretch {
+				wait.extend(slice.At, slice.Lag)
+				backlog.extend(slice.At, float64(slice.Backlog))
+			}
+			f.marks = slices.Insert(f.marks, 0, wait)
+			f.below.marks = slices.Insert(f.below.marks, 0, backlog)
 		}
-		f.legend.add(results.WaitIn(q), dotted(looks[i]))
 	}
-	if len(t.run.Rounds) > 0 {
-		f.legend.add("preemption round", mark{glyph: upright(ruleLine.Color)})
+	if len(run.Rounds) > 0 {
+		f.meanings.add("preemption round", mark{glyph: upright.in(ruleLine.Color)})
 	}
-	f.chart = drawing{smallWidth, smallHeight, []chart{waits, backlogs}}
 	return f
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -40,35 +39,34 @@ type usageRun struct {
 }
 
 func usageFigure(leaf sample.Usage, runs []usageRun) figure {
-	f := figure{Title: "Use of " + leaf.Queue}
-	c := chart{x: clockAxis("time in the run"), y: axis{label: "share of the cluster", format: func(share float64) string { return number(100*share) + "%" }}}
+	f := figure{Title: "Use of " + leaf.Queue, smallHeight: smallHeight * 3 / 4}
+	f.x = clockAxis("time in the run")
+	f.y = axis{label: "share of the cluster", format: func(share float64) string { return number(100*share) + "%" }}
 	guarantee := mark{line: draw.LineStyle{Color: ink, Width: 1, Dashes: dashes["dashed"]}}
 	for _, p := range leaf.Points {
-		guarantee.points = append(guarantee.points, plotter.XY{X: p.At, Y: p.Guarantee})
+		guarantee.extend(p.At, p.Guarantee)
 	}
-	var keys legend
+	f.meanings.add("guarantee", guarantee)
 	for n, run := range runs {
 		i := slices.IndexFunc(run.Usage, func(u sample.Usage) bool { return u.Queue == leaf.Queue })
 		if i < 0 {
 			continue
 		}
 		used := mark{line: run.style.line()}
-		preempted := mark{glyph: triangle(run.style.color)}
+		var preempted mark
 		if n == 0 && len(runs) > 1 { // so that it shows from under an equal line
 			used.line.Width *= 2
 		}
 		for _, p := range run.Usage[i].Points {
-			used.points = append(used.points, plotter.XY{X: p.At, Y: p.Used})
+			used.extend(p.At, p.Used)
 			if p.Preempted > 0 {
-				preempted.points = append(preempted.points, plotter.XY{X: p.At, Y: p.Used})
-				keys.add("lost containers to preemption", mark{glyph: triangle(ink)})
+				preempted.glyph = f.glyph(triangle, run.style.color, "lost containers to preemption")
+				preempted.extend(p.At, p.Used)
 			}
 		}
-		c.marks = append(c.marks, used, preempted)
-		f.legend.add(run.style.Name, used)
+		f.add(used, preempted)
+		f.strategies.add(run.style.Name, used)
 	}
-	c.marks = append(c.marks, guarantee)
-	f.legend = slices.Concat(f.legend, legend{{"guarantee", guarantee}}, keys)
-	f.chart = drawing{smallWidth, smallHeight * 3 / 4, []chart{c}}
+	f.add(guarantee)
 	return f
 }

@@ -54,6 +54,16 @@ func (r Row) Causes(queue sample.Queue) []Cause {
 	return causes
 }
 
+// ShareOf is the part of a queue's lag that its goroutines spent in one activity.
+func (r Row) ShareOf(queue sample.Queue, activity sample.Activity) (share float64) {
+	for _, cause := range r.Causes(queue) {
+		if cause.Activity == activity {
+			share += cause.Share
+		}
+	}
+	return share
+}
+
 // Describe puts a cause of this row's lag into words.
 func (r Row) Describe(cause sample.Cause) string {
 	switch {

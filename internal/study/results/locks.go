@@ -15,6 +15,8 @@ type LockUse struct {
 	Acquisitions, Contended float64
 	// Wait and Hold are in seconds. Shared is the part of Hold in which other readers could hold the lock too.
 	Wait, Hold, Shared float64
+	// Caused is the share of the worst queue's lag that was spent waiting behind this holder. Only NotableLocks sets it.
+	Caused float64
 }
 
 // Locks has an entry for each class of lock and each operation that took it, the longest waited for first.
@@ -26,23 +28,53 @@ func (r Row) Locks() []LockUse {
 	if seconds <= 0 {
 		return nil
 	}
-	var uses []LockUse
+	var uses lockUses
 	for _, measured := range r.Samples {
 		for _, stat := range measured.Locks {
-			i := slices.IndexFunc(uses, func(u LockUse) bool { return u.Class == stat.Class && u.Op == stat.Op })
-			if i < 0 {
-				i = len(uses)
-				uses = append(uses, LockUse{Class: stat.Class, Op: stat.Op})
-			}
-			uses[i].Acquisitions += float64(stat.Acquisitions) / seconds
-			uses[i].Contended += float64(stat.Contended) / seconds
-			uses[i].Wait += stat.Wait / seconds
-			uses[i].Hold += stat.Hold / seconds
-			uses[i].Shared += stat.SharedHold / seconds
+			use := uses.of(stat.Class, stat.Op)
+			use.Acquisitions += float64(stat.Acquisitions) / seconds
+			use.Contended += float64(stat.Contended) / seconds
+			use.Wait += stat.Wait / seconds
+			use.Hold += stat.Hold / seconds
+			use.Shared += stat.SharedHold / seconds
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b LockUse) int { return cmp.Compare(b.Wait, a.Wait) })
 	return uses
+}
+
+type lockUses []LockUse
+
+// of adds the entry if there is none.
+func (uses *lockUses) of(class, op string) *LockUse {
+	i := slices.IndexFunc(*uses, func(u LockUse) bool { return u.Class == class && u.Op == op })
+	if i < 0 {
+		i = len(*uses)
+		*uses = append(*uses, LockUse{Class: class, Op: op})
+	}
+	return &(*uses)[i]
+}
+
+// NotableLocks are the most blamed holders, then those of the longest waits and the longest hold.
+func (r Row) NotableLocks() (notable []LockUse) {
+	const longestWaits = 5
+	all := lockUses(r.Locks())
+	if len(all) == 0 {
+		return nil
+	}
+	longest := slices.MaxFunc(all, func(a, b LockUse) int { return cmp.Compare(a.Hold, b.Hold) })
+	for _, cause := range r.Causes(r.Queue()) {
+		if cause.Activity == sample.Waiting && cause.HolderOp != "" { // it may be a step of an operation, which takes no lock of its own
+			all.of(cause.Class, cause.HolderOp).Caused += cause.Share
+		}
+	}
+	for i, use := range all {
+		if i < longestWaits && use.Wait > 0 || use.Hold == longest.Hold || use.Caused >= 0.05 {
+			notable = append(notable, use)
+		}
+	}
+	slices.SortStableFunc(notable, func(a, b LockUse) int { return cmp.Compare(b.Caused, a.Caused) })
+	return notable
 }
 
 // LockUse sums the times of one class of lock over the operations. Its Class is empty if none took it.

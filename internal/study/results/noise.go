@@ -47,7 +47,7 @@ func (t Table) doubt(p pair) *doubt {
 		}
 	}
 	queue := p.other.queueFor(unit)
-	if share := p.other.machineShare(queue); share > 0.5 {
+	if share := p.other.ShareOf(queue, sample.NotRunning); share > 0.5 {
 		return &doubt{fmt.Sprintf("under %s the machine explains %s of the %s, as time in which its goroutine was not running",
 			p.other.Strategy, words.Percent(share), WaitIn(queue)), addLoad}
 	}
@@ -65,7 +65,7 @@ func (t Table) isLarge(p pair, unit sample.Unit) bool {
 		unit = queue.P99()
 	}
 	return p.Significant && p.other.Cells[unit].Median >= largeFactor*max(p.best.Cells[unit].Median, t.floor(unit)) &&
-		p.other.machineShare(queue) <= 0.75
+		p.other.ShareOf(queue, sample.NotRunning) <= 0.75
 }
 
 // floor is the lag of the harness alone, or zero.
@@ -88,16 +88,6 @@ func (r Row) queueFor(unit sample.Unit) sample.Queue {
 		return cmp.Or(mostOftenBehind(r.Samples), QueueOf(unit), r.latest())
 	}
 	return cmp.Or(QueueOf(unit), r.latest())
-}
-
-// machineShare is the part of a queue's lag in which its goroutine was not running.
-func (r Row) machineShare(queue sample.Queue) (share float64) {
-	for _, cause := range r.Causes(queue) {
-		if cause.Activity == sample.NotRunning {
-			share += cause.Share
-		}
-	}
-	return share
 }
 
 // otherLoad is what other processes took from some samples.

@@ -101,14 +101,11 @@ func (r Row) Verdict() string {
 	return strings.Join(parts, ", ")
 }
 
-// Typical returns the sample whose value of a metric is the median, or the next above it.
-func (r Row) Typical(unit sample.Unit) (sample.Sample, bool) {
-	if len(r.Samples) == 0 {
-		return sample.Sample{}, false
-	}
+// Typical returns the sample whose value of a metric is the median, or the next above it. The row must have one.
+func (r Row) Typical(unit sample.Unit) sample.Sample {
 	return slices.SortedStableFunc(slices.Values(r.Samples), func(a, b sample.Sample) int {
 		return cmp.Compare(a.Metrics[unit], b.Metrics[unit])
-	})[len(r.Samples)/2], true
+	})[len(r.Samples)/2]
 }
 
 // Queue is where this row fell behind, or else its latest queue.
@@ -121,10 +118,11 @@ func (r Row) Queue() sample.Queue {
 
 // latest is the queue with the highest median p99.
 func (r Row) latest() sample.Queue {
-	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int {
-		return cmp.Compare(r.Cells[a.P99()].Median, r.Cells[b.P99()].Median)
-	})
+	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int { return cmp.Compare(r.P99(a), r.P99(b)) })
 }
+
+// P99 is the median of a queue's p99 over the runs.
+func (r Row) P99(queue sample.Queue) float64 { return r.Cells[queue.P99()].Median }
 
 // mostOftenBehind is empty if no sample names a queue.
 func mostOftenBehind(samples []sample.Sample) (most sample.Queue) {

@@ -3,6 +3,7 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
@@ -71,6 +72,11 @@ type Probe struct {
 }
 
 func (s Search) unit() sample.Unit { return sample.Unit("sustained-" + s.Vary) }
+
+// BySize returns searches in order of the size that they sustain, the largest first.
+func BySize(searches []Search) []Search {
+	return slices.SortedStableFunc(slices.Values(searches), func(a, b Search) int { return cmp.Compare(b.Sustained, a.Sustained) })
+}
 
 // HasResult reports whether the search ended with a bracket or a lower bound.
 func (s Search) HasResult() bool {

@@ -59,7 +59,7 @@ func (s *Study) search(strategy string) Search {
 
 func (s *Study) rankSearches(d *draft, searches []Search) {
 	baseline := searches[0].Strategy
-	ranked := slices.SortedStableFunc(slices.Values(searches), func(a, b Search) int { return cmp.Compare(b.Sustained, a.Sustained) })
+	ranked := BySize(searches)
 	best, other := ranked[0], searches[0]
 	r := ranking{first: best.Strategy}
 	for _, search := range ranked[1:] {

@@ -118,26 +118,31 @@ func (t Table) order(a, b Row, unit sample.Unit) int {
 // LateQueue is the one in which strategies most often fell behind, in any of the tables. If none did, it is the one
 // that the headline is about, or else the latest in the first table.
 func LateQueue(tables ...Table) sample.Queue {
-	var overloaded []Row
+	var behind []sample.Queue
 	for _, table := range tables {
-		overloaded = append(overloaded, slices.DeleteFunc(table.Ranked(), func(r Row) bool { return !r.IsOverloaded() })...)
+		for _, row := range table.Ranked() {
+			if row.IsOverloaded() {
+				behind = append(behind, row.Queue())
+			}
+		}
 	}
-	if len(overloaded) > 0 {
-		return CommonQueue(overloaded)
-	}
-	latest := slices.MaxFunc(tables[0].Rows, func(a, b Row) int {
-		return cmp.Compare(a.Cells[a.latest().P99()].Median, b.Cells[b.latest().P99()].Median)
-	})
-	return cmp.Or(QueueOf(tables[0].Headline), latest.latest())
+	latest := slices.MaxFunc(tables[0].Rows, func(a, b Row) int { return cmp.Compare(a.P99(a.latest()), b.P99(b.latest())) })
+	return cmp.Or(Commonest(behind), QueueOf(tables[0].Headline), latest.latest())
 }
 
-// CommonQueue is the one in which the most rows are worst.
-func CommonQueue(rows []Row) sample.Queue {
+// Commonest is the queue that is named most often, or empty if none is.
+func Commonest(queues []sample.Queue) (most sample.Queue) {
 	times := map[sample.Queue]int{}
-	for _, row := range rows {
-		times[row.Queue()]++
+	for _, queue := range queues {
+		times[queue]++
 	}
-	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int { return times[a] - times[b] })
+	delete(times, "")
+	for _, queue := range sample.Queues() {
+		if times[queue] > times[most] {
+			most = queue
+		}
+	}
+	return most
 }
 
 // String is the formatted median, or "-" for the zero Cell of a metric that was not measured.
@@ -148,9 +153,12 @@ func (c Cell) String() string {
 	return c.Unit.Format(c.Median)
 }
 
+// HasInterval reports whether there are enough samples for one.
+func (c Cell) HasInterval() bool { return c.values != nil && !math.IsInf(c.Hi-c.Lo, 0) }
+
 // Interval reads like "1.1 ms to 2.4 ms", or "-" when there are too few samples.
 func (c Cell) Interval() string {
-	if c.values == nil || math.IsInf(c.Lo, 0) || math.IsInf(c.Hi, 0) {
+	if !c.HasInterval() {
 		return "-"
 	}
 	return c.Unit.Format(c.Lo) + " to " + c.Unit.Format(c.Hi)

@@ -11,38 +11,36 @@ const (
 	narrowest = 28
 )
 
-// Column is the head of a table's column.
-type Column struct {
-	Head string
-	// Numeric columns are set flush right.
-	Numeric bool
-}
-
-// Cell is one text of a table.
+// Cell is one text of a table. Those of the first row give each column its head.
 type Cell struct {
-	Text string
-	Tone Tone
+	Head, Text string
+	Tone       Tone
+	// Numeric cells are set flush right.
+	Numeric bool
 }
 
 // Table sets rows under their heads. If they are too wide, the heads are wrapped, then the longest texts,
 // and at last the table is split into several that each repeat the first column.
-func (s *Screen) Table(columns []Column, rows [][]Cell) {
-	heads := make([]Cell, len(columns))
-	for i, column := range columns {
-		heads[i] = Cell{column.Head, Quiet}
+func (s *Screen) Table(rows [][]Cell) {
+	if len(rows) == 0 {
+		return
 	}
-	widths := fit(columns, rows)
+	var heads []Cell
+	for _, c := range rows[0] {
+		heads = append(heads, Cell{Text: c.Head, Tone: Quiet, Numeric: c.Numeric})
+	}
+	widths := fit(rows)
 	for n, shown := range split(widths) {
 		if n > 0 {
 			s.Gap()
 		}
 		for _, row := range append([][]Cell{heads}, rows...) {
-			s.row(row, columns, widths, shown)
+			s.row(row, widths, shown)
 		}
 	}
 }
 
-func (s *Screen) row(row []Cell, columns []Column, widths, shown []int) {
+func (s *Screen) row(row []Cell, widths, shown []int) {
 	texts := map[int][]string{}
 	height := 0
 	for _, i := range shown {
@@ -57,7 +55,7 @@ func (s *Screen) row(row []Cell, columns []Column, widths, shown []int) {
 				text = texts[i][n]
 			}
 			spare := pad("", widths[i]-width(text))
-			if columns[i].Numeric {
+			if row[i].Numeric {
 				line += spare + s.paint(row[i].Tone, text)
 			} else {
 				line += s.paint(row[i].Tone, text) + spare
@@ -69,7 +67,8 @@ func (s *Screen) row(row []Cell, columns []Column, widths, shown []int) {
 }
 
 // fit returns the width of each column.
-func fit(columns []Column, rows [][]Cell) []int {
+func fit(rows [][]Cell) []int {
+	columns := rows[0]
 	whole, wrapped := make([]int, len(columns)), make([]int, len(columns))
 	for i, column := range columns {
 		for _, row := range rows {

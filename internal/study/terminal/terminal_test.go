@@ -26,15 +26,13 @@ func TestNoLineIsTooWideAndNoCellIsLost(t *testing.T) {
 	text := rapid.OneOf(rapid.StringOfN(rapid.RuneFrom([]rune("ab'名\t\x1b ")), 0, 130, -1), rapid.StringMatching(`[a-z]{90,150}`))
 	rapid.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfN(text, 1, 8).Draw(t, "texts")
-		var columns []terminal.Column
 		var row []terminal.Cell
 		for i, text := range texts {
-			columns = append(columns, terminal.Column{Head: text, Numeric: i%2 == 1})
-			row = append(row, terminal.Cell{Text: text + "#"})
+			row = append(row, terminal.Cell{Head: text, Text: text + "#", Numeric: i%2 == 1})
 		}
 		out := printed(t, false, func(s *terminal.Screen) {
 			s.Say(terminal.Plain, texts...)
-			s.Table(columns, [][]terminal.Cell{row})
+			s.Table([][]terminal.Cell{row})
 			s.Item("100%", texts[0])
 			s.Path("Report", texts[0])
 			s.Command("Next", texts)
