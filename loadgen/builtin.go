@@ -33,11 +33,7 @@ type Builtin struct {
 func Builtins() []Builtin {
 	builtins := make([]Builtin, len(builtinNames))
 	for i, name := range builtinNames {
-		data, err := BuiltinFile(name)
-		if err != nil {
-			panic(err)
-		}
-		sc, err := scenario.Parse(name, data)
+		sc, err := scenario.Parse(name, builtinData(name))
 		if err != nil {
 			panic(err)
 		}
@@ -55,7 +51,12 @@ func BuiltinFile(name string) ([]byte, error) {
 	if !ok {
 		return nil, fmt.Errorf("unknown scenario %q; the built-in ones are %s", name, text.List(builtinNames))
 	}
-	return builtinFiles.ReadFile("scenarios/" + known + ".yaml")
+	return builtinData(known), nil
+}
+
+func builtinData(name string) []byte {
+	data, _ := builtinFiles.ReadFile("scenarios/" + name + ".yaml") // a test reads each
+	return data
 }
 
 func builtinName(typed string) (name string, ok bool) {

@@ -57,7 +57,7 @@ func (c *appClient) limitOnGang(now time.Duration, d *drawnApp, requests []core.
 	if c.prospect == nil || now >= c.prospect.until {
 		c.prospect = newProspect(c.sc, now)
 	}
-	size, master := counted(c.sc, d.size), counted(c.sc, d.workload.Master)
+	size, master := c.sc.Counted(d.size), c.sc.Counted(d.workload.Master)
 	limit := c.prospect.limitInQueues(d.queue, d.tasks, size, master)
 	if limit == "" {
 		limit = c.prospect.limitOnNodes(d, size, master, requests)
@@ -162,12 +162,4 @@ func fromRoot(leaf string) (paths []string) {
 	}
 	slices.Reverse(paths)
 	return paths
-}
-
-// counted leaves out vcores where they do not count.
-func counted(sc *scenario.Scenario, a resource.Amount) resource.Amount {
-	if sc.Scheduler.MemoryOnly {
-		a.VCores = 0
-	}
-	return a
 }

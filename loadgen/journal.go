@@ -53,25 +53,16 @@ var placementEvents = map[core.EventKind]string{
 	core.Unmarked: "unmark", core.Killed: "kill", core.Lost: "lost", core.Held: "hold", core.Unheld: "unhold",
 }
 
+var bookingEvents = map[core.EventKind]string{core.Admitted: "admit", core.Rejected: "reject", core.Dropped: "reject", core.Expired: "expire"}
+
 // Observe is for [core.Hooks].
 func (j *Journal) Observe(e core.Event) {
-	l := line{Queue: e.Queue, Reservation: e.Reservation, Reason: e.Reason}
-	switch e.Kind {
-	case core.Offered:
-		return
-	case core.Finished:
+	if e.Kind == core.Finished {
 		delete(j.apps, e.App)
-	case core.Admitted:
-		l.Event = "admit"
-	case core.Rejected, core.Dropped:
-		l.Event = "reject"
-	case core.Expired:
-		l.Event = "expire"
-	default:
-		l.Event = placementEvents[e.Kind]
-		if l.Event != "" {
-			l.Container, l.App, l.Node = e.Container, j.apps[e.App], j.sc.Nodes[e.Node].Name
-		}
+	}
+	l := line{Event: bookingEvents[e.Kind], Queue: e.Queue, Reservation: e.Reservation, Reason: e.Reason}
+	if name, ok := placementEvents[e.Kind]; ok {
+		l.Event, l.Container, l.App, l.Node = name, e.Container, j.apps[e.App], j.sc.Nodes[e.Node].Name
 	}
 	if l.Event != "" {
 		j.write(l)

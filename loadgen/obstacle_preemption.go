@@ -17,7 +17,7 @@ func (w *World) killTime() time.Duration {
 	return 0
 }
 
-func (w *World) whyNoPreemption() obstacle {
+func (w *World) whyNoPreemption() *obstacle {
 	o := w.obstacleToPreemption()
 	if o.flags == nil && slices.Contains(builtinNames, w.sc.Name) {
 		o.flags = []string{"--scenario", "steady"} // which needs none
@@ -26,52 +26,52 @@ func (w *World) whyNoPreemption() obstacle {
 }
 
 // obstacleToPreemption tries the settings first, then the time that a kill takes, then the state of the queues.
-func (w *World) obstacleToPreemption() obstacle {
-	if o, found := policyObstacle(w.sc); found {
+func (w *World) obstacleToPreemption() *obstacle {
+	if o := policyObstacle(w.sc); o != nil {
 		return o
 	}
 	sc, policy, queues := w.sc, w.sc.Scheduler.Preemption, w.queuesAtRest()
-	if len(sizesAskedFor(sc)) == 0 {
+	if !asksForContainers(sc) {
 		return absent("load that asks for containers", "workloads in two queues", "preemptions")
 	}
 	if cause := queueObstacle(sc); cause != "" {
-		return obstacle{cause: cause, edit: "let one leaf borrow from another: see their max, preemptable and state, and preemption.dead-zone"}
+		return &obstacle{cause: cause, edit: "let one leaf borrow from another: see their max, preemptable and state, and preemption.dead-zone"}
 	}
-	if most := counted(sc, sc.Capacity()).Scale(policy.PerRound); !smallest(sc).Fits(most) {
-		return obstacle{cause: fmt.Sprintf("a round may take %s, which is less than one container", sizeText(most)), edit: "raise preemption.per-round, or add nodes"}
+	if most := sc.Counted(sc.Capacity()).Scale(policy.PerRound); !smallest(sc).Fits(most) {
+		return &obstacle{cause: fmt.Sprintf("a round may take %s, which is less than one container", sizeText(most)), edit: "raise preemption.per-round, or add nodes"}
 	}
-	o, limited := w.limitReached(queues)
-	if slow, found := w.slowOffers(); found && !limited && !w.marked.Load() && w.anyLeaf(queues, isAsking) {
+	limit := w.limitReached(queues)
+	if slow := w.slowOffers(); slow != nil && limit == nil && !w.marked.Load() && w.anyLeaf(queues, isAsking) {
 		return slow
 	}
 	if queues["root"].Preempted > 0 {
-		return obstacle{cause: "every kill was made in the lead-in", edit: "shorten lead-in", flags: w.lasting(w.closes() + w.longestWave() + w.killTime())}
+		return &obstacle{cause: "every kill was made in the lead-in", edit: "shorten lead-in", flags: w.lasting(w.closes() + w.longestWave() + w.killTime())}
 	}
-	if late, found := w.outsideWindow("ask", w.killTime(), scenario.Ask); found && late.flags != nil && w.closes() > w.killTime() {
+	if late := w.outsideWindow("ask", w.killTime(), scenario.Ask); late != nil && late.flags != nil && w.closes() > w.killTime() {
 		return late
 	}
 	if last := w.lastAsk(); w.closes() <= last+w.killTime() {
-		return obstacle{
+		return &obstacle{
 			cause: fmt.Sprintf("a kill comes up to %v after an ask (preemption.kill-after and two intervals), and the window closes at %v", w.killTime(), w.closes()),
 			flags: w.lasting(last + 2*w.killTime()),
 		}
 	}
 	switch {
 	case w.marked.Load():
-		return obstacle{
+		return &obstacle{
 			cause: fmt.Sprintf("the containers that were marked ended, or were no longer needed, within the %v of preemption.kill-after", policy.KillAfter),
 			edit:  "lower that, or make containers and applications last longer",
 		}
 	case !w.anyLeaf(queues, isAsking):
-		return obstacle{cause: "the cluster had room for all that was asked for", edit: "give the workloads more tasks"}
-	case limited && !w.anyLeaf(queues, isStarved) && queues["root"].Used.Add(smallest(sc)).Fits(queues["root"].Guarantee):
-		return obstacle{cause: "the cluster never filled: " + o.cause, edit: o.edit}
+		return &obstacle{cause: "the cluster had room for all that was asked for", edit: "give the workloads more tasks"}
+	case limit != nil && !w.anyLeaf(queues, isStarved) && queues["root"].Used.Add(smallest(sc)).Fits(queues["root"].Guarantee):
+		return &obstacle{cause: "the cluster never filled: " + limit.cause, edit: limit.edit}
 	case !w.anyLeaf(queues, isStarved):
-		return obstacle{cause: "no leaf that was asking was below its guarantee", edit: "let one queue fill the cluster before another asks, with every or with events"}
+		return &obstacle{cause: "no leaf that was asking was below its guarantee", edit: "let one queue fill the cluster before another asks, with every or with events"}
 	case !w.anyLeaf(queues, w.canGive):
-		return obstacle{cause: "no preemptable leaf was above its guarantee and its dead zone", edit: "lower preemption.dead-zone, or raise the borrowers' max, user-limit-factor or tasks"}
+		return &obstacle{cause: "no preemptable leaf was above its guarantee and its dead zone", edit: "lower preemption.dead-zone, or raise the borrowers' max, user-limit-factor or tasks"}
 	}
-	return obstacle{
+	return &obstacle{
 		cause: "no lawful victims would make room: the asks that wait are too large or too strict, or pass their leaf's guarantee, user limit or master limit",
 		edit:  "make them smaller, or raise that limit or preemption.per-round",
 	}

@@ -4,71 +4,58 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/hadoop"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 )
 
 // Resolve turns flags, the scenario and Hadoop's files into the description of a run. Its error is an [input.Error].
 func Resolve(options input.Options) (*input.Run, error) {
 	began := time.Now()
-	run := &input.Run{Options: options}
-	var err error
-	if options.Workers < 0 || options.Workers > scenario.MaxGoroutines {
-		return nil, input.Errorf("--workers: expected 1 to %d, found %d", scenario.MaxGoroutines, options.Workers)
-	}
-	if run.Strategy, err = lookupStrategy(cmp.Or(options.Strategy, input.DefaultStrategy)); err != nil {
-		return nil, input.Errorf("--strategy: %w", err)
-	}
-	if options.PreemptOn != "" {
-		if run.Strategy.PreemptOn, err = locking.ParseLane(options.PreemptOn); err != nil {
-			return nil, input.Errorf("--preempt-on: %w", err)
-		}
-	}
-	if run.Scenario, run.Warnings, err = resolveScenario(options); err != nil {
+	l := loader{Options: options, files: hadoop.Files{Seed: options.Seed}}
+	strategy, err := resolveStrategy(options)
+	if err := cmp.Or(err, checkRanges(options)); err != nil {
 		return nil, input.Error{Err: err}
 	}
-	switch cores := options.ForecastCores; {
-	case cores < 0 || cores > input.MaxForecastCores:
-		return nil, input.Errorf("--forecast-cores: expected 1 to %d, found %d", input.MaxForecastCores, cores)
-	case cores > 0 && run.Scenario.CostModel.Table.IsZero():
-		return nil, input.Errorf("--forecast-cores: in a forecast only declared costs take time, and this run has none; add --cost-model yarn, or a model of your own")
+	sc, err := l.describe()
+	if err == nil {
+		err = adjust(sc, options)
 	}
-	run.Workers = cmp.Or(options.Workers, run.Scenario.Workers, 1)
-	run.ReadTime = time.Since(began)
-	return run, nil
+	if err != nil {
+		return nil, input.Error{Err: err}
+	}
+	return &input.Run{
+		Options: options, Scenario: sc, Strategy: strategy, Workers: cmp.Or(options.Workers, sc.Workers, 1),
+		Warnings: slices.Concat(l.xmlWarnings, l.files.Warnings, l.warnings), Written: l.written, ReadTime: time.Since(began),
+	}, nil
 }
 
-func lookupStrategy(name string) (locking.Strategy, error) {
-	if strings.EqualFold(strings.TrimSpace(name), sample.NoScheduler) {
-		return locking.Strategy{Name: sample.NoScheduler}, nil
+func resolveStrategy(in input.Options) (strategy locking.Strategy, err error) {
+	if strings.EqualFold(strings.TrimSpace(in.Strategy), sample.NoScheduler) {
+		strategy.Name = sample.NoScheduler
+	} else if strategy, err = locking.Lookup(cmp.Or(in.Strategy, input.DefaultStrategy)); err != nil {
+		return strategy, fmt.Errorf("--strategy: %w", err)
 	}
-	return locking.Lookup(name)
-}
-
-func resolveScenario(in input.Options) (sc *scenario.Scenario, warnings []string, err error) {
-	if err := checkRanges(in); err != nil {
-		return nil, nil, err
+	if in.PreemptOn != "" {
+		if strategy.PreemptOn, err = locking.ParseLane(in.PreemptOn); err != nil {
+			return strategy, fmt.Errorf("--preempt-on: %w", err)
+		}
 	}
-	l := loader{Options: in}
-	if sc, err = l.describe(); err != nil {
-		return nil, nil, err
-	}
-	if err := adjust(sc, in); err != nil {
-		return nil, nil, err
-	}
-	return sc, l.warnings, nil
+	return strategy, nil
 }
 
 func checkRanges(in input.Options) error {
 	switch {
+	case in.Workers < 0 || in.Workers > scenario.MaxGoroutines:
+		return fmt.Errorf("--workers: expected 1 to %d, found %d", scenario.MaxGoroutines, in.Workers)
+	case in.ForecastCores < 0 || in.ForecastCores > input.MaxForecastCores:
+		return fmt.Errorf("--forecast-cores: expected 1 to %d, found %d", input.MaxForecastCores, in.ForecastCores)
 	case in.Nodes < 0 || in.Nodes > scenario.MaxNodes:
 		return fmt.Errorf("--nodes: expected 1 to %d, found %d", scenario.MaxNodes, in.Nodes)
 	case in.Reservations < 0 || in.Reservations > scenario.MaxCount:
@@ -96,26 +83,11 @@ func adjust(sc *scenario.Scenario, in input.Options) error {
 	if in.Seed != nil {
 		sc.Seed = *in.Seed
 	}
-	return resolveCosts(&sc.CostModel, in)
-}
-
-// scenarioFile is a scenario that has not been parsed yet.
-type scenarioFile struct {
-	name    string
-	data    []byte
-	builtin bool
-}
-
-func readScenarioFile(typed string) (scenarioFile, error) {
-	if name, ok := builtinName(typed); ok {
-		data, err := BuiltinFile(name)
-		return scenarioFile{name, data, true}, err
+	err := resolveCosts(&sc.CostModel, in)
+	if err == nil && in.ForecastCores > 0 && sc.CostModel.Table.IsZero() {
+		return errors.New("--forecast-cores: in a forecast only declared costs take time, and this run has none; add --cost-model yarn, or a model of your own")
 	}
-	data, err := readInput(typed, scenario.MaxFileSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("unknown scenario %q; expected a file or one of %s", typed, text.List(builtinNames))
-	}
-	return scenarioFile{name: typed, data: data}, err
+	return err
 }
 
 // DefaultStrategies returns the strategies that a study of a scenario takes unasked: those that

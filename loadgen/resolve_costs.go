@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,13 +17,6 @@ import (
 	"github.com/rmbench/rmbench/locking"
 )
 
-// costFlag changes one operation's cost at a time. Its values are OPERATION=SETTING.
-type costFlag struct {
-	name   string
-	values []string
-	change func(op locking.Op, old cost.Cost, setting string) (cost.Cost, error)
-}
-
 // resolveCosts applies --cost-model to a scenario's own costs, and then the flags that change single costs.
 func resolveCosts(model *cost.Model, in input.Options) (err error) {
 	if in.CostModel != "" {
@@ -30,36 +24,32 @@ func resolveCosts(model *cost.Model, in input.Options) (err error) {
 			return err
 		}
 	}
-	for _, flag := range []costFlag{
-		{"--cost", in.Costs, setCost},
-		{"--cost-under", in.CostUnder, moveCost},
-		{"--cost-scale", in.CostScale, scaleCost},
-		{"--cost-flat", in.CostFlat, flattenCost},
-	} {
-		if err := flag.apply(model); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(
+		changeCosts(model, "--cost", in.Costs, setCost),
+		changeCosts(model, "--cost-under", in.CostUnder, moveCost),
+		changeCosts(model, "--cost-scale", in.CostScale, scaleCost),
+		changeCosts(model, "--cost-flat", in.CostFlat, flattenCost),
+	)
 }
 
-func (f costFlag) apply(model *cost.Model) error {
+// changeCosts applies the values of one flag, each of which is OPERATION=SETTING.
+func changeCosts(model *cost.Model, flag string, values []string, change func(locking.Op, cost.Cost, string) (cost.Cost, error)) error {
 	before := model.Table
-	for _, typed := range f.values {
+	for _, typed := range values {
 		name, setting, _ := strings.Cut(typed, "=")
 		op, err := locking.OpNamed(name)
-		if err == nil && f.name != "--cost" && before[op].IsZero() {
+		if err == nil && flag != "--cost" && before[op].IsZero() {
 			err = fmt.Errorf("%s has no cost to change; give it one with --cost or --cost-model", op)
 		}
 		if err == nil {
-			model.Table[op], err = f.change(op, model.Table[op], strings.TrimSpace(setting))
+			model.Table[op], err = change(op, model.Table[op], strings.TrimSpace(setting))
 		}
 		if err != nil {
-			return fmt.Errorf("%s %q: %w", f.name, typed, err)
+			return fmt.Errorf("%s %q: %w", flag, typed, err)
 		}
 	}
-	if len(f.values) > 0 {
-		model.Amend(f.name)
+	if len(values) > 0 {
+		model.Amend(flag)
 	}
 	return nil
 }

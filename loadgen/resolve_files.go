@@ -2,6 +2,7 @@ package loadgen
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -21,72 +22,52 @@ const traceOnly = "{expects: [grants], cost-model: yarn}"
 // loader puts one scenario together from the files that the flags name.
 type loader struct {
 	input.Options
-	overrides scenario.Overrides
-	// queues, site and trace are nil without their flags.
-	site   *hadoop.Site
-	queues *hadoop.Queues
-	trace  *hadoop.Trace
-	// queueWarnings are those of the latest call to scheduler.
-	warnings, queueWarnings []string
+	files hadoop.Files
+	// xmlWarnings are those of the latest call to scheduler.
+	warnings, xmlWarnings []string
+	written               map[string]bool
 	// obstacle is why load that was moved to other queues cannot preempt there, or empty.
 	obstacle string
 }
 
+func (l *loader) hasXML() bool { return l.Queues != "" || l.YarnSite != "" }
+
 func (l *loader) describe() (*scenario.Scenario, error) {
-	l.overrides = scenario.Overrides{NodeCount: l.Nodes, Reservations: l.Reservations}
 	if err := l.readHadoopFiles(); err != nil {
 		return nil, err
 	}
-	file, err := l.scenarioFile()
+	sc, err := l.parse()
 	if err != nil {
 		return nil, err
 	}
-	sc, err := l.parse(file)
-	if err != nil {
-		return nil, err
-	}
-	if l.Scenario == "" && (l.queues != nil || l.site != nil) {
+	if l.Scenario == "" && l.hasXML() {
 		sc.Expects.Preemptions = false // whether their settings lead to kills is for the user to find out
 	}
 	l.warnOfPreemption(sc)
 	l.warnOfSizes(sc)
-	l.warnings = append(l.queueWarnings, l.warnings...)
-	if l.trace == nil {
+	if l.Trace == "" {
 		return sc, nil
 	}
 	if sc.LeadIn > 0 {
 		l.warn("%s: its lead-in is left out, since a trace is measured from its first job", sc.Name)
 	}
 	sc.LeadIn, sc.Duration = 0, 0
-	warnings, err := l.trace.AddTo(sc)
+	warnings, err := l.files.Trace.AddTo(sc)
 	l.warnings = append(l.warnings, warnings...)
 	return sc, err
 }
 
 func (l *loader) readHadoopFiles() error {
-	files := []struct {
+	for _, file := range []struct {
 		flag, path string
 		limit      int
-		read       func(data []byte) (warnings []string, err error)
+		read       func(name string, data []byte) error
 	}{
-		{"--queues", l.Queues, hadoop.MaxXMLSize, func(data []byte) (_ []string, err error) {
-			l.queues, err = hadoop.ReadQueues(l.Queues, data)
-			return nil, err
-		}},
-		{"--yarn-site", l.YarnSite, hadoop.MaxXMLSize, func(data []byte) (_ []string, err error) {
-			l.site, err = hadoop.ReadSite(l.YarnSite, data)
-			return nil, err
-		}},
-		{"--topology", l.Topology, hadoop.MaxJSONSize, func(data []byte) (warnings []string, err error) {
-			l.overrides.Nodes, warnings, err = hadoop.ReadTopology(l.Topology, data)
-			return warnings, err
-		}},
-		{"--trace", l.Trace, hadoop.MaxJSONSize, func(data []byte) (warnings []string, err error) {
-			l.trace, warnings, err = hadoop.ReadTrace(l.Trace, data, l.Seed)
-			return warnings, err
-		}},
-	}
-	for _, file := range files {
+		{"--queues", l.Queues, hadoop.MaxXMLSize, l.files.ReadQueues},
+		{"--yarn-site", l.YarnSite, hadoop.MaxXMLSize, l.files.ReadSite},
+		{"--topology", l.Topology, hadoop.MaxJSONSize, l.files.ReadTopology},
+		{"--trace", l.Trace, hadoop.MaxJSONSize, l.files.ReadTrace},
+	} {
 		if file.path == "" {
 			continue
 		}
@@ -94,120 +75,84 @@ func (l *loader) readHadoopFiles() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.flag, err)
 		}
-		warnings, err := file.read(data)
-		if err != nil {
+		if err := file.read(file.path, data); err != nil {
 			return err
 		}
-		l.warnings = append(l.warnings, warnings...)
-	}
-	if l.site != nil && l.queues != nil {
-		l.queues = l.site.With(l.queues)
-	}
-	if l.trace != nil && l.Topology == "" {
-		l.overrides.DefaultNodes = l.trace.Nodes(l.Nodes)
 	}
 	return nil
 }
 
-func (l *loader) scenarioFile() (scenarioFile, error) {
-	if l.Scenario != "" || l.trace == nil {
-		return readScenarioFile(cmp.Or(l.Scenario, DefaultScenario))
-	}
-	if len(l.overrides.Nodes)+len(l.overrides.DefaultNodes) == 0 {
-		return scenarioFile{}, fmt.Errorf("%s: no nodes; give --topology or --nodes, or container.host, num.nodes or num_nodes in the trace", l.Trace)
-	}
-	return scenarioFile{name: l.Trace, data: []byte(traceOnly)}, nil
-}
-
 // parse reads the scenario. A user's file may name the queues of the XML; a
 // built-in one, or a copy of one, names its own, and its load is moved.
-func (l *loader) parse(file scenarioFile) (*scenario.Scenario, error) {
-	if file.builtin {
-		sc, err := l.overrides.Parse(file.name, file.data)
-		switch {
-		case err != nil || l.queues == nil && l.trace == nil && l.site == nil:
-			return sc, err
-		case l.queues == nil && l.trace == nil:
-			return sc, l.replaceSettings(sc)
-		}
-		return sc, l.replaceQueues(sc)
+func (l *loader) parse() (*scenario.Scenario, error) {
+	onOwnQueues := scenario.Overrides{Nodes: l.files.Nodes, NodeCount: l.Nodes, Reservations: l.Reservations}
+	if l.Trace != "" && l.Topology == "" {
+		onOwnQueues.DefaultNodes = l.files.Trace.Nodes(l.Nodes)
 	}
-	sc, err := l.parseOnNewQueues(file)
-	if err == nil || l.queues == nil {
+	onNewQueues := onOwnQueues
+	onNewQueues.Scheduler = l.scheduler
+	if l.Trace != "" && l.Scenario == "" {
+		if l.Topology == "" && len(onNewQueues.DefaultNodes) == 0 {
+			return nil, fmt.Errorf("%s: no nodes; give --topology or --nodes, or container.host, num.nodes or num_nodes in the trace", l.Trace)
+		}
+		return onNewQueues.Parse(l.Trace, []byte(traceOnly))
+	}
+	if name, ok := builtinName(cmp.Or(l.Scenario, DefaultScenario)); ok {
+		sc, err := onOwnQueues.Parse(name, builtinData(name))
+		if err != nil || !l.hasXML() && l.Trace == "" {
+			return sc, err
+		}
+		return sc, l.adapt(sc)
+	}
+	data, err := readInput(l.Scenario, scenario.MaxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("unknown scenario %q; expected a file or one of %s", l.Scenario, text.List(builtinNames))
+	} else if err != nil {
+		return nil, err
+	}
+	l.written = map[string]bool{}
+	onNewQueues.Written, onOwnQueues.Written = l.written, l.written
+	sc, err := onNewQueues.Parse(l.Scenario, data)
+	if err == nil || l.Queues == "" {
 		return sc, err
 	}
-	sc, errOnOwnQueues := l.overrides.Parse(file.name, file.data)
-	if errOnOwnQueues != nil || namesQueueInEvents(sc) {
+	sc, errOnOwnQueues := onOwnQueues.Parse(l.Scenario, data)
+	if errOnOwnQueues != nil || hasEvent(sc, func(e scenario.Event) bool { return e.Queue != "" }) {
 		return nil, err
 	}
-	l.warn("%s: its load does not suit the queues of %s as written, so it is spread over their leaves", file.name, l.Queues)
-	return sc, l.replaceQueues(sc)
+	l.warn("%s: its load does not suit the queues of %s as written, so it is spread over their leaves", l.Scenario, l.Queues)
+	return sc, l.adapt(sc)
 }
 
-func (l *loader) parseOnNewQueues(file scenarioFile) (*scenario.Scenario, error) {
-	draft, err := l.overrides.ParseCluster(file.name, file.data)
-	if err != nil {
-		return nil, err
-	}
-	if draft.Scheduler, err = l.scheduler(draft.Scheduler, draft.Capacity()); err != nil {
-		return nil, err
-	}
-	return draft.ParseLoad()
-}
-
-func namesQueueInEvents(sc *scenario.Scenario) bool {
-	for _, e := range sc.Events {
-		if e.Queue != "" {
-			return true
-		}
-	}
-	return false
-}
-
-// scheduler returns the XML's queues and settings, or else own, with the trace's queues if it has none and the site's settings.
 func (l *loader) scheduler(own core.Config, total resource.Amount) (config core.Config, err error) {
-	if l.queues != nil {
-		own, l.queueWarnings, err = l.queues.Configure(own, total)
-		return own, err
-	}
-	if l.trace != nil && len(own.Queues) == 0 {
-		own.Queues, err = l.trace.Queues()
-	}
-	if l.site != nil && err == nil {
-		own, l.queueWarnings, err = l.site.Configure(own)
-	}
-	return own, err
+	config, l.xmlWarnings, err = l.files.Configure(own, total)
+	return config, err
 }
 
-// replaceSettings gives a built-in scenario the site's settings, and leaves its load where it is.
-func (l *loader) replaceSettings(sc *scenario.Scenario) (err error) {
-	if sc.Scheduler, err = l.scheduler(sc.Scheduler, sc.Capacity()); err != nil {
-		return err
-	}
-	l.adaptDefault(sc)
-	if sc.Reservations != nil && !slices.ContainsFunc(sc.Leaves(), scenario.Leaf.Reservable) {
-		return fmt.Errorf("%s: reservations are turned off, and %s needs them; choose another scenario", l.YarnSite, sc.Name)
-	}
-	return checkWith(sc, l.YarnSite)
-}
-
-func (l *loader) replaceQueues(sc *scenario.Scenario) (err error) {
+// adapt gives a scenario the settings of Hadoop's files, and moves its load to their queues if they have any.
+func (l *loader) adapt(sc *scenario.Scenario) (err error) {
 	borrowed := borrowersGuarantee(sc)
-	if l.queues == nil {
+	if l.Queues == "" && l.Trace != "" {
 		sc.Scheduler.Queues = nil
 	}
 	if sc.Scheduler, err = l.scheduler(sc.Scheduler, sc.Capacity()); err != nil {
 		return err
 	}
 	l.adaptDefault(sc)
-	source := cmp.Or(l.Queues, l.Trace)
-	if err := spread(sc, borrowed); err != nil {
-		return fmt.Errorf("%s: %w", source, err)
+	if source := cmp.Or(l.Queues, l.Trace); source != "" {
+		if err := spread(sc, borrowed); err != nil {
+			return fmt.Errorf("%s: %w", source, err)
+		}
+		if sc.Expects.Preemptions && sc.Scheduler.Preemption != nil {
+			l.obstacle = provokePreemption(sc)
+		}
+	} else if sc.Reservations != nil && !slices.ContainsFunc(sc.Leaves(), scenario.Leaf.Reservable) {
+		return fmt.Errorf("%s: reservations are turned off, and %s needs them; choose another scenario", l.YarnSite, sc.Name)
 	}
-	if sc.Expects.Preemptions && sc.Scheduler.Preemption != nil {
-		l.obstacle = provokePreemption(sc)
+	if err := sc.Check(); err != nil {
+		return fmt.Errorf("%s with %s: %w", sc.Name, cmp.Or(l.Queues, l.Trace, l.YarnSite), err)
 	}
-	return checkWith(sc, source)
+	return nil
 }
 
 // adaptDefault fits the default scenario to Hadoop's files, since a user who gave only those did not ask for reservations.
@@ -218,26 +163,19 @@ func (l *loader) adaptDefault(sc *scenario.Scenario) {
 		sc.LeadIn += (p.KillAfter+p.Interval-1)/p.Interval*p.Interval + p.Interval - usual.KillAfter - usual.Interval
 		sc.LeadIn = max(sc.LeadIn, 0)
 	}
-	if l.Scenario == "" && l.Reservations == 0 && !slices.ContainsFunc(openLeaves(sc), scenario.Leaf.Reservable) {
+	if l.Scenario == "" && l.Reservations == 0 && !slices.ContainsFunc(runnableLeaves(sc), scenario.Leaf.Reservable) {
 		l.warn("%s: no queue is reservable, so %s runs without its reservations", cmp.Or(l.Queues, l.YarnSite), sc.Name)
 		sc.Reservations, sc.Expects.Reservations = nil, false
 	}
 }
 
-func checkWith(sc *scenario.Scenario, source string) error {
-	if err := sc.Check(); err != nil {
-		return fmt.Errorf("%s with %s: %w", sc.Name, source, err)
-	}
-	return nil
-}
-
 // warnOfPreemption says before the run that Hadoop's files keep a scenario from doing what it is for.
 func (l *loader) warnOfPreemption(sc *scenario.Scenario) {
-	if !sc.Expects.Preemptions || l.queues == nil && l.site == nil && l.obstacle == "" {
+	if !sc.Expects.Preemptions || !l.hasXML() && l.obstacle == "" {
 		return
 	}
 	const format = "%s: %s, so %s is not expected to preempt, without which its verdict is invalid; use --scenario steady, which needs no preemption"
-	if o, found := policyObstacle(sc); found {
+	if o := policyObstacle(sc); o != nil {
 		l.warn(format, cmp.Or(l.YarnSite, l.Queues), o.cause, sc.Name)
 	} else if l.obstacle != "" {
 		l.warn(format, cmp.Or(l.Queues, l.Trace), l.obstacle, sc.Name)
@@ -246,27 +184,9 @@ func (l *loader) warnOfPreemption(sc *scenario.Scenario) {
 
 // warnOfSizes names load that Hadoop would give larger containers. Only a trace's are rounded.
 func (l *loader) warnOfSizes(sc *scenario.Scenario) {
-	step := sc.Scheduler.MinAllocation
-	if sc.Scheduler.MemoryOnly {
-		step.VCores = 0
-	}
-	var sizes []resource.Amount
-	for _, w := range sc.Workloads {
-		sizes = append(sizes, w.Size, w.Master)
-	}
-	for _, e := range sc.Events {
-		sizes = append(sizes, e.Task.Size)
-		if e.Kind == scenario.Submit {
-			sizes = append(sizes, e.Amount)
-		}
-	}
-	if sc.Burst != nil {
-		sizes = append(sizes, sc.Burst.Size)
-	}
-	if sc.Reservations != nil {
-		sizes = append(sizes, sc.Reservations.Size)
-	}
-	if slices.ContainsFunc(sizes, func(size resource.Amount) bool { return size.RoundUp(step) != size }) {
+	step, rounded := sc.Counted(sc.Scheduler.MinAllocation), false
+	sc.EachDemand(func(d scenario.Demand) { rounded = rounded || d.Size.RoundUp(step) != d.Size })
+	if rounded {
 		l.warn("%s: its containers keep their sizes, which Hadoop would round up to the minimum allocation of %s", sc.Name, sizeText(step))
 	}
 }

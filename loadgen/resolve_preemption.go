@@ -3,6 +3,7 @@ package loadgen
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -12,29 +13,29 @@ import (
 )
 
 // policyObstacle returns why the preemption settings can kill nothing under this load.
-func policyObstacle(sc *scenario.Scenario) (o obstacle, found bool) {
+func policyObstacle(sc *scenario.Scenario) *obstacle {
 	policy := sc.Scheduler.Preemption
 	switch {
 	case policy == nil || policy.ObserveOnly:
-		return obstacle{cause: "preemption is off or only observes", edit: "turn it on, with a preemption section that has no observe-only"}, true
+		return &obstacle{cause: "preemption is off or only observes", edit: "turn it on, with a preemption section that has no observe-only"}
 	case policy.PerRound == 0 || policy.Damping == 0:
-		return obstacle{cause: "preemption may take nothing in a round", edit: "set preemption.per-round and preemption.damping above 0"}, true
+		return &obstacle{cause: "preemption may take nothing in a round", edit: "set preemption.per-round and preemption.damping above 0"}
 	}
 	waves := slices.DeleteFunc(slices.Clone(sc.Workloads), func(w scenario.Workload) bool { return !comesInWaves(w) })
 	// One round marks a container, and a later one kills it if it is still needed.
 	delay := max(policy.KillAfter, policy.Interval)
 	if len(waves) > 0 && !slices.ContainsFunc(waves, func(w scenario.Workload) bool { return w.Lifetime > delay }) {
-		return obstacle{
+		return &obstacle{
 			cause: fmt.Sprintf("a kill takes %v and a wave of work lasts only %v", delay, waves[0].Lifetime),
 			edit:  "lower preemption.kill-after and preemption.interval, or raise the wave's lifetime",
-		}, true
+		}
 	}
-	return obstacle{}, false
+	return nil
 }
 
 // queueObstacle returns why the queues keep any load from being preempted, or "".
 func queueObstacle(sc *scenario.Scenario) string {
-	leaves := openLeaves(sc)
+	leaves := runnableLeaves(sc)
 	switch {
 	case len(leaves) == 1:
 		return "only one leaf is running and has capacity"
@@ -55,23 +56,23 @@ func provokePreemption(sc *scenario.Scenario) string {
 	if !slices.ContainsFunc(sc.Workloads, comesInWaves) || slices.ContainsFunc(sc.Workloads, arrives) {
 		return "" // there is no estimate for such load
 	}
-	leaves := openLeaves(sc)
+	leaves := runnableLeaves(sc)
 	c, written := newContest(sc, leaves), slices.Clone(sc.Workloads)
-	if c.addTasks() {
-		return ""
-	}
-	// The smallest leaves cannot borrow enough. One of those with the most room to grow may.
+	preempts := c.addTasks()
+	// If the smallest leaves cannot borrow enough, one of those with the most room to grow may.
 	const mostTried = 8
 	borrowers := scenario.Filter(leaves, canLoseContainers(sc))
-	growth := func(leaf scenario.Leaf) float64 { return leaf.Limit.Share(sc.Capacity()) - leaf.Guarantee }
+	total := sc.Capacity()
+	growth := func(leaf scenario.Leaf) float64 { return leaf.Limit.Share(total) - leaf.Guarantee }
 	slices.SortStableFunc(borrowers, func(a, b scenario.Leaf) int { return cmp.Compare(growth(b), growth(a)) })
-	for _, borrower := range borrowers[:min(len(borrowers), mostTried)] {
-		others := scenario.Filter(leaves, func(leaf scenario.Leaf) bool { return leaf.Path != borrower.Path })
+	for i := 0; !preempts && i < min(len(borrowers), mostTried); i++ {
+		others := scenario.Filter(leaves, func(leaf scenario.Leaf) bool { return leaf.Path != borrowers[i].Path })
 		sc.Workloads = slices.Clone(written)
-		moveWorkloads(sc, []scenario.Leaf{borrower}, others, true)
-		if c.addTasks() {
-			return ""
-		}
+		moveWorkloads(sc, borrowers[i:i+1], others, true)
+		preempts = c.addTasks()
+	}
+	if preempts {
+		return ""
 	}
 	sc.Workloads = written
 	return "maximums, user limits and master limits keep the leaves that borrow from taking what the others are guaranteed"
@@ -109,24 +110,15 @@ func (c *contest) addTasks() bool {
 type contest struct {
 	sc     *scenario.Scenario
 	total  resource.Amount
-	leaves map[string]scenario.Leaf
+	leaves []scenario.Leaf
 	limits map[string]core.QueueLimits
-	// upwards lists the queues with children before parents.
-	upwards []string
+	// paths has parents before their children.
+	paths []string
 }
 
 func newContest(sc *scenario.Scenario, leaves []scenario.Leaf) *contest {
-	c := &contest{sc: sc, leaves: map[string]scenario.Leaf{}, limits: sc.Scheduler.Limits(sc.Capacity(), resource.Amount{})}
-	c.total = c.limits["root"].Maximum
-	for _, leaf := range leaves {
-		c.leaves[leaf.Path] = leaf
-	}
-	for path := range c.limits {
-		c.upwards = append(c.upwards, path)
-	}
-	slices.Sort(c.upwards)
-	slices.Reverse(c.upwards)
-	return c
+	limits := sc.Scheduler.Limits(sc.Capacity(), resource.Amount{})
+	return &contest{sc: sc, total: limits["root"].Maximum, leaves: leaves, limits: limits, paths: slices.Sorted(maps.Keys(limits))}
 }
 
 // room is the share of the cluster that containers of one size have when they fill a limit.
@@ -140,8 +132,8 @@ func (c *contest) room(limit, size resource.Amount) float64 {
 	return float64(int64(1/size.Share(limit))) * size.Share(c.total)
 }
 
-// reach is what a workload's applications in one of its leaves can hold. Waves are served only up to the guarantee.
-func (c *contest) reach(w scenario.Workload, path string) float64 {
+// heldIn is what a workload's applications in one of its leaves can hold. Waves are served only up to the guarantee.
+func (c *contest) heldIn(w scenario.Workload, path string) float64 {
 	limits, apps := c.limits[path], max(1, w.Apps/len(w.Queues))
 	if !w.Master.IsZero() {
 		apps = min(apps, max(1, int(min(1/w.Master.Share(limits.Masters), scenario.MaxCount))))
@@ -149,11 +141,11 @@ func (c *contest) reach(w scenario.Workload, path string) float64 {
 	if limits.Masters.IsZero() && !w.Master.IsZero() {
 		apps = 1
 	}
-	reach := min(float64(apps)*float64(w.Tasks)*w.Size.Share(c.total), float64(min(apps, w.Users))*c.room(limits.User, w.Size), c.room(limits.Maximum, w.Size))
+	most := min(float64(apps)*float64(w.Tasks)*w.Size.Share(c.total), float64(min(apps, w.Users))*c.room(limits.User, w.Size), c.room(limits.Maximum, w.Size))
 	if comesInWaves(w) {
-		return min(reach, c.room(limits.Guarantee, w.Size))
+		return min(most, c.room(limits.Guarantee, w.Size))
 	}
-	return reach
+	return most
 }
 
 // held returns what the waves, or the steady workloads, would hold under each queue if they were alone.
@@ -162,11 +154,11 @@ func (c *contest) held(waves bool) map[string]float64 {
 	for _, w := range c.sc.Workloads {
 		for _, path := range w.Queues {
 			if comesInWaves(w) == waves {
-				held[path] += c.reach(w, path)
+				held[path] += c.heldIn(w, path)
 			}
 		}
 	}
-	for _, path := range c.upwards {
+	for _, path := range slices.Backward(c.paths) {
 		held[path] = min(held[path], c.limits[path].Maximum.Share(c.total))
 		if parent := scenario.Parent(path); parent != "" {
 			held[parent] += held[path]
@@ -177,14 +169,14 @@ func (c *contest) held(waves bool) map[string]float64 {
 
 // preempts reports whether both kinds of load together overfill a queue, below which a leaf is past its dead zone.
 func (c *contest) preempts() bool {
-	// The estimate leaves out masters and rounding, so a narrow excess does not count.
+	// The estimate leaves out masters and rounding, so a small excess does not count.
 	const margin = 1.02
 	steady, waves := c.held(false), c.held(true)
-	for path, leaf := range c.leaves {
-		if leaf.Unpreemptable || steady[path] <= (1+c.sc.Scheduler.Preemption.DeadZone)*c.limits[path].Guarantee.Share(c.total) {
+	for _, leaf := range c.leaves {
+		if leaf.Unpreemptable || steady[leaf.Path] <= (1+c.sc.Scheduler.Preemption.DeadZone)*c.limits[leaf.Path].Guarantee.Share(c.total) {
 			continue
 		}
-		for above := scenario.Parent(path); above != ""; above = scenario.Parent(above) {
+		for above := scenario.Parent(leaf.Path); above != ""; above = scenario.Parent(above) {
 			if steady[above]+waves[above] > margin*c.limits[above].Maximum.Share(c.total) {
 				return true
 			}

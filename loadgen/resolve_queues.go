@@ -30,8 +30,8 @@ func borrowersGuarantee(sc *scenario.Scenario) float64 {
 	return guarantee
 }
 
-// openLeaves returns the usable leaves, less those whose maximum is nothing.
-func openLeaves(sc *scenario.Scenario) []scenario.Leaf {
+// runnableLeaves returns the usable leaves, less those whose maximum is nothing.
+func runnableLeaves(sc *scenario.Scenario) []scenario.Leaf {
 	isEmpty := sc.Capacity().IsZero()
 	return scenario.Filter(sc.Leaves(), func(leaf scenario.Leaf) bool {
 		return leaf.Usable() && (isEmpty || leaf.Limit.Memory > 0 && (leaf.Limit.VCores > 0 || sc.Scheduler.MemoryOnly))
@@ -42,7 +42,7 @@ func openLeaves(sc *scenario.Scenario) []scenario.Leaf {
 // Reservations, waves and steady workloads each get leaves of their own where
 // there are enough, since the contest between them is what a scenario exercises.
 func spread(sc *scenario.Scenario, borrowed float64) error {
-	leaves := openLeaves(sc)
+	leaves := runnableLeaves(sc)
 	if len(leaves) == 0 {
 		return errors.New("no leaf queue is running and has capacity, so generated load has nowhere to go")
 	}
@@ -72,21 +72,16 @@ func spread(sc *scenario.Scenario, borrowed float64) error {
 func moveWorkloads(sc *scenario.Scenario, steady, waves []scenario.Leaf, contested bool) {
 	for i := range sc.Workloads {
 		w := &sc.Workloads[i]
+		w.Queues = scenario.Paths(steady)
 		if comesInWaves(*w) {
-			moveWorkload(w, waves)
-			continue
+			w.Queues = scenario.Paths(waves)
 		}
-		moveWorkload(w, steady)
-		if contested {
+		if w.Apps < len(w.Queues) {
+			w.Regroup(min(len(w.Queues), w.Apps*w.Tasks), 1)
+		}
+		if contested && !comesInWaves(*w) {
 			w.Users = max(w.Users, min(w.Apps, usersToBorrow(steady)))
 		}
-	}
-}
-
-func moveWorkload(w *scenario.Workload, leaves []scenario.Leaf) {
-	w.Queues = scenario.Paths(leaves)
-	if w.Apps < len(leaves) {
-		w.Regroup(min(len(leaves), w.Apps*w.Tasks), 1)
 	}
 }
 
@@ -122,12 +117,12 @@ func splitLeaves(leaves []scenario.Leaf, borrowed float64, canLose func(scenario
 
 // usersToBorrow returns how many users it takes to fill the cluster from these leaves, within their user limits.
 func usersToBorrow(leaves []scenario.Leaf) int {
-	var reach float64
+	var perUser float64
 	for _, leaf := range leaves {
 		if leaf.UserFactor == 0 {
 			return 1
 		}
-		reach += leaf.Guarantee * leaf.UserFactor
+		perUser += leaf.Guarantee * leaf.UserFactor
 	}
-	return len(leaves) * int(min(math.Ceil(1/reach), scenario.MaxCount))
+	return len(leaves) * int(min(math.Ceil(1/perUser), scenario.MaxCount))
 }

@@ -201,3 +201,11 @@ func TestATraceAloneHasHadoopsCosts(t *testing.T) {
 	sc, _ = loaded(t, options)
 	assert.True(t, sc.CostModel.Table.IsZero())
 }
+
+func resolveScenario(options input.Options) (*scenario.Scenario, []string, error) {
+	run, err := Resolve(options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return run.Scenario, run.Warnings, nil
+}

@@ -42,27 +42,14 @@ func CheckUse(run *input.Run, purpose Purpose) (warnings []string, err error) {
 	if why := whySeedIsIdle(run, purpose); why != "" && run.Options.Seed != nil {
 		warnings = append(warnings, "--seed does nothing: "+why)
 	}
-	written := writtenKeys(run.Options.Scenario)
-	for _, key := range idleKeys(run, purpose) {
-		if key.why != "" && written[key.name] {
-			warnings = append(warnings, fmt.Sprintf("%s: %s does nothing: %s", run.Options.Scenario, key.name, key.why))
-		}
+	if run.Written == nil {
+		return warnings, nil
 	}
-	if written != nil {
-		for _, part := range idleLoad(run.Scenario) {
-			warnings = append(warnings, fmt.Sprintf("%s: %s does nothing: %s", run.Options.Scenario, part.name, part.why))
-		}
+	keys := slices.DeleteFunc(idleKeys(run, purpose), func(key idle) bool { return key.why == "" || !run.Written[key.name] })
+	for _, key := range slices.Concat(keys, idleLoad(run.Scenario)) {
+		warnings = append(warnings, fmt.Sprintf("%s: %s does nothing: %s", run.Options.Scenario, key.name, key.why))
 	}
 	return warnings, nil
-}
-
-// writtenKeys is nil unless the scenario is a user's file.
-func writtenKeys(name string) map[string]bool {
-	file, err := readScenarioFile(name)
-	if err != nil || file.builtin {
-		return nil
-	}
-	return scenario.Written(file.data)
 }
 
 const (
@@ -112,8 +99,8 @@ func idleKeys(run *input.Run, purpose Purpose) []idle {
 		{"scheduler.rack-delay", noHosts},
 		{"preemption.kill-after", when(policy != nil && policy.ObserveOnly, "observe-only marks nothing")},
 		{"queues.plan.window", when(!slices.ContainsFunc(sc.Leaves(), limitsAverage), "no plan has an average-percent below 100")},
-		{"readers", when(sc.Readers != nil && sc.Readers.QueueReports+sc.Readers.QueueSummaries+sc.Readers.ClusterReports == 0, "its rates are all 0")},
-		{"churn", when(sc.Churn != nil && sc.Churn.Removals+sc.Churn.Resizes == 0, "its rates are both 0")},
+		{"readers", when(sc.Readers.Rate() == 0, "its rates are all 0")},
+		{"churn", when(sc.Churn.Rate() == 0, "its rates are both 0")},
 	}
 }
 

@@ -18,14 +18,14 @@ func (w *World) Unfinished() string {
 	return why.explain(what)
 }
 
-func (w *World) unfinished() (what string, why obstacle) {
+func (w *World) unfinished() (what string, why *obstacle) {
 	switch {
 	case w.jobs != nil && w.jobs.stuck:
 		return w.jobs.whyStuck()
 	case w.burst != nil && w.burst.missing.Load() > 0:
 		return fmt.Sprintf("%d asks of the burst were never granted", w.burst.missing.Load()), w.whyBurstIsUnfinished()
 	}
-	return "", obstacle{}
+	return "", nil
 }
 
 // Judge makes a sustained sample invalid if what the scenario exists to exercise did not happen.
@@ -46,7 +46,7 @@ func (w *World) Judge(s *sample.Sample) {
 }
 
 // missing returns the first thing that should have happened and did not.
-func (w *World) missing(s *sample.Sample) (what string, why obstacle) {
+func (w *World) missing(s *sample.Sample) (what string, why *obstacle) {
 	if what, why := w.unfinished(); what != "" {
 		return what, why
 	}
@@ -58,7 +58,7 @@ func (w *World) missing(s *sample.Sample) (what string, why obstacle) {
 	_, read := s.Metrics[sample.P99Report]
 	switch b := w.reservationClient; {
 	case expects.Grants && w.onlyGangsThatGaveUp():
-		return "no gang ran", obstacle{cause: *w.gangs.latestReason.Load(), edit: "make the gang smaller, or give it more room or more attempts"}
+		return "no gang ran", &obstacle{cause: *w.gangs.latestReason.Load(), edit: "make the gang smaller, or give it more room or more attempts"}
 	case expects.Grants && s.Metrics[sample.Grants] == 0:
 		return "no container was granted", w.whyNoGrant()
 	case expects.Preemptions && s.Metrics[sample.Preemptions] == 0:
@@ -73,7 +73,7 @@ func (w *World) missing(s *sample.Sample) (what string, why obstacle) {
 	case expects.Reservations && active == 0:
 		return "no reservation was active", w.whyNoReservation()
 	}
-	return "", obstacle{}
+	return "", nil
 }
 
 // onlyGangsThatGaveUp reports whether all that was granted went to gangs, of which some gave up and none was ever whole.
@@ -83,37 +83,37 @@ func (w *World) onlyGangsThatGaveUp() bool {
 	}
 	others := *w.sc
 	others.Workloads = slices.DeleteFunc(slices.Clone(others.Workloads), hasGangs)
-	return len(sizesAskedFor(&others)) == 0
+	return !asksForContainers(&others)
 }
 
 // turnedAway says which arrivals were not submitted. Another strategy might have been given them.
-func (w *World) turnedAway() (what string, why obstacle) {
+func (w *World) turnedAway() (what string, why *obstacle) {
 	for _, b := range w.backlogs {
 		if n := b.turnedAway.Load(); n > 0 {
-			return fmt.Sprintf("%d applications of workload %s were turned away", n, b.workload.Name), obstacle{
+			return fmt.Sprintf("%d applications of workload %s were turned away", n, b.workload.Name), &obstacle{
 				cause: fmt.Sprintf("%d or more of its tasks were unfinished", b.workload.Arrivals.Backlog),
 				edit:  "lower arrivals.rate, or raise arrivals.backlog",
 			}
 		}
 	}
-	return "", obstacle{}
+	return "", nil
 }
 
 // ranOut tells plans that cannot hold the number asked for from a passing dip below it.
 func (b *reservationClient) ranOut() bool { return b.crowded && b.rejection != nil }
 
-func (b *reservationClient) whyTooFew(active float64) obstacle {
+func (b *reservationClient) whyTooFew(active float64) *obstacle {
 	switch {
 	case b.crowded:
-		return obstacle{
+		return &obstacle{
 			cause: "the plans are too small for a container each", edit: "add nodes, raise reservations.share or the plans' limits on a user",
 			flags: []string{"--reservations", strconv.Itoa(max(1, int(active*b.settings.Share)))},
 		}
 	case b.rejection != nil:
-		return obstacle{cause: "the plan rejected some: " + b.rejection.Error(), edit: "lower reservations.share"}
+		return &obstacle{cause: "the plan rejected some: " + b.rejection.Error(), edit: "lower reservations.share"}
 	}
 	step := slices.MaxFunc(b.plans, func(x, y bookedPlan) int { return cmp.Compare(x.step, y.step) }).step
-	return obstacle{
+	return &obstacle{
 		cause: fmt.Sprintf("each lasts %v and takes effect only at a plan step, which comes every %v", b.duration, step),
 		edit:  "lower plan.step, or raise reservations.duration",
 	}

@@ -132,34 +132,29 @@ func (p *workloadClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.N
 		s.app = noApp
 		p.renew(s, 1)
 	}
-	if s.drawn != nil {
-		return p.callDrawn(a, now, s)
+	isNew := s.app == noApp
+	if isNew && s.starts <= p.due {
+		p.begin(a, now, s)
 	}
 	wanted := s.tasks
 	switch {
-	case s.app != noApp:
+	case s.app == noApp:
+		return nil
+	case s.drawn != nil:
+		_, err := p.pollDrawn(a, now, s.app, s.drawn.app, isNew)
+		return err
+	case !isNew:
 		polled, err := p.collect(a, now, s.app)
 		if err != nil {
 			return err
 		}
 		wanted = polled.completed
-	case s.starts > p.due || !p.begin(a, now, s):
-		return nil
 	}
 	p.requestWithLocality(core.Request{
 		Count: wanted, Size: s.workload.Size, Priority: s.workload.Priority,
 		Launch: core.Launch{Asked: now, Run: s.workload.Run, Varies: true},
 	}, s.workload, p.random)
 	return p.ask(a, s.app)
-}
-
-func (p *workloadClient) callDrawn(a *kit.Actor, now time.Duration, s *appSlot) error {
-	isNew := s.app == noApp
-	if isNew && (s.starts > p.due || !p.begin(a, now, s)) {
-		return nil
-	}
-	_, err := p.pollDrawn(a, now, s.app, s.drawn.app, isNew)
-	return err
 }
 
 // renew moves a slot on by some number of applications.
@@ -184,7 +179,8 @@ func (p *workloadClient) catchUp(s *appSlot) {
 	}
 }
 
-func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) (accepted bool) {
+// begin submits the slot's application, and leaves the slot empty if that is refused.
+func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) {
 	p.catchUp(s)
 	sub := core.Submission{Queue: s.queue, User: s.user, Master: s.workload.Master}
 	if s.booking != unbooked {
@@ -200,5 +196,4 @@ func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) (acc
 	if s.app == noApp {
 		p.renew(s, 1)
 	}
-	return s.app != noApp
 }

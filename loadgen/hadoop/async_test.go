@@ -35,7 +35,7 @@ func TestAsynchronousScheduling(t *testing.T) {
 	} {
 		fromQueues, ofQueues, err := configure(configuration(oneQueue+c.settings), core.Config{Async: c.base})
 		require.NoError(t, err)
-		fromSite, ofSite, err := siteOf(t, configuration(c.settings)).Configure(core.Config{Async: c.base})
+		fromSite, ofSite, err := filesOf(t, configuration(c.settings), "").Configure(core.Config{Async: c.base}, gib(100, 100))
 		require.NoError(t, err)
 		assert.Equal(t, c.want, fromQueues.Async, c.settings)
 		assert.Equal(t, c.want, fromSite.Async, c.settings)

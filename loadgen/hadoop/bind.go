@@ -3,9 +3,9 @@ package hadoop
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/plan"
@@ -17,9 +17,8 @@ import (
 // binding ties a trace's names to the queues and nodes of a scenario.
 type binding struct {
 	*Trace
-	sc     *scenario.Scenario
-	fits   func(resource.Amount) bool
-	leaves []scenario.Leaf
+	sc   *scenario.Scenario
+	fits func(resource.Amount) bool
 	// byName holds each leaf under its full path and under its own name.
 	byName map[string][]scenario.Leaf
 	// hosts holds what each host of the trace has become: one node, or none.
@@ -27,9 +26,8 @@ type binding struct {
 	// uses counts the applications and reservations that have asked for each name.
 	uses map[string]int
 
-	rounded               bool
-	unknownHosts          []string
-	stopped, unreservable map[string]bool
+	notes   notes
+	rounded bool
 }
 
 // AddTo moves the trace's jobs into a scenario, whose queues and nodes they must suit. It is called once.
@@ -45,15 +43,16 @@ func (t *Trace) AddTo(sc *scenario.Scenario) (warnings []string, err error) {
 	if err := sc.Check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", t.file, err)
 	}
-	return b.warnings(), nil
+	warnings = b.notes.warnings(t.file)
+	if b.rounded {
+		warnings = append(warnings, fmt.Sprintf("%s: sizes are rounded up to the minimum allocation of %v, which --yarn-site sets", t.file, sc.Scheduler.MinAllocation))
+	}
+	return warnings, nil
 }
 
 func newBinding(t *Trace, sc *scenario.Scenario) *binding {
-	b := &binding{
-		Trace: t, sc: sc, fits: sc.NodeFit(), leaves: sc.Leaves(),
-		byName: map[string][]scenario.Leaf{}, uses: map[string]int{}, stopped: map[string]bool{}, unreservable: map[string]bool{},
-	}
-	for _, leaf := range b.leaves {
+	b := &binding{Trace: t, sc: sc, fits: sc.NodeFit(), byName: map[string][]scenario.Leaf{}, uses: map[string]int{}}
+	for _, leaf := range sc.Leaves() {
 		b.byName[leaf.Path] = []scenario.Leaf{leaf}
 		b.byName[leaf.AliasPath] = []scenario.Leaf{leaf}
 		name := cmp.Or(leaf.Alias, leaf.Name)
@@ -65,10 +64,10 @@ func newBinding(t *Trace, sc *scenario.Scenario) *binding {
 	nodes := newCluster(sc.Nodes)
 	b.hosts = make([][]core.NodeID, len(t.named.nodes))
 	for i, named := range t.named.nodes {
-		if id, ok := nodes.find(host{named.Rack, parseHost(named.Name).name}); ok {
+		if id, ok := nodes.find(newNode(named.Rack, path.Base(named.Name))); ok {
 			b.hosts[i] = []core.NodeID{id}
 		} else {
-			b.unknownHosts = append(b.unknownHosts, named.Name)
+			b.notes.add(named.Name, "these hosts are not in the cluster, so their tasks run anywhere")
 		}
 	}
 	return b
@@ -81,7 +80,7 @@ func (b *binding) leaf(name string) (scenario.Leaf, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return scenario.Leaf{}, fmt.Errorf("unknown queue %q; the known leaves are %s", name, text.List(scenario.Paths(b.leaves)))
+		return scenario.Leaf{}, fmt.Errorf("unknown queue %q; the known leaves are %s", name, text.List(scenario.Paths(b.sc.Leaves())))
 	case 1:
 		return matches[0], nil
 	}
@@ -117,7 +116,7 @@ func (b *binding) bind(job *scenario.Job) error {
 	}
 	job.Name, job.Queue = b.unique(job.Name), leaf.Path
 	if leaf.Stopped {
-		b.stopped[leaf.Path] = true
+		b.notes.add(leaf.Path, "these queues are stopped, so their jobs will be refused")
 	}
 	if job.Reservation != nil {
 		job.Reservation.ID = plan.ID(job.Name)
@@ -126,7 +125,7 @@ func (b *binding) bind(job *scenario.Job) error {
 			stage.Size = b.allocated(stage.Size)
 		}
 		if !leaf.Reservable() {
-			b.unreservable[leaf.Path] = true
+			b.notes.add(leaf.Path, "these queues are not reservable, so their jobs will run without reservations")
 		}
 	}
 	return nil
@@ -134,11 +133,7 @@ func (b *binding) bind(job *scenario.Job) error {
 
 // allocated rounds a size up to the minimum allocation, as a ResourceManager does.
 func (b *binding) allocated(size resource.Amount) resource.Amount {
-	step := b.sc.Scheduler.MinAllocation
-	if b.sc.Scheduler.MemoryOnly {
-		step.VCores = 0
-	}
-	rounded := size.RoundUp(step)
+	rounded := size.RoundUp(b.sc.Counted(b.sc.Scheduler.MinAllocation))
 	b.rounded = b.rounded || rounded != size
 	return rounded
 }
@@ -149,9 +144,8 @@ func (b *binding) bindTask(task *scenario.Task, master resource.Amount, leaf sce
 	if !b.fits(task.Size) {
 		return fmt.Errorf("a task of %v fits no node", task.Size)
 	}
-	need, most := task.Size.Add(master), leaf.Limit
-	if !leaf.Stopped && (need.Memory > most.Memory || !b.sc.Scheduler.MemoryOnly && need.VCores > most.VCores) {
-		return fmt.Errorf("a task and its master need %v, and %s may use only %v", need, leaf.Path, most)
+	if need := task.Size.Add(master); !leaf.Stopped && !b.sc.Counted(need).Fits(leaf.Limit) {
+		return fmt.Errorf("a task and its master need %v, and %s may use only %v", need, leaf.Path, leaf.Limit)
 	}
 	if b.rng != nil {
 		task.Hosts = []core.NodeID{core.NodeID(b.rng.IntN(len(b.sc.Nodes)))}
@@ -159,20 +153,4 @@ func (b *binding) bindTask(task *scenario.Task, master resource.Amount, leaf sce
 		task.Hosts = b.hosts[task.Hosts[0]]
 	}
 	return nil
-}
-
-func (b *binding) warnings() []string {
-	var warnings []string
-	warn := func(count int, parts ...string) {
-		if count > 0 {
-			warnings = append(warnings, b.file+": "+strings.Join(parts, ": "))
-		}
-	}
-	warn(len(b.unknownHosts), "these hosts are not in the cluster, so their tasks run anywhere", text.List(b.unknownHosts))
-	warn(len(b.stopped), "these queues are stopped, so their jobs will be refused", text.Keys(b.stopped))
-	warn(len(b.unreservable), "these queues are not reservable, so their jobs will run without reservations", text.Keys(b.unreservable))
-	if b.rounded {
-		warn(1, fmt.Sprintf("sizes are rounded up to the minimum allocation of %v, which --yarn-site sets", b.sc.Scheduler.MinAllocation))
-	}
-	return warnings
 }

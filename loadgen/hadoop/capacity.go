@@ -70,20 +70,14 @@ func (t *tree) capacity(key string, mostPercent float64) (c capacity, ok bool) {
 		return c, true
 	}
 	compact := strings.Join(strings.Fields(written), "")
-	if list, isList := strings.CutPrefix(strings.ToLower(compact), "["); isList && strings.HasSuffix(list, "]") {
-		c, ok = t.vector(key, strings.TrimSuffix(list, "]"), mostPercent)
-	} else {
-		c.memory, ok = parseShare(strings.ToLower(written), mostPercent)
-		c.vcores = c.memory
-	}
-	if !ok {
-		return capacity{}, false
-	}
-	c.given = true
 	if !hadoopsForm.MatchString(compact) {
 		t.noteSpelling(key)
 	}
-	return c, true
+	if list, isList := strings.CutPrefix(strings.ToLower(compact), "["); isList && strings.HasSuffix(list, "]") {
+		return t.vector(key, strings.TrimSuffix(list, "]"), mostPercent)
+	}
+	share, ok := parseShare(strings.ToLower(written), mostPercent)
+	return capacity{given: true, memory: share, vcores: share}, ok
 }
 
 func (t *tree) noteSpelling(key string) {
@@ -101,7 +95,7 @@ func parseShare(value string, mostPercent float64) (part, bool) {
 
 // vector reads a list of resources.
 func (t *tree) vector(key, list string, mostPercent float64) (c capacity, ok bool) {
-	c.bracketed = true
+	c = capacity{given: true, bracketed: true}
 	for entry := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
 		var name, amount string
 		name, amount, ok = strings.Cut(entry, "=")
@@ -112,9 +106,9 @@ func (t *tree) vector(key, list string, mostPercent float64) (c capacity, ok boo
 		case name == "vcores":
 			c.vcores, ok = parsePart(amount, mostPercent, parseVCores)
 		case t.fromEnvironment[key]:
-			t.ignored.add("other resources in " + t.shortKey(key))
+			t.ignored.add("other resources in "+t.shortKey(key), notModelled)
 		default:
-			t.ignored.add("the resource " + name + " in capacities")
+			t.ignored.add("the resource "+name+" in capacities", notModelled)
 		}
 		if !ok {
 			break

@@ -50,17 +50,16 @@ func TestAgreesWithHadoopsConfiguration(t *testing.T) {
 }
 
 func valuesOf(folder string, files map[string]string) (map[string]string, error) {
-	all, _, err := readProperties(filepath.Join(folder, "main.xml"), []byte(files["main.xml"]), "file")
+	var read Files
+	var err error
+	read.queues, err = readXML(filepath.Join(folder, "main.xml"), []byte(files["main.xml"]), "file")
+	if site, ok := files["site.xml"]; ok && err == nil {
+		read.site, err = readXML(filepath.Join(folder, "site.xml"), []byte(site), "file")
+	}
 	if err != nil {
 		return nil, err
 	}
-	if site, ok := files["site.xml"]; ok {
-		first, _, err := readProperties(filepath.Join(folder, "site.xml"), []byte(site), "file")
-		if err != nil {
-			return nil, err
-		}
-		all = (&Site{properties: first}).With(&Queues{properties: all}).properties
-	}
+	all := read.properties()
 	values := map[string]string{}
 	for key, p := range all {
 		s := newSettings("", all)

@@ -44,6 +44,9 @@ func (t *tree) applicationsPerUser(q *queue, userPercent, factor float32) int64 
 
 // noteDifferences names the queues that the core sizes otherwise than Hadoop, and those that Hadoop sizes as nobody would mean.
 func (t *tree) noteDifferences(config core.Config) {
+	if t.err != nil { // the core takes only a valid tree
+		return
+	}
 	limits := config.Limits(t.total, resource.Amount{})
 	for _, q := range t.queues {
 		guarantee, bound := t.counted(q.guarantee), t.counted(q.bound)

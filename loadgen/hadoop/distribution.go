@@ -4,48 +4,47 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sort"
 )
 
-// weightedChoice picks among entries in proportion to their weights.
-type weightedChoice struct {
-	// ends is the running total of the weights.
-	ends    []float64
-	weighed bool
-}
+// weights are the running total of those of some entries.
+type weights []float64
 
 const maxSampleWeight = 1e15
 
-func (l *weightedChoice) total() float64 {
-	if len(l.ends) == 0 {
-		return 0
+// newWeights refuses weights that are all zero.
+func newWeights(o object, key string, each []float64) (w weights) {
+	var total float64
+	for _, weight := range each {
+		total += weight
+		w = append(w, total)
 	}
-	return l.ends[len(l.ends)-1]
-}
-
-func (l *weightedChoice) add(weight float64) { l.ends = append(l.ends, l.total()+weight) }
-
-// read adds an entry, whose weight is zero if it gives none.
-func (l *weightedChoice) read(entry object, key string) {
-	l.weighed = l.weighed || entry.has(key)
-	l.add(entry.number(key, 0, 0, maxSampleWeight))
-}
-
-// check refuses weights that are all zero, but makes entries equal if none has a weight.
-func (l *weightedChoice) check(o object, key string) {
-	if !l.weighed {
-		for i := range l.ends {
-			l.ends[i] = float64(i + 1)
-		}
-	}
-	if l.total() == 0 {
+	if total == 0 {
 		o.fail(key, "expected at least one weight above zero")
 	}
+	return w
 }
 
-func (l *weightedChoice) pick(rng *rand.Rand) int {
-	ticket := rng.Float64() * l.total()
-	return sort.Search(len(l.ends)-1, func(i int) bool { return l.ends[i] > ticket })
+// pick chooses among the entries in proportion to their weights.
+func (w weights) pick(rng *rand.Rand) int {
+	ticket := rng.Float64() * w[len(w)-1]
+	return sort.Search(len(w)-1, func(i int) bool { return w[i] > ticket })
+}
+
+// weightedObjects is objects for entries that have weights. A missing one is zero, but entries are equal if none has one.
+func (o object) weightedObjects(key, weightKey string, visit func(object)) weights {
+	var each []float64
+	anyGiven := false
+	o.objects(key, func(entry object) {
+		anyGiven = anyGiven || entry.has(weightKey)
+		each = append(each, entry.number(weightKey, 0, 0, maxSampleWeight))
+		visit(entry)
+	})
+	if !anyGiven {
+		each = slices.Repeat([]float64{1}, len(each))
+	}
+	return newWeights(o, key, each)
 }
 
 // distribution is one of SYNTH's: discrete, or else log-normal or normal with this mean and deviation.
@@ -53,7 +52,7 @@ type distribution struct {
 	mean, deviation float64
 	normal          bool
 	discrete        []float64
-	weights         weightedChoice
+	weights         weights
 	// most bounds the tail.
 	most float64
 }
@@ -91,19 +90,20 @@ type distributionReader func(o object, key string, fallback, most float64) distr
 
 // olderSample reads key_avg and key_stddev.
 func olderSample(o object, key string, fallback, most float64) distribution {
+	return readMeanAndDeviation(o, key+"_avg", key+"_stddev", o.has(key+"_avg"), fallback, most)
+}
+
+// readMeanAndDeviation reads a distribution that is constant unless it varies. To Hadoop, a deviation of zero is one that was not given.
+func readMeanAndDeviation(o object, meanKey, deviationKey string, varies bool, fallback, most float64) distribution {
 	if fallback == required {
-		o.need(key + "_avg")
+		o.need(meanKey)
 	}
-	given := o.has(key + "_avg")
-	s := distribution{mean: o.number(key+"_avg", fallback, 0, most), deviation: o.number(key+"_stddev", 0, 0, most), most: most}
-	if given {
-		s.defaultDeviation()
+	s := distribution{mean: o.number(meanKey, fallback, 0, most), deviation: o.number(deviationKey, 0, 0, most), most: most}
+	if varies {
+		s.deviation = cmp.Or(s.deviation, s.mean/6)
 	}
 	return s
 }
-
-// defaultDeviation is Hadoop's: to it, a deviation of zero is one that was not given.
-func (s *distribution) defaultDeviation() { s.deviation = cmp.Or(s.deviation, s.mean/6) }
 
 // newerSample reads {val}, {val, std, dist} or {discrete, weights}, or a bare number.
 func newerSample(parent object, key string, fallback, most float64) distribution {
@@ -118,17 +118,8 @@ func newerSample(parent object, key string, fallback, most float64) distribution
 	if o.has("discrete") {
 		return discreteSample(o, most)
 	}
-	o.need("val")
-	varies := o.has("std")
-	s := distribution{mean: o.number("val", 0, 0, most), deviation: o.number("std", 0, 0, most), most: most}
-	if varies {
-		s.defaultDeviation()
-	}
-	dist := o.word("dist", "lognorm")
-	s.normal = dist == "norm"
-	if !s.normal && dist != "lognorm" {
-		o.fail("dist", "unknown distribution %q; the known ones are LOGNORM, NORM", dist)
-	}
+	s := readMeanAndDeviation(o, "val", "std", o.has("std"), required, most)
+	s.normal = o.choice("dist", "distribution", "LOGNORM", "NORM") == "norm"
 	return s
 }
 
@@ -136,19 +127,12 @@ func discreteSample(o object, most float64) distribution {
 	if o.has("val") {
 		o.fail("val", "expected val or discrete, found both")
 	}
-	s := distribution{discrete: o.numbers("discrete", most), most: most}
-	weights := o.numbers("weights", maxSampleWeight)
-	if len(s.discrete) == 0 || weights != nil && len(weights) != len(s.discrete) {
+	values, each := o.numbers("discrete", most), o.numbers("weights", maxSampleWeight)
+	if each == nil {
+		each = slices.Repeat([]float64{1}, len(values))
+	}
+	if len(values) == 0 || len(each) != len(values) {
 		o.fail("discrete", "expected at least one value, and as many weights as values or none")
-		return s
 	}
-	s.weights.weighed = weights != nil
-	if weights == nil {
-		weights = make([]float64, len(s.discrete))
-	}
-	for _, weight := range weights {
-		s.weights.add(weight)
-	}
-	s.weights.check(o, "weights")
-	return s
+	return distribution{discrete: values, weights: newWeights(o, "weights", each), most: most}
 }

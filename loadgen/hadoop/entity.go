@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -105,17 +106,39 @@ func (e *entities) use(name string, read func(value string) error) error {
 	return read(entity.value)
 }
 
-// expand passes on the plain parts of decoded text, and a decoder for each entity between them.
-func (e *entities) expand(decoded string, plain func(string), nested func(*xml.Decoder) error) error {
+// visitor takes a token, and the decoder of the file or the entity that has it.
+type visitor func(*xml.Decoder, xml.Token) error
+
+// read visits a decoder's tokens, with those of each entity in its place.
+func (e *entities) read(decoder *xml.Decoder, visit visitor) error {
 	for {
-		before, rest, found := strings.Cut(decoded, entityMark)
-		plain(before)
-		if !found {
+		token, err := decoder.Token()
+		if data, isText := token.(xml.CharData); isText {
+			err = e.expand(string(data), visit)
+		} else if err == nil {
+			err = visit(decoder, token)
+		}
+		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+			return errors.New(syntax.Msg) // its line would be that of an entity
+		} else if errors.Is(err, io.EOF) {
 			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// expand visits the plain parts of decoded text, and the tokens of each entity between them.
+func (e *entities) expand(decoded string, visit visitor) error {
+	for {
+		plain, rest, found := strings.Cut(decoded, entityMark)
+		err := visit(nil, xml.CharData(plain))
+		if err != nil || !found {
+			return err
 		}
 		var name string
 		name, decoded, _ = strings.Cut(rest, entityMark)
-		err := e.use(name, func(value string) error { return nested(e.newDecoder([]byte(value))) })
+		err = e.use(name, func(value string) error { return e.read(e.newDecoder([]byte(value)), visit) })
 		if err != nil {
 			return err
 		}
@@ -124,35 +147,20 @@ func (e *entities) expand(decoded string, plain func(string), nested func(*xml.D
 
 // attribute returns the value of an element's attribute, with its entities expanded.
 func (e *entities) attribute(element xml.StartElement, name string) (value string, found bool, err error) {
-	var text strings.Builder
-	for _, attribute := range element.Attr {
-		if attribute.Name.Local == name {
-			err = e.appendText(&text, attribute.Value)
-			return text.String(), true, err
-		}
+	i := slices.IndexFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == name })
+	if i < 0 {
+		return "", false, nil
 	}
-	return "", false, nil
-}
-
-func (e *entities) appendText(text *strings.Builder, decoded string) error {
-	plain := func(part string) { text.WriteString(part) }
-	return e.expand(decoded, plain, func(decoder *xml.Decoder) error {
-		for {
-			token, err := decoder.Token()
-			data, isText := token.(xml.CharData)
-			switch {
-			case errors.Is(err, io.EOF):
-				return nil
-			case err == nil && !isText:
-				err = errors.New("an entity in an attribute holds an element")
-			case err == nil:
-				err = e.appendText(text, string(data))
-			}
-			if err != nil {
-				return err
-			}
+	var text []byte
+	err = e.expand(element.Attr[i].Value, func(_ *xml.Decoder, token xml.Token) error {
+		data, isText := token.(xml.CharData)
+		if !isText {
+			return errors.New("an entity in an attribute holds an element")
 		}
+		text = append(text, data...)
+		return nil
 	})
+	return string(text), true, err
 }
 
 func (e *entities) newDecoder(data []byte) *xml.Decoder {

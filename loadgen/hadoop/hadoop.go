@@ -9,9 +9,9 @@ package hadoop
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/rmbench/rmbench/core/resource"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
@@ -27,17 +27,21 @@ var (
 	defaultContainer = resource.Amount{Memory: 1024, VCores: 1}
 )
 
-// decode returns a file's text, and refuses a file that is recognisably not of the wanted kind.
-func decode(name string, data []byte, limit int, want text.Kind, expected string) ([]byte, error) {
-	data, err := text.Decode(data, limit)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if kind := text.KindOf(data); kind != "" && kind != want {
-		return nil, fmt.Errorf("%s: expected %s, found %s", name, expected, kind)
-	}
-	return data, nil
+// Files is what Hadoop's files say. The zero value has read none.
+type Files struct {
+	// Seed, when not nil, replaces a SYNTH file's own.
+	Seed *uint64
+	// Nodes are those of the topology, and Trace is nil without a trace.
+	Nodes []scenario.Node
+	Trace *Trace
+	// Warnings are about those two. [Files.Configure] has the warnings about the XML.
+	Warnings []string
+
+	queues, site xmlFile
 }
+
+// notModelled is the warning about settings that have no effect here.
+const notModelled = "not modelled, so ignored"
 
 // notes gathers warnings, each with the queues, keys or jobs that it is about.
 type notes struct {
@@ -62,36 +66,11 @@ func (n *notes) add(subject, warning string) {
 func (n *notes) warnings(file string) []string {
 	var warnings []string
 	for _, warning := range n.order {
-		warnings = append(warnings, fmt.Sprintf("%s: %s: %s", file, warning, text.List(n.subjects[warning])))
+		list := text.List(n.subjects[warning])
+		if warning == notModelled { // any of them may be the one that matters
+			list = text.ListUpTo(200, n.subjects[warning])
+		}
+		warnings = append(warnings, fmt.Sprintf("%s: %s: %s", file, warning, list))
 	}
 	return warnings
-}
-
-// unmodelled is the settings of one file that have no effect here, in the order they were met.
-type unmodelled struct {
-	names []string
-	seen  map[string]bool
-}
-
-func (u *unmodelled) add(name string) {
-	if u.seen == nil {
-		u.seen = map[string]bool{}
-	}
-	if !u.seen[name] {
-		u.seen[name] = true
-		u.names = append(u.names, name)
-	}
-}
-
-// warnings returns the one warning that names them, or none.
-func (u *unmodelled) warnings(file string) []string {
-	const most = 200
-	if len(u.names) == 0 {
-		return nil
-	}
-	list := strings.Join(u.names[:min(len(u.names), most)], ", ")
-	if len(u.names) > most {
-		list += fmt.Sprintf(" and %d more", len(u.names)-most)
-	}
-	return []string{fmt.Sprintf("%s: not modelled, so ignored: %s", file, list)}
 }

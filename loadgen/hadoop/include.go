@@ -44,10 +44,8 @@ func (f *fileReader) include(decoder *xml.Decoder, start xml.StartElement) error
 		return fmt.Errorf("the includes pass the limit of %d files or of %d levels", maxIncludes, maxIncludeDepth)
 	}
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) && enterFallback(decoder) {
-		return nil
-	} else if err != nil {
-		return fmt.Errorf("include: %w", err)
+	if err != nil {
+		return enterFallback(decoder, err)
 	}
 	if err := f.readIncluded(path, info); err != nil {
 		return err
@@ -75,15 +73,17 @@ func (r *propertyReader) readIncluded(path string, info fs.FileInfo) error {
 	return r.readFile(path, data)
 }
 
-// enterFallback reports whether the next element of an include opens a fallback.
-func enterFallback(decoder *xml.Decoder) bool {
-	for {
+// enterFallback forgives a file for being missing, if the next element of its include opens a fallback.
+func enterFallback(decoder *xml.Decoder, fault error) error {
+	for errors.Is(fault, fs.ErrNotExist) {
 		token, err := decoder.Token()
-		if _, isEnd := token.(xml.EndElement); isEnd || err != nil {
-			return false
+		start, isStart := token.(xml.StartElement)
+		if start.Name.Local == "fallback" {
+			return nil
 		}
-		if start, ok := token.(xml.StartElement); ok {
-			return start.Name.Local == "fallback"
+		if _, isEnd := token.(xml.EndElement); isStart || isEnd || err != nil {
+			break
 		}
 	}
+	return fmt.Errorf("include: %w", fault)
 }

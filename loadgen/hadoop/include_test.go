@@ -26,8 +26,8 @@ func readWithIncludes(t *testing.T, elements string, files map[string]string) (p
 	for name, content := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 	}
-	all, _, err := readProperties(filepath.Join(folder, "main.xml"), []byte(main), "yarn-site.xml")
-	return all, err
+	file, err := readXML(filepath.Join(folder, "main.xml"), []byte(main), "yarn-site.xml")
+	return file.properties, err
 }
 
 func TestIncludesAreReadInPlace(t *testing.T) {

@@ -20,75 +20,76 @@ import (
 // jsonFile is a file of JSON objects being read. It keeps the first error,
 // so that the code that reads an object need not check after each field.
 type jsonFile struct {
-	name string
-	// line is where the current outermost object begins.
-	line    int
-	err     error
-	ignored unmodelled
-	notes   notes
+	data []byte
+	// rest is the data from the current outermost object on, or from a syntax error in it.
+	rest           []byte
+	err            error
+	ignored, notes notes
 }
 
+// readJSON visits the outermost objects of a trace or a topology.
+func (f *Files) readJSON(name string, data []byte, kind text.Kind, expected string, visit func(object)) error {
+	data, err := kind.Decode(data, MaxJSONSize, expected)
+	file := jsonFile{data: data}
+	if err == nil {
+		err = file.each(visit)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	f.Warnings = slices.Concat(f.Warnings, file.ignored.warnings(name), file.notes.warnings(name))
+	return nil
+}
+
+func (f *jsonFile) line() int { return 1 + bytes.Count(f.data[:len(f.data)-len(f.rest)], []byte("\n")) }
+
 // each visits objects that follow one another, as SLS writes them, or that are in one array.
-func (f *jsonFile) each(data []byte, visit func(object)) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	inArray := bytes.HasPrefix(bytes.TrimSpace(data), []byte("["))
+func (f *jsonFile) each(visit func(object)) error {
+	const spaces = " \t\r\n"
+	decoder := json.NewDecoder(bytes.NewReader(f.data))
+	inArray := bytes.HasPrefix(bytes.TrimLeft(f.data, spaces), []byte("["))
 	if inArray {
-		if _, err := decoder.Token(); err != nil {
-			return fmt.Errorf("%s: %w", f.name, err)
+		_, f.err = decoder.Token()
+	}
+	for f.err == nil {
+		f.rest = bytes.TrimLeft(f.data[decoder.InputOffset():], ","+spaces)
+		if !decoder.More() {
+			break
 		}
-	}
-	f.line = 1
-	counted := 0
-	// advance moves f.line to the next thing in the file, and returns the file from there.
-	advance := func() []byte {
-		rest := bytes.TrimLeft(data[decoder.InputOffset():], ", \t\r\n")
-		f.line += bytes.Count(data[counted:len(data)-len(rest)], []byte("\n"))
-		counted = len(data) - len(rest)
-		return rest
-	}
-	for f.err == nil && decoder.More() {
-		rest := advance()
 		var fields map[string]json.RawMessage
 		if err := decoder.Decode(&fields); err != nil {
-			return f.malformed(rest, err)
+			return f.malformed(err)
 		}
 		visit(f.object("", fields))
 	}
-	if rest := string(bytes.TrimSpace(advance())); f.err == nil && inArray && rest != "]" {
-		return fmt.Errorf("%s: line %d: expected the array to close and the file to end", f.name, f.line)
-	} else if f.err == nil && !inArray && rest != "" {
-		return fmt.Errorf("%s: line %d: expected a JSON object, found %.20q", f.name, f.line, rest)
+	switch rest := bytes.TrimSpace(f.rest); {
+	case f.err != nil:
+	case inArray && string(rest) != "]":
+		return fmt.Errorf("line %d: expected the array to close and the file to end", f.line())
+	case !inArray && len(rest) > 0:
+		return fmt.Errorf("line %d: expected a JSON object, found %.20q", f.line(), rest)
 	}
 	return f.err
 }
 
-// malformed describes the fault in the object with which rest begins.
-func (f *jsonFile) malformed(rest []byte, err error) error {
-	var syntax *json.SyntaxError
-	var wrongType *json.UnmarshalTypeError
-	if errors.As(err, &wrongType) {
-		return fmt.Errorf("%s: line %d: expected a JSON object, found %s", f.name, f.line, wrongType.Value)
+// malformed describes the fault in the current object, by its cause if that is a common slip.
+func (f *jsonFile) malformed(err error) error {
+	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("line %d: expected a JSON object, found %s", f.line(), wrongType.Value)
 	}
 	// A decoder's offsets leave out what lies between values, so a new one finds the place.
-	if again := json.NewDecoder(bytes.NewReader(rest)).Decode(new(json.RawMessage)); errors.As(again, &syntax) {
-		f.line += bytes.Count(rest[:syntax.Offset-1], []byte("\n"))
-		if cause := commonSlip(rest[:syntax.Offset-1], rest[syntax.Offset-1]); cause != "" {
-			return fmt.Errorf("%s: line %d: %s", f.name, f.line, cause)
+	again := json.NewDecoder(bytes.NewReader(f.rest)).Decode(new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](again); ok {
+		before := bytes.TrimSpace(f.rest[:syntax.Offset-1])
+		f.rest = f.rest[syntax.Offset-1:]
+		switch at := f.rest[0]; {
+		case at == '/' || at == '#':
+			return fmt.Errorf("line %d: JSON has no comments; remove this one", f.line())
+		case (at == '}' || at == ']') && bytes.HasSuffix(before, []byte(",")):
+			return fmt.Errorf("line %d: JSON allows no comma before %c; remove it", f.line(), at)
 		}
 	}
-	return fmt.Errorf("%s: line %d: expected JSON objects one after another: %w", f.name, f.line, err)
-}
-
-// commonSlip names the cause of a syntax error at a byte, or returns "".
-func commonSlip(before []byte, at byte) string {
-	before = bytes.TrimSpace(before)
-	switch {
-	case at == '/' || at == '#':
-		return "JSON has no comments; remove this one"
-	case (at == '}' || at == ']') && bytes.HasSuffix(before, []byte(",")):
-		return fmt.Sprintf("JSON allows no comma before %c; remove it", at)
-	}
-	return ""
+	return fmt.Errorf("line %d: expected JSON objects one after another: %w", f.line(), err)
 }
 
 // object is a JSON object. Reading a field removes it, so those that remain are not modelled.
@@ -120,7 +121,7 @@ func (o object) failed() bool { return o.file.err != nil }
 
 func (o object) fail(key, format string, args ...any) {
 	if !o.failed() {
-		o.file.err = fmt.Errorf("%s: the object at line %d: %s%s: %s", o.file.name, o.file.line, o.path, key, fmt.Sprintf(format, args...))
+		o.file.err = fmt.Errorf("the object at line %d: %s%s: %s", o.file.line(), o.path, key, fmt.Sprintf(format, args...))
 	}
 }
 
@@ -142,15 +143,9 @@ func (o object) take(key string) json.RawMessage {
 
 // finish names the fields that were not read, other than those that would change nothing in SLS either.
 func (o object) finish(inert ...string) {
-	for _, key := range inert {
-		delete(o.fields, key)
-	}
-	if len(o.fields) == 0 {
-		return
-	}
 	for _, key := range slices.Sorted(maps.Keys(o.fields)) {
-		if raw := string(o.fields[key]); raw != `""` && raw != "{}" {
-			o.file.ignored.add(key)
+		if raw := string(o.fields[key]); raw != `""` && raw != "{}" && !slices.Contains(inert, key) {
+			o.file.ignored.add(key, notModelled)
 		}
 	}
 }
@@ -176,8 +171,14 @@ func (o object) name(key, fallback string) string {
 	return name
 }
 
-// word reads a name whose letter case does not matter.
-func (o object) word(key, fallback string) string { return strings.ToLower(o.name(key, fallback)) }
+// choice reads one of the known words in any letter case, and returns it in lower case. The first is the default.
+func (o object) choice(key, what string, known ...string) string {
+	word := strings.ToLower(o.name(key, known[0]))
+	if !slices.ContainsFunc(known, func(name string) bool { return strings.ToLower(name) == word }) {
+		o.fail(key, "unknown %s %q; the known ones are %s", what, word, text.List(known))
+	}
+	return word
+}
 
 func (o object) parseNumber(key string, raw json.RawMessage, least, most float64) float64 {
 	n, err := strconv.ParseFloat(scalarText(raw), 64)
@@ -229,7 +230,7 @@ func (o object) size(prefix string, fallback resource.Amount) resource.Amount {
 }
 
 // items visits the elements of an array one at a time, so that a limit ends a long one early.
-func (o object) items(key string, visit func(index int, raw json.RawMessage)) {
+func (o object) items(key string, visit func(place string, raw json.RawMessage)) {
 	raw := o.take(key)
 	if raw == nil {
 		return
@@ -244,7 +245,7 @@ func (o object) items(key string, visit func(index int, raw json.RawMessage)) {
 			o.fail(key, "expected an array of at most %d values", maxTasks)
 			return
 		}
-		visit(i, item)
+		visit(key+"["+strconv.Itoa(i)+"]", item)
 	}
 }
 
@@ -256,25 +257,21 @@ func (o object) child(key string, raw json.RawMessage) object {
 	return o.file.object(o.path+key+".", fields)
 }
 
-// objects visits the elements of an array of objects, and returns their number.
-func (o object) objects(key string, visit func(object)) (count int) {
+// objects visits the elements of an array of objects, which must have some.
+func (o object) objects(key string, visit func(object)) {
 	o.need(key)
-	o.items(key, func(i int, raw json.RawMessage) {
-		count++
-		visit(o.child(key+"["+strconv.Itoa(i)+"]", raw))
+	isEmpty := true
+	o.items(key, func(place string, raw json.RawMessage) {
+		isEmpty = false
+		visit(o.child(place, raw))
 	})
-	return count
-}
-
-// someObjects is objects for an array that must not be empty.
-func (o object) someObjects(key string, visit func(object)) {
-	if o.objects(key, visit) == 0 {
+	if isEmpty {
 		o.fail(key, "expected at least one entry")
 	}
 }
 
 func (o object) numbers(key string, most float64) []float64 {
 	var numbers []float64
-	o.items(key, func(_ int, raw json.RawMessage) { numbers = append(numbers, o.parseNumber(key, raw, 0, most)) })
+	o.items(key, func(_ string, raw json.RawMessage) { numbers = append(numbers, o.parseNumber(key, raw, 0, most)) })
 	return numbers
 }

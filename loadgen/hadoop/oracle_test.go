@@ -84,11 +84,7 @@ func TestQueuesAgreeWithARealHadoop(t *testing.T) {
 		}
 		fields := strings.Split(strings.TrimSpace(line), " | ")
 		total, answer := parseAmounts(t, fields[0], false)[0], fields[3]
-		queues, err := ReadQueues("cs.xml", []byte(configuration(fields[2])))
-		require.NoError(t, err)
-		site, err := ReadSite("site.xml", []byte(configuration(fields[1])))
-		require.NoError(t, err)
-		config, warnings, err := site.With(queues).Configure(core.Config{}, total)
+		config, warnings, err := filesOf(t, configuration(fields[1]), configuration(fields[2])).Configure(core.Config{}, total)
 		files++
 		if answer == "refused" {
 			refused++

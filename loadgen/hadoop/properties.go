@@ -3,7 +3,6 @@ package hadoop
 import (
 	"bytes"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -53,19 +52,23 @@ type propertyReader struct {
 	skipped   notes
 }
 
-// readProperties returns the properties of a configuration file, and a warning if it skipped any elements.
-func readProperties(name string, raw []byte, kind string) (properties, []string, error) {
+// xmlFile is a configuration file with its includes. Its name is empty if none was read.
+type xmlFile struct {
+	name       string
+	properties properties
+	warnings   []string
+}
+
+func readXML(name string, raw []byte, kind string) (xmlFile, error) {
 	r := propertyReader{kind: kind, properties: properties{}, totals: totals{size: len(raw)}}
-	if err := r.readFile(name, raw); err != nil {
-		return nil, nil, err
-	}
-	return r.properties, r.skipped.warnings(name), nil
+	err := r.readFile(name, raw)
+	return xmlFile{name, r.properties, r.skipped.warnings(name)}, err
 }
 
 func (r *propertyReader) readFile(name string, raw []byte) error {
-	data, err := decode(name, raw, MaxXMLSize, text.XML, "a "+r.kind)
+	data, err := text.XML.Decode(raw, MaxXMLSize, "a "+r.kind)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", name, err)
 	}
 	// The decoder's errors quote what they stumble on, and a process's environment can be included as a file.
 	if bytes.IndexByte(data, 0) >= 0 {
@@ -85,7 +88,7 @@ func (r *propertyReader) readFile(name string, raw []byte) error {
 		}
 		return encoding.NewDecoder().Reader(input), nil
 	}
-	if err := f.read(f.decoder); err != nil {
+	if err := f.entities.read(f.decoder, f.visit); err != nil {
 		return fmt.Errorf("%s: line %d: %w", name, f.line(), err)
 	}
 	if !f.opened {
@@ -115,28 +118,18 @@ func (f *fileReader) line() int {
 	return line
 }
 
-// read takes the tokens of the file, or of an entity in it.
-func (f *fileReader) read(decoder *xml.Decoder) error {
-	for {
-		token, err := decoder.Token()
-		switch token := token.(type) {
-		case xml.Directive:
-			err = f.entities.declare(string(token))
-		case xml.StartElement:
-			err = f.start(decoder, token)
-		case xml.CharData:
-			err = f.entities.expand(string(token), func(part string) { f.text = append(f.text, part...) }, f.read)
-		case xml.EndElement:
-			f.end(token.Name.Local)
-		}
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			return errors.New(syntax.Msg) // its line would be that of an entity
-		} else if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+func (f *fileReader) visit(decoder *xml.Decoder, token xml.Token) error {
+	switch token := token.(type) {
+	case xml.Directive:
+		return f.entities.declare(string(token))
+	case xml.StartElement:
+		return f.start(decoder, token)
+	case xml.CharData:
+		f.text = append(f.text, token...)
+	case xml.EndElement:
+		f.end(token.Name.Local)
 	}
+	return nil
 }
 
 const skippedElements = "as in Hadoop, these elements are skipped"

@@ -1,6 +1,7 @@
 package hadoop
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,49 +24,46 @@ const (
 	rootQueuesKey     = schedulerKeys + "root.queues"
 )
 
-// Queues is a capacity-scheduler.xml.
-type Queues struct {
-	file       string
-	properties properties
-	// site is the name of the yarn-site.xml whose properties are among them, or empty.
-	site string
-	// warnings are from reading the files.
-	warnings []string
-}
-
-// ReadQueues reads a capacity-scheduler.xml, and the files that it includes. Its values are checked by [Queues.Configure].
-func ReadQueues(name string, data []byte) (*Queues, error) {
-	properties, warnings, err := readProperties(name, data, "capacity-scheduler.xml")
-	if err != nil {
-		return nil, err
-	}
-	if properties[rootQueuesKey].value != "" {
-		return &Queues{file: name, properties: properties, warnings: warnings}, nil
+// ReadQueues reads a capacity-scheduler.xml, and the files that it includes. Its values are checked by [Files.Configure].
+func (f *Files) ReadQueues(name string, data []byte) (err error) {
+	f.queues, err = readXML(name, data, "capacity-scheduler.xml")
+	if err != nil || f.queues.properties[rootQueuesKey].value != "" {
+		return err
 	}
 	hint := ""
-	for key := range properties {
+	for key := range f.queues.properties {
 		if strings.HasPrefix(key, "yarn.") && !strings.HasPrefix(key, schedulerKeys) {
 			hint = "; a yarn-site.xml goes to --yarn-site"
 		}
 	}
-	return nil, fmt.Errorf("%s: expected a capacity-scheduler.xml, found a Hadoop configuration without %s%s", name, rootQueuesKey, hint)
+	return fmt.Errorf("%s: expected a capacity-scheduler.xml, found a Hadoop configuration without %s%s", name, rootQueuesKey, hint)
 }
 
-// Configure returns the file's queues and settings for a cluster with this total
-// capacity. The preemption policy, plan step and asynchronous scheduling of base stand, except where the file sets them.
-func (q *Queues) Configure(base core.Config, total resource.Amount) (config core.Config, warnings []string, err error) {
-	t := newTree(q.file, q.properties)
-	config = t.scheduler()
-	t.readSite(&config, base, q.site != "")
-	config.Queues = t.root(config.MemoryOnly, total)
-	if t.err != nil {
-		return core.Config{}, nil, t.err
+// Configure returns the scheduler's settings for a cluster with this total capacity. Those of base stand where no file
+// has them, though of a scheduler with a queue file that is only its preemption, plan step and asynchronous scheduling.
+func (f *Files) Configure(base core.Config, total resource.Amount) (config core.Config, warnings []string, err error) {
+	hasQueues, hasSite := f.queues.name != "", f.site.name != ""
+	if !hasQueues && len(base.Queues) == 0 && f.Trace != nil {
+		base.Queues, err = f.Trace.queues()
 	}
-	t.noteDifferences(config)
-	var ofSite unmodelled
+	if err != nil || !hasQueues && !hasSite {
+		return base, nil, err
+	}
+	t := &tree{settings: newSettings(cmp.Or(f.queues.name, f.site.name), f.properties()), paths: map[string]bool{}}
+	if hasQueues {
+		config = t.scheduler()
+		t.readSite(&config, base, hasSite)
+		config.Queues = t.root(config.MemoryOnly, total)
+		t.noteDifferences(config)
+	} else {
+		config = base
+		t.readSite(&config, base, hasSite)
+		config.Queues = t.replan(base.Queues)
+	}
+	var ofSite notes
 	t.noteUnread(false, &t.ignored)
 	t.noteUnread(true, &ofSite)
-	return config, slices.Concat(q.warnings, t.ignored.warnings(q.file), ofSite.warnings(q.site), t.notes.warnings(q.file)), nil
+	return config, slices.Concat(f.queues.warnings, f.site.warnings, t.ignored.warnings(t.file), ofSite.warnings(f.site.name), t.notes.warnings(t.file)), t.err
 }
 
 func (t *tree) scheduler() core.Config {

@@ -42,11 +42,11 @@ func configuration(settings string) string {
 }
 
 func configure(file string, base core.Config) (core.Config, []string, error) {
-	queues, err := ReadQueues("cs.xml", []byte(file))
-	if err != nil {
+	var files Files
+	if err := files.ReadQueues("cs.xml", []byte(file)); err != nil {
 		return core.Config{}, nil, err
 	}
-	return queues.Configure(base, gib(100, 100))
+	return files.Configure(base, gib(100, 100))
 }
 
 func configured(t *testing.T, file string) core.Config {
@@ -101,8 +101,7 @@ func TestAbsoluteAmountsStayAndSharesFollowTheCluster(t *testing.T) {
 }
 
 func TestAClusterWhoseNodesAllJoinLater(t *testing.T) {
-	queues, err := ReadQueues("cs.xml", []byte(configuration("root.queues=a,b root.a.capacity=25 root.b.capacity=75")))
-	require.NoError(t, err)
+	queues := filesOf(t, "", configuration("root.queues=a,b root.a.capacity=25 root.b.capacity=75"))
 	config, _, err := queues.Configure(core.Config{}, resource.Amount{})
 	require.NoError(t, err)
 	assert.Equal(t, gib(25, 0), config.Limits(gib(100, 100), resource.Amount{})["root.a"].Guarantee)

@@ -3,7 +3,6 @@ package hadoop
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,23 +13,11 @@ import (
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
-// Site is a yarn-site.xml.
-type Site struct {
-	file       string
-	properties properties
-	warnings   []string
-}
-
 // ReadSite reads a yarn-site.xml, and the files that it includes.
-func ReadSite(name string, data []byte) (*Site, error) {
-	properties, warnings, err := readProperties(name, data, "yarn-site.xml")
-	if err != nil {
-		return nil, err
-	}
+func (f *Files) ReadSite(name string, data []byte) (err error) {
+	f.site, err = readXML(name, data, "yarn-site.xml")
 	var ofYarn, ofQueues int
-	for key, p := range properties {
-		p.ofSite = true
-		properties[key] = p
+	for key := range f.site.properties {
 		if strings.HasPrefix(key, schedulerKeys) {
 			ofQueues++
 		} else if strings.HasPrefix(strings.ToLower(key), "yarn.") {
@@ -38,38 +25,28 @@ func ReadSite(name string, data []byte) (*Site, error) {
 		}
 	}
 	switch {
-	case ofYarn == 0 && properties[rootQueuesKey].value != "":
-		return nil, fmt.Errorf("%s: expected a yarn-site.xml, found a capacity-scheduler.xml, which goes to --queues", name)
-	case ofYarn+ofQueues == 0 && len(properties) > 0:
-		return nil, fmt.Errorf("%s: expected a yarn-site.xml, found a Hadoop configuration with no key under yarn", name)
+	case err != nil:
+	case ofYarn == 0 && f.site.properties[rootQueuesKey].value != "":
+		return fmt.Errorf("%s: expected a yarn-site.xml, found a capacity-scheduler.xml, which goes to --queues", name)
+	case ofYarn+ofQueues == 0 && len(f.site.properties) > 0:
+		return fmt.Errorf("%s: expected a yarn-site.xml, found a Hadoop configuration with no key under yarn", name)
 	}
-	return &Site{name, properties, warnings}, nil
+	return err
 }
 
-// With returns queues with the site's settings too. As in Hadoop, the queue file's value wins unless the site's is final.
-func (s *Site) With(queues *Queues) *Queues {
-	merged := maps.Clone(s.properties)
-	for key, p := range queues.properties {
+// properties are those of both XML files. As in Hadoop, the queue file's value wins unless the site's is final.
+func (f *Files) properties() properties {
+	merged := properties{}
+	for key, p := range f.site.properties {
+		p.ofSite = true
+		merged[key] = p
+	}
+	for key, p := range f.queues.properties {
 		if !merged[key].hasValue || !strings.HasPrefix(key, minimumKeys) {
 			merged.add(key, p)
 		}
 	}
-	return &Queues{queues.file, merged, s.file, slices.Concat(queues.warnings, s.warnings)}
-}
-
-// Configure returns base with the site's settings, for queues that do not come from a capacity-scheduler.xml.
-func (s *Site) Configure(base core.Config) (config core.Config, warnings []string, err error) {
-	t := newTree(s.file, s.properties)
-	config = base
-	t.readSite(&config, base, true)
-	if t.err != nil {
-		return core.Config{}, nil, t.err
-	}
-	if !t.reservations || t.has(planStepKey) {
-		config.Queues = t.replan(base.Queues)
-	}
-	t.noteUnread(true, &t.ignored)
-	return config, slices.Concat(s.warnings, t.ignored.warnings(s.file), t.notes.warnings(s.file)), nil
+	return merged
 }
 
 const planStepKey = reservationKeys + "planfollower.time-step"
@@ -106,7 +83,7 @@ func (t *tree) replan(queues []core.QueueConfig) []core.QueueConfig {
 		q.Children = t.replan(q.Children)
 		if !t.reservations {
 			q.Plan = nil
-		} else if q.Plan != nil {
+		} else if q.Plan != nil && t.has(planStepKey) {
 			q.Plan = new(*q.Plan)
 			q.Plan.Step = t.planStep
 		}

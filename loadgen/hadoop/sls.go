@@ -2,18 +2,13 @@ package hadoop
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-)
-
-// The priorities that SLS's masters ask with, whatever a trace says.
-const (
-	mapPriority    = 20
-	reducePriority = 10
 )
 
 // masterKind is one of SLS's simulated masters.
@@ -29,64 +24,57 @@ const (
 )
 
 func readMasterKind(job object, key string) masterKind {
-	kind := masterKind(job.word(key, string(mapReduce)))
-	if kind != mapReduce && kind != dag && kind != stream {
-		job.fail(key, "unknown type %q; the known ones are mapreduce, dag, stream", kind)
-	}
-	return kind
+	return masterKind(job.choice(key, "type", string(mapReduce), string(dag), string(stream)))
 }
 
-// isReduce reads a task's type, which only MapReduce cares about.
-func (k masterKind) isReduce(task object, key string) bool {
-	kind := task.word(key, "map")
-	if k == mapReduce && kind != "map" && kind != "reduce" {
-		task.fail(key, "unknown type %q; the known ones are map, reduce", kind)
+// phase is a step in the order in which a master asks for tasks. Only MapReduce has a second.
+type phase uint8
+
+const (
+	mapPhase phase = iota
+	reducePhase
+)
+
+// phasePriorities are those that SLS's masters ask with, whatever a trace says.
+var phasePriorities = [...]int{mapPhase: 20, reducePhase: 10}
+
+// readPhase reads a task's type and priority. Given holds the priorities of the job's earlier tasks, to warn if they would have ordered a phase.
+func (k masterKind) readPhase(task object, prefix string, given map[phase]int64) phase {
+	p := mapPhase
+	if k != mapReduce {
+		task.name(prefix+"type", "any")
+	} else if task.choice(prefix+"type", "type", "map", "reduce") == "reduce" {
+		p = reducePhase
 	}
-	return k == mapReduce && kind == "reduce"
+	own := task.integer(prefix+"priority", int64(phasePriorities[mapPhase]), math.MinInt32, math.MaxInt32)
+	if other, ok := given[p]; ok && other != own {
+		task.file.notes.add(prefix+"priority", "as in SLS, the tasks of one phase share a priority, so this is ignored")
+	}
+	given[p] = own
+	return p
 }
 
-// priorities reads those of one job's tasks, to warn if they would have ordered a phase.
-type priorities map[bool]int64
+// phases are the tasks of one job, by phase.
+type phases [len(phasePriorities)][]scenario.Task
 
-func (p priorities) read(task object, key string, isReduce bool) {
-	own := task.integer(key, mapPriority, math.MinInt32, math.MaxInt32)
-	if other, ok := p[isReduce]; ok && other != own {
-		task.file.notes.add(key, "as in SLS, the tasks of one phase share a priority, so this is ignored")
-	}
-	p[isReduce] = own
-}
-
-// phases sorts the tasks of one job into the order in which its master asks for them.
-type phases struct{ maps, reduces []scenario.Task }
-
-func (p *phases) add(task scenario.Task, isReduce bool) {
-	if isReduce {
-		task.Priority = reducePriority
-		p.reduces = append(p.reduces, task)
-	} else {
-		task.Priority = mapPriority
-		p.maps = append(p.maps, task)
-	}
+func (p *phases) add(to phase, task scenario.Task) {
+	task.Priority = phasePriorities[to]
+	p[to] = append(p[to], task)
 }
 
 // list returns a copy of the phases that have tasks.
-func (p *phases) list() [][]scenario.Task {
-	var list [][]scenario.Task
-	for _, phase := range [][]scenario.Task{p.maps, p.reduces} {
-		if len(phase) > 0 {
-			list = append(list, slices.Clone(phase))
+func (p *phases) list() (list [][]scenario.Task) {
+	for _, tasks := range p {
+		if len(tasks) > 0 {
+			list = append(list, slices.Clone(tasks))
 		}
 	}
 	return list
 }
 
 func readExecutionType(o object, key string) {
-	switch kind := o.word(key, "guaranteed"); kind {
-	case "guaranteed":
-	case "opportunistic":
-		o.file.ignored.add(key + " OPPORTUNISTIC")
-	default:
-		o.fail(key, "unknown type %q; the known ones are GUARANTEED, OPPORTUNISTIC", kind)
+	if o.choice(key, "type", "GUARANTEED", "OPPORTUNISTIC") == "opportunistic" {
+		o.file.ignored.add(key+" OPPORTUNISTIC", notModelled)
 	}
 }
 
@@ -112,20 +100,19 @@ func (t *Trace) readSLS(o object) {
 	if newer := "yarn.sls.am.type"; o.has(newer) {
 		typeKey = newer
 	}
-	kind, tasks, given := readMasterKind(o, typeKey), phases{}, priorities{}
+	kind, tasks, given := readMasterKind(o, typeKey), phases{}, map[phase]int64{}
 	if kind == stream {
 		o.need("job.end.ms")
 		job.Lifetime = o.milliseconds("job.end.ms", float64(job.Start.Milliseconds()+1)) - job.Start
 	}
-	o.someObjects("job.tasks", func(task object) {
-		isReduce := kind.isReduce(task, "container.type")
-		given.read(task, "container.priority", isReduce)
-		tasks.add(t.readTask(task, kind), isReduce)
+	o.objects("job.tasks", func(task object) {
+		tasks.add(kind.readPhase(task, "container.", given), t.readTask(task, kind))
 		task.finish("container.allocation.id", "container.start.ms", "container.end.ms", "duration.ms")
 	})
 	copies := max(1, o.integer("job.count", 1, 0, maxJobs))
 	o.finish("job.end.ms", "am.type")
-	if !t.admit(o, "job.count", copies, copies*int64(len(tasks.maps)+len(tasks.reduces))) {
+	t.count(o, "job.count", copies, copies*int64(len(tasks[mapPhase])+len(tasks[reducePhase])))
+	if o.failed() {
 		return
 	}
 	for range copies {
@@ -150,10 +137,9 @@ func (t *Trace) readTask(o object, kind masterKind) scenario.Task {
 		o.file.notes.add(delayKey, "as in SLS, only a job of type dag waits, so this is ignored")
 	}
 	readExecutionType(o, "container.execution.type")
-	// A blank host is no preference, as a missing one is.
-	if h := parseHost(o.name("container.host", "/")); h.name != "" {
-		t.named.add(h, defaultNode)
-		id, _ := t.named.find(h)
+	// A host is /rack/name, with a rack of several levels or none. A blank one is no preference, as a missing one is.
+	if rack, name := path.Split(o.name("container.host", "/")); name != "" {
+		id, _ := t.named.add(newNode(rack, name))
 		task.Hosts = []core.NodeID{id}
 	}
 	return task

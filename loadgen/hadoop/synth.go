@@ -1,6 +1,7 @@
 package hadoop
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -23,10 +24,10 @@ var smallestTask = resource.Amount{Memory: 1024, VCores: 1}
 type workload struct {
 	queue        string
 	classes      []jobClass
-	classWeights weightedChoice
+	classWeights weights
 	// times are the seconds at which the buckets of submission begin.
 	times       []int64
-	timeWeights weightedChoice
+	timeWeights weights
 }
 
 // jobClass is the distributions from which like jobs are drawn.
@@ -39,11 +40,9 @@ type jobClass struct {
 }
 
 type taskType struct {
-	reduce                      bool
+	phase                       phase
 	count, time, memory, vcores distribution
 }
-
-func isSynth(o object) bool { return o.has("workloads") || o.has("num_jobs") }
 
 // readSynth reads a SYNTH file's one object and draws its jobs.
 func (t *Trace) readSynth(o object, seed *uint64) {
@@ -52,21 +51,11 @@ func (t *Trace) readSynth(o object, seed *uint64) {
 	nodes := o.integer("num_nodes", 0, 1, scenario.MaxNodes)
 	perRack := max(1, o.integer("nodes_per_rack", 1, 0, scenario.MaxNodes))
 	t.generateNodes(o, "num_nodes", nodes, max(1, nodes/perRack))
-	ownSeed := o.long("rand_seed")
+	seed = cmp.Or(seed, new(uint64(o.long("rand_seed"))))
+	t.rng = rand.New(rand.NewPCG(*seed, 0))
 	var workloads []workload
-	var weights weightedChoice
-	o.someObjects("workloads", func(entry object) {
-		weights.read(entry, "workload_weight")
-		workloads = append(workloads, readWorkload(entry))
-	})
-	weights.check(o, "workloads")
+	weights := o.weightedObjects("workloads", "workload_weight", func(entry object) { workloads = append(workloads, readWorkload(entry)) })
 	o.finish("description")
-
-	source := rand.NewPCG(uint64(ownSeed), 0)
-	if seed != nil {
-		source.Seed(*seed, 0)
-	}
-	t.rng = rand.New(source)
 	for i := int64(0); i < jobs && !o.failed(); i++ {
 		t.drawJob(o, &workloads[weights.pick(t.rng)])
 	}
@@ -75,22 +64,14 @@ func (t *Trace) readSynth(o object, seed *uint64) {
 func readWorkload(o object) workload {
 	o.need("queue_name")
 	w := workload{queue: o.name("queue_name", "")}
-	o.someObjects("job_classes", func(class object) {
-		w.classWeights.read(class, "class_weight")
-		w.classes = append(w.classes, readClass(class))
-	})
-	w.classWeights.check(o, "job_classes")
-	o.someObjects("time_distribution", func(bucket object) {
+	w.classWeights = o.weightedObjects("job_classes", "class_weight", func(class object) { w.classes = append(w.classes, readClass(class)) })
+	var latest int64
+	w.timeWeights = o.weightedObjects("time_distribution", "weight", func(bucket object) {
 		bucket.need("time")
-		var earliest int64
-		if n := len(w.times); n > 0 {
-			earliest = w.times[n-1]
-		}
-		w.times = append(w.times, bucket.integer("time", 0, earliest, int64(maxSeconds)))
-		w.timeWeights.read(bucket, "weight")
+		latest = bucket.integer("time", 0, latest, int64(maxSeconds))
+		w.times = append(w.times, latest)
 		bucket.finish()
 	})
-	w.timeWeights.check(o, "time_distribution")
 	o.finish("workload_name", "description")
 	return w
 }
@@ -103,7 +84,7 @@ func readClass(o object) jobClass {
 		class.kind = readMasterKind(o, "type")
 		class.tasks = readTaskTypes(o, class.kind)
 	} else {
-		class.tasks = []taskType{olderTaskType(o, "map", required), olderTaskType(o, "reduce", 0)}
+		class.tasks = []taskType{olderTaskType(o, mapPhase, "map", required), olderTaskType(o, reducePhase, "reduce", 0)}
 	}
 	class.chance = newerSample(o, chanceKey, 0, 1)
 	reserves := class.chance.mean > 0 || len(class.chance.discrete) > 0
@@ -118,8 +99,8 @@ func readClass(o object) jobClass {
 }
 
 // olderTaskType reads the maps or the reduces of a class in the older form.
-func olderTaskType(o object, kind string, defaultCount float64) taskType {
-	task := taskType{reduce: kind == "reduce"}
+func olderTaskType(o object, p phase, kind string, defaultCount float64) taskType {
+	task := taskType{phase: p}
 	task.count = olderSample(o, kind[:1]+"tasks", defaultCount, maxTasks)
 	task.time = olderSample(o, kind[:1]+"time", requiredIf(task.count.mean > 0), maxSeconds)
 	task.readSize(o, kind+"_", olderSample)
@@ -127,15 +108,14 @@ func olderTaskType(o object, kind string, defaultCount float64) taskType {
 }
 
 func readTaskTypes(class object, kind masterKind) []taskType {
-	given := priorities{}
+	given := map[phase]int64{}
 	var types []taskType
-	class.someObjects("tasks", func(o object) {
+	class.objects("tasks", func(o object) {
 		task := taskType{
-			reduce: kind.isReduce(o, "type"),
-			count:  newerSample(o, "count", required, maxTasks),
-			time:   newerSample(o, "time", required, maxSeconds),
+			phase: kind.readPhase(o, "", given),
+			count: newerSample(o, "count", required, maxTasks),
+			time:  newerSample(o, "time", required, maxSeconds),
 		}
-		given.read(o, "priority", task.reduce)
 		task.readSize(o, "", newerSample)
 		o.finish()
 		types = append(types, task)
@@ -175,7 +155,8 @@ func (t *Trace) drawJob(o object, w *workload) {
 		counts[i] = class.tasks[i].count.whole(t.rng)
 		total += counts[i]
 	}
-	if !t.admit(o, "num_jobs", 1, total) {
+	t.count(o, "num_jobs", 1, total)
+	if o.failed() {
 		return
 	}
 	var tasks phases
@@ -184,7 +165,7 @@ func (t *Trace) drawJob(o object, w *workload) {
 		size := resource.Amount{Memory: kind.memory.whole(t.rng), VCores: kind.vcores.whole(t.rng)}.Max(smallestTask)
 		for range counts[i] {
 			run := max(time.Millisecond, seconds(kind.time.draw(t.rng)))
-			tasks.add(scenario.Task{Count: 1, Size: size, Run: run}, kind.reduce)
+			tasks.add(kind.phase, scenario.Task{Count: 1, Size: size, Run: run})
 		}
 	}
 	job.Phases = tasks.list()
@@ -200,7 +181,7 @@ func (t *Trace) drawJob(o object, w *workload) {
 
 // reservationFor books one gang for each phase, with room for its largest task for as long as its longest.
 func reservationFor(job scenario.Job, window time.Duration) *plan.Definition {
-	definition := &plan.Definition{ID: plan.ID(job.Name), User: job.User, Arrival: job.Start, Deadline: job.Start + window, Order: plan.InOrderNoGap}
+	definition := &plan.Definition{User: job.User, Arrival: job.Start, Deadline: job.Start + window, Order: plan.InOrderNoGap}
 	for _, phase := range job.Phases {
 		stage := plan.Stage{Count: int64(len(phase)), Gang: int64(len(phase))}
 		for _, task := range phase {

@@ -57,9 +57,9 @@ func TestBothFormsOfSynth(t *testing.T) {
 
 func TestASeedReplacesTheFiles(t *testing.T) {
 	read := func(seed *uint64) *Trace {
-		trace, _, err := ReadTrace("t.json", []byte(synth(20, olderClass)), seed)
-		require.NoError(t, err)
-		return trace
+		files := Files{Seed: seed}
+		require.NoError(t, files.ReadTrace("t.json", []byte(synth(20, olderClass))))
+		return files.Trace
 	}
 	assert.Equal(t, read(nil).jobs, read(new(uint64(5))).jobs)
 	assert.NotEqual(t, read(nil).jobs, read(new(uint64(6))).jobs)
@@ -79,7 +79,7 @@ func TestDistributions(t *testing.T) {
 	for name, s := range map[string]distribution{
 		"log-normal": {mean: 40, deviation: 10 * math.Sqrt(3)},
 		"normal":     {mean: 140, deviation: 10 * math.Sqrt(3), normal: true},
-		"discrete":   {mean: 40, deviation: 10 * math.Sqrt(3), discrete: []float64{10, 99, 50}, weights: weightedChoice{ends: []float64{1, 1, 4}}},
+		"discrete":   {mean: 40, deviation: 10 * math.Sqrt(3), discrete: []float64{10, 99, 50}, weights: weights{1, 1, 4}},
 	} {
 		s.most = 1e6
 		rng := rand.New(rand.NewPCG(1, 2))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
@@ -30,43 +31,37 @@ type Trace struct {
 	tasks int64
 	// named holds the hosts of tasks, and generated the nodes that the file asks for by number.
 	named     *cluster
-	generated []host
+	generated []scenario.Node
 	// rng is nil unless the file is SYNTH, whose tasks each prefer a random node.
 	rng *rand.Rand
 }
 
-// ReadTrace reads an SLS or a SYNTH file. A seed that is not nil replaces a SYNTH file's own.
-func ReadTrace(name string, data []byte, seed *uint64) (trace *Trace, warnings []string, err error) {
-	if data, err = decode(name, data, MaxJSONSize, text.Trace, "an SLS or SYNTH trace"); err != nil {
-		return nil, nil, err
-	}
-	file, t := &jsonFile{name: name}, &Trace{file: name, named: newCluster(nil)}
-	err = file.each(data, func(o object) {
-		switch {
-		case t.rng != nil, isSynth(o) && len(t.jobs) > 0:
+// ReadTrace reads an SLS or a SYNTH file.
+func (f *Files) ReadTrace(name string, data []byte) error {
+	t := &Trace{file: name, named: newCluster(nil)}
+	err := f.readJSON(name, data, text.Trace, "an SLS or SYNTH trace", func(o object) {
+		switch isSynth := o.has("workloads") || o.has("num_jobs"); {
+		case t.rng != nil, isSynth && len(t.jobs) > 0:
 			o.fail("workloads", "a SYNTH file is one object, with nothing before or after it")
-		case isSynth(o):
-			t.readSynth(o, seed)
+		case isSynth:
+			t.readSynth(o, f.Seed)
 		default:
 			t.readSLS(o)
 		}
 	})
-	if err != nil {
-		return nil, nil, err
+	if err == nil && len(t.jobs) == 0 {
+		return fmt.Errorf("%s: no jobs; expected an SLS or SYNTH trace", name)
 	}
-	if len(t.jobs) == 0 {
-		return nil, nil, fmt.Errorf("%s: no jobs; expected an SLS or SYNTH trace", name)
-	}
-	return t, append(file.ignored.warnings(name), file.notes.warnings(name)...), nil
+	f.Trace = t
+	return err
 }
 
-// admit counts jobs and tasks that are about to be added, and reports whether they may be.
-func (t *Trace) admit(o object, key string, jobs, tasks int64) bool {
+// count refuses jobs and tasks that are about to be added, if they pass a limit.
+func (t *Trace) count(o object, key string, jobs, tasks int64) {
 	t.tasks += tasks
 	if t.tasks > maxTasks || int64(len(t.jobs))+jobs > maxJobs {
 		o.fail(key, "the trace passes the limit of %d jobs or of %d tasks", maxJobs, maxTasks)
 	}
-	return !o.failed()
 }
 
 func (t *Trace) generateNodes(o object, key string, nodes, racks int64) {
@@ -74,27 +69,27 @@ func (t *Trace) generateNodes(o object, key string, nodes, racks int64) {
 		o.fail(key, "the cluster passes the limit of %d nodes", scenario.MaxNodes)
 		return
 	}
-	t.generated = append(t.generated, numberedHosts(int(nodes), int(racks))...)
+	t.generated = append(t.generated, numberedNodes(int(nodes), int(racks))...)
 }
 
-func numberedHosts(nodes, racks int) []host {
-	hosts := make([]host, nodes)
-	for i := range hosts {
-		hosts[i] = host{"rack" + strconv.Itoa(i%racks), "node" + strconv.Itoa(i)}
+func numberedNodes(count, racks int) []scenario.Node {
+	nodes := make([]scenario.Node, count)
+	for i := range nodes {
+		nodes[i] = newNode("rack"+strconv.Itoa(i%racks), "node"+strconv.Itoa(i))
 	}
-	return hosts
+	return nodes
 }
 
 // Nodes returns the hosts that the trace names and the nodes that it asks for.
 // If there are none, it returns otherwise nodes of SLS's default size.
 func (t *Trace) Nodes(otherwise int) []scenario.Node {
 	const nodesPerRack = 40
-	c, generated := newCluster(slices.Clone(t.named.nodes)), t.generated
-	if len(c.nodes)+len(generated) == 0 {
-		generated = numberedHosts(otherwise, 1+(otherwise-1)/nodesPerRack)
+	c := newCluster(slices.Clone(t.named.nodes))
+	if len(c.nodes)+len(t.generated) == 0 {
+		return numberedNodes(otherwise, 1+(otherwise-1)/nodesPerRack)
 	}
-	for _, h := range generated {
-		c.add(h, defaultNode)
+	for _, node := range t.generated {
+		c.add(node)
 	}
 	return c.nodes
 }
@@ -104,25 +99,24 @@ type branch struct {
 	name     string
 	children []*branch
 	leaves   int
-	// used is set when jobs go to this queue itself, and reserved when any of them has a reservation.
-	used, reserved bool
+	plan     *plan.Policy // of a leaf in which a job has a reservation
 }
 
 func fullPath(queue string) string { return "root." + strings.TrimPrefix(queue, "root.") }
 
-// Queues returns a tree with an equal leaf for each queue that the trace names.
-func (t *Trace) Queues() ([]core.QueueConfig, error) {
+// queues returns a tree with an equal leaf for each queue that the trace names.
+func (t *Trace) queues() ([]core.QueueConfig, error) {
 	root := &branch{}
 	byPath := map[string]*branch{}
 	for _, job := range t.jobs {
 		path := fullPath(job.Queue)
-		if leaf := byPath[path]; leaf == nil || !leaf.used {
+		if leaf := byPath[path]; leaf == nil || leaf.children != nil {
 			if err := root.graft(path, byPath); err != nil {
 				return nil, fmt.Errorf("%s: job %s: queue %q: %w", t.file, job.Name, job.Queue, err)
 			}
 		}
 		if job.Reservation != nil {
-			byPath[path].reserved = true
+			byPath[path].plan = new(scenario.DefaultPlan())
 		}
 	}
 	return root.configs(), nil
@@ -144,26 +138,21 @@ func (b *branch) graft(path string, byPath map[string]*branch) error {
 		if child == nil {
 			child = &branch{name: names[depth]}
 			byPath[prefix], b.children = child, append(b.children, child)
-		} else if child.used || prefix == path {
+		} else if child.children == nil || prefix == path {
 			return fmt.Errorf("%s has both jobs and queues under it; only a leaf takes jobs", prefix)
 		}
 		b = child
 		b.leaves++
 	}
-	b.used = true
 	return nil
 }
 
 func (b *branch) configs() []core.QueueConfig {
 	var configs []core.QueueConfig
 	for _, child := range b.children {
-		config := core.QueueConfig{Name: child.name, Share: float64(child.leaves) / float64(b.leaves), Max: 1, Children: child.configs()}
-		if child.used {
+		config := core.QueueConfig{Name: child.name, Share: float64(child.leaves) / float64(b.leaves), Max: 1, Plan: child.plan, Children: child.configs()}
+		if child.children == nil {
 			config.MasterShare = defaultMasterShare
-		}
-		if child.reserved {
-			policy := scenario.DefaultPlan()
-			config.Plan = &policy
 		}
 		configs = append(configs, config)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
@@ -33,18 +34,23 @@ const twoJobs = `{"num.nodes": 2, "num.racks": 2}
 
 // play ties a trace to its own nodes, and to its own queues unless some are given.
 func play(file string, queues ...core.QueueConfig) (*scenario.Scenario, []string, error) {
-	trace, warnings, err := ReadTrace("t.json", []byte(file), nil)
+	var files Files
+	if err := files.ReadTrace("t.json", []byte(file)); err != nil {
+		return nil, nil, err
+	}
+	config, _, err := files.Configure(core.Config{Queues: queues}, resource.Amount{})
 	if err != nil {
 		return nil, nil, err
 	}
-	if queues == nil {
-		if queues, err = trace.Queues(); err != nil {
-			return nil, nil, err
-		}
-	}
-	sc := &scenario.Scenario{Heartbeat: second, Poll: second, Nodes: trace.Nodes(4), Scheduler: core.Config{Queues: queues}}
-	more, err := trace.AddTo(sc)
-	return sc, append(warnings, more...), err
+	sc := &scenario.Scenario{Heartbeat: second, Poll: second, Nodes: files.Trace.Nodes(4), Scheduler: config}
+	more, err := files.Trace.AddTo(sc)
+	return sc, append(files.Warnings, more...), err
+}
+
+func readTopology(data []byte) ([]scenario.Node, []string, error) {
+	var files Files
+	err := files.ReadTopology("n.json", data)
+	return files.Nodes, files.Warnings, err
 }
 
 func played(t *testing.T, file string) *scenario.Scenario {
@@ -190,7 +196,7 @@ func TestQueueNamesResolveToLeaves(t *testing.T) {
 }
 
 func TestTopology(t *testing.T) {
-	nodes, warnings, err := ReadTopology("n.json", []byte("\ufeff"+`{"rack": "/r1", "nodes": [{"node": "a", "memory-mb": "2048", "vcores": 4}, {}]}
+	nodes, warnings, err := readTopology([]byte("\ufeff" + `{"rack": "/r1", "nodes": [{"node": "a", "memory-mb": "2048", "vcores": 4}, {}]}
 		{"rack": "r2", "nodes": [{"node": "a", "labels": "gpu"}]}`))
 	require.NoError(t, err)
 	assert.Equal(t, []scenario.Node{{Name: "a", Rack: "r1", Capacity: gib(2, 4)}, {Name: "r2/a", Rack: "r2", Capacity: gib(10, 10)}}, nodes)
@@ -203,7 +209,7 @@ func TestTopology(t *testing.T) {
 		`{"rack": "r", "nodes": [{"vcores": 1}]}`:                "nodes[0].node: missing",
 		`{"rack": "r", "nodes": [{"node": "a"}, {"node": "a"}]}`: "r/a is listed twice",
 	} {
-		_, _, err := ReadTopology("n.json", []byte(file))
+		_, _, err := readTopology([]byte(file))
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -233,7 +239,7 @@ func fuzzJobs(f *testing.F) {
 func FuzzTopology(f *testing.F) {
 	f.Add([]byte(`{"rack": "r", "nodes": [{"node": "a", "vcores": 2}, {}]} {"rack": "s", "nodes": [{"node": "a"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		nodes, _, err := ReadTopology("n.json", data)
+		nodes, _, err := readTopology(data)
 		if err != nil {
 			require.ErrorContains(t, err, "n.json: ")
 			return
@@ -262,10 +268,10 @@ func TestSlipsInJSONAreNamed(t *testing.T) {
 		"{\"rack\": \"r\",\n # ours\n}":         "line 2: JSON has no comments",
 		"{\"rack\": \"r\", \"nodes\": [{},\n]}": "line 2: JSON allows no comma before ]",
 	} {
-		_, _, err := ReadTopology("n.json", []byte(file))
+		_, _, err := readTopology([]byte(file))
 		assert.ErrorContains(t, err, want)
 	}
-	nodes, warnings, err := ReadTopology("n.json", []byte(`{"rack": "r", "nodes": [{"node": "n", "memory-mb": null}]}`))
+	nodes, warnings, err := readTopology([]byte(`{"rack": "r", "nodes": [{"node": "n", "memory-mb": null}]}`))
 	require.NoError(t, err)
 	assert.Equal(t, defaultNode, nodes[0].Capacity)
 	assert.Equal(t, []string{"n.json: these numbers are null in places, and have their defaults there: memory-mb"}, warnings)

@@ -30,11 +30,7 @@ type tree struct {
 	planStep                            time.Duration
 	queues                              []*queue // below root
 	paths                               map[string]bool
-	ignored                             unmodelled
-}
-
-func newTree(file string, properties properties) *tree {
-	return &tree{settings: newSettings(file, properties), paths: map[string]bool{}}
+	ignored                             notes
 }
 
 // queue is a queue as Hadoop has it.
@@ -225,7 +221,7 @@ func (t *tree) isFair(q *queue) bool {
 	case "fairorderingpolicy":
 		return true
 	default:
-		t.ignored.add(t.shortKey(key))
+		t.ignored.add(t.shortKey(key), notModelled)
 	}
 	return false
 }

@@ -55,7 +55,7 @@ func bearsOnScheduling(key string) bool {
 }
 
 // noteUnread names each setting of one of the two files that nothing read, once however many queues have it.
-func (t *tree) noteUnread(ofSite bool, ignored *unmodelled) {
+func (t *tree) noteUnread(ofSite bool, ignored *notes) {
 	keysOf := map[string][]string{}
 	for _, key := range slices.Sorted(maps.Keys(t.properties)) {
 		if !t.has(key) || t.properties[key].ofSite != ofSite || ofSite && !bearsOnScheduling(key) {
@@ -70,9 +70,9 @@ func (t *tree) noteUnread(ofSite bool, ignored *unmodelled) {
 	}
 	for _, setting := range slices.Sorted(maps.Keys(keysOf)) {
 		if keys := keysOf[setting]; len(keys) == 1 {
-			ignored.add(keys[0])
+			ignored.add(keys[0], notModelled)
 		} else {
-			ignored.add(fmt.Sprintf("%s (and %d like it)", keys[0], len(keys)-1))
+			ignored.add(fmt.Sprintf("%s (and %d like it)", keys[0], len(keys)-1), notModelled)
 		}
 	}
 }

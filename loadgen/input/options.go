@@ -80,7 +80,7 @@ func (o *Options) flags() []flag {
 		{"cost-under", Load, list{&o.CostUnder, "OPERATION=LOCK"}, "pay one operation's cost under this lock, or under none; may be repeated"},
 		{"cost-scale", Load, list{&o.CostScale, "OPERATION=FACTOR"}, "multiply one operation's whole cost; may be repeated"},
 		{"cost-flat", Load, list{&o.CostFlat, "OPERATION"}, "keep one operation's cost from growing with any count; may be repeated"},
-		{"seed", Load, seed{&o.Seed}, "seed of the load (default: the scenario's)"},
+		{"seed", Load, Seed(&o.Seed), "seed of the load (default: the scenario's)"},
 		{"unmetered", Measured, newToggle(&o.Unmetered), "turn off the lock meter and lag blame, to see what they cost"},
 		{"forecast-cores", Measured, Count(&o.ForecastCores), "do not measure, but forecast the run on N virtual cores; it needs costs"},
 		{"profile", OneRun, verbatim(&o.Profile, "DIR"), "write cpu, mutex, block, heap and lag profiles into DIR"},

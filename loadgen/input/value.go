@@ -30,6 +30,9 @@ func (v value[T]) String() string {
 	if v.target == nil || *v.target == zero {
 		return ""
 	}
+	if seed, ok := any(*v.target).(*uint64); ok {
+		return fmt.Sprint(*seed)
+	}
 	return fmt.Sprint(*v.target)
 }
 
@@ -99,28 +102,15 @@ func newToggle(target *bool) toggle { return toggle{Parsed(target, "bool", strco
 
 func (toggle) IsBoolFlag() bool { return true }
 
-// Seed is a flag that leaves its target nil unless it is given.
-func Seed(target **uint64) pflag.Value { return seed{target} }
-
-// seed is a pointer, because zero is a seed like any other.
-type seed struct{ target **uint64 }
-
-func (seed) Type() string { return "N" }
-
-func (s seed) String() string {
-	if s.target == nil || *s.target == nil {
-		return ""
-	}
-	return strconv.FormatUint(**s.target, 10)
-}
-
-func (s seed) Set(text string) error {
-	n, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
-	if err != nil {
-		return errors.New("expected a whole number, zero or more")
-	}
-	*s.target = &n
-	return nil
+// Seed is a flag that leaves its target nil unless it is given, because zero is a seed like any other.
+func Seed(target **uint64) pflag.Value {
+	return Parsed(target, "N", func(text string) (*uint64, error) {
+		n, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return nil, errors.New("expected a whole number, zero or more")
+		}
+		return &n, nil
+	})
 }
 
 // list may be repeated, or have commas between its items. A comma inside braces belongs to its item.

@@ -70,7 +70,8 @@ func readScenarioCosts(file section, name string) cost.Model {
 	} else if v.present() {
 		model = readCostModel(v.section(modelKeys...), name)
 	}
-	if readCosts(file.get("costs"), &model.Table) {
+	if table := readCosts(file.get("costs"), model.Table); !reflect.DeepEqual(table, model.Table) {
+		model.Table = table
 		model.Amend(name)
 	}
 	return model
@@ -89,8 +90,8 @@ func readCostModel(s section, name string) cost.Model {
 		Table: readBase(s.get("base")).Table, Asleep: s.get("cpu-asleep").flag(false),
 		WakeUp: readOptionalCost(machine.get("wake-up")), LockTransfer: readOptionalCost(machine.get("lock-transfer")),
 	}
-	readCosts(s.get("costs"), &model.Table)
-	scale := s.get("scale").number(1, MaxCostScale)
+	model.Table = readCosts(s.get("costs"), model.Table)
+	scale := s.get("scale").number(1, 0, MaxCostScale)
 	for op := range locking.OpCount {
 		var ok bool
 		model.Table[op], ok = model.Table[op].Scaled(scale)
@@ -101,17 +102,15 @@ func readCostModel(s section, name string) cost.Model {
 	return model
 }
 
-// readCosts replaces the entries that v has, and reports whether that changed any.
-func readCosts(v value, table *cost.Table) (changed bool) {
+// readCosts returns a table with the entries that v has replaced.
+func readCosts(v value, table cost.Table) cost.Table {
 	s := v.section(locking.OpNames()...)
 	for op := range locking.OpCount {
 		if entry := s.get(op.String()); entry.present() {
-			c := readCost(entry, op)
-			changed = changed || !reflect.DeepEqual(c, table[op])
-			table[op] = c
+			table[op] = readCost(entry, op)
 		}
 	}
-	return changed
+	return table
 }
 
 // ParseCost reads one operation's cost, spelt as in a file.
@@ -120,7 +119,7 @@ func ParseCost(op locking.Op, typed string) (cost.Cost, error) {
 	if err := yaml.Unmarshal([]byte(typed), &root); err != nil {
 		return cost.Cost{}, err
 	}
-	if budget := MaxFileSize; len(root.Content) == 0 || !expandsWithin(&root, 0, &budget) {
+	if len(root.Content) == 0 || bytesLeft(&root, 0, MaxFileSize) < 0 {
 		return cost.Cost{}, errors.New("expected a cost after the operation, such as kill=50us")
 	}
 	v := value{source: &source{}}.child("", root.Content[0])

@@ -16,12 +16,9 @@ import (
 // document returns the root of the file's one YAML document.
 func document(name string, data []byte, want text.Kind) (value, error) {
 	what, _, _ := strings.Cut(string(want), ",")
-	data, err := text.Decode(data, MaxFileSize)
+	data, err := want.Decode(data, MaxFileSize, what)
 	if err != nil {
 		return value{}, err
-	}
-	if kind := text.KindOf(data); kind != "" && kind != want {
-		return value{}, fmt.Errorf("expected %s, found %s", what, kind)
 	}
 	var first, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(data, []byte("\uFFFD"))))
@@ -40,28 +37,26 @@ func document(name string, data []byte, want text.Kind) (value, error) {
 			return value{}, fmt.Errorf("line %d: a second YAML document; expected one in a file", second.Line)
 		}
 	}
-	if budget := maxExpandedSize; !expandsWithin(&first, 0, &budget) {
+	if bytesLeft(&first, 0, maxExpandedSize) < 0 {
 		return value{}, fmt.Errorf("with its aliases written out, the file passes the limit of %d MiB or of %d levels", maxExpandedSize>>20, maxNesting)
 	}
 	return value{source: &source{name: name}}.child("", first.Content[0]), nil
 }
 
-// expandsWithin charges node to a budget of bytes, following aliases, which may form a cycle.
-func expandsWithin(node *yaml.Node, depth int, budget *int) bool {
+// bytesLeft charges node to a budget, following aliases, which may form a cycle. It is negative past a limit.
+func bytesLeft(node *yaml.Node, depth, budget int) int {
 	const punctuation = 2
-	*budget -= len(node.Value) + punctuation
-	if *budget < 0 || depth > maxNesting {
-		return false
+	budget -= len(node.Value) + punctuation
+	if budget < 0 || depth > maxNesting {
+		return -1
 	}
 	if node.Kind == yaml.AliasNode {
-		return expandsWithin(node.Alias, depth+1, budget)
+		return bytesLeft(node.Alias, depth+1, budget)
 	}
 	for _, child := range node.Content {
-		if !expandsWithin(child, depth+1, budget) {
-			return false
-		}
+		budget = bytesLeft(child, depth+1, budget)
 	}
-	return true
+	return budget
 }
 
 // slips are what editors and pasting leave in a file. The parser's errors do not name them.

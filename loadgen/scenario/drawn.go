@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -43,7 +42,7 @@ func (q quantity) readList(v value) *Distribution {
 		weight := 1.0
 		if item.node.Kind == yaml.MappingNode {
 			s := item.section("value", "weight")
-			item, weight = s.need("value"), s.get("weight").number(1, maxWeight)
+			item, weight = s.need("value"), s.get("weight").number(1, 0, maxWeight)
 		}
 		if x := q.read(item); weight > 0 {
 			total += weight
@@ -68,10 +67,10 @@ func (q quantity) readFormula(v value) *Distribution {
 	var s section
 	if d.kind == pareto {
 		s = v.section("distribution", "alpha", "min", "max")
-		d.alpha, d.Min = s.need("alpha").between(leastShape, mostShape), q.read(s.need("min"))
+		d.alpha, d.Min = s.need("alpha").number(1, leastShape, mostShape), q.read(s.need("min"))
 	} else {
 		s = v.section("distribution", "median", "sigma", "min", "max")
-		d.median, d.sigma = q.read(s.need("median")), s.need("sigma").between(leastShape, mostShape)
+		d.median, d.sigma = q.read(s.need("median")), s.need("sigma").number(1, leastShape, mostShape)
 		if s.get("min").present() {
 			d.Min = q.read(s.get("min"))
 		}
@@ -85,12 +84,4 @@ func (q quantity) readFormula(v value) *Distribution {
 		s.get("median").expected("a value from min to max")
 	}
 	return d
-}
-
-// between reads a required number. One that is missing or wrong reads as 1, which is safe to reckon with.
-func (v value) between(least, most float64) float64 {
-	return scalar(v, 1, fmt.Sprintf("a number from %v to %.0f", least, most), func(s string) (float64, bool) {
-		n, ok := parseUpTo(s, most)
-		return n, ok && n >= least
-	})
 }

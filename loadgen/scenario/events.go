@@ -20,10 +20,9 @@ var eventKeys = []string{
 	Reserve: "reserve", Rebook: "update", Unreserve: "delete", Resize: "resize", Remove: "remove", Join: "add",
 }
 
-// step is an event whose time and kind are known, and whose body is yet to be read.
-type step struct {
-	at   time.Duration
-	kind EventKind
+// unreadEvent is an event whose time and kind are known, and whose body is yet to be read.
+type unreadEvent struct {
+	Event
 	body value
 }
 
@@ -36,83 +35,80 @@ type script struct {
 	// booked holds the latest reserve event of each id.
 	booked  map[plan.ID]Event
 	nodeIDs map[string]core.NodeID
-	// changed holds the nodes that an event has touched, as they now are.
-	changed map[core.NodeID]Node
+	// nodes are as the events so far have left them.
+	nodes []Node
 }
 
 func (sc *Scenario) readEvents(v value, tree queueTree) {
-	steps := readSteps(v)
-	if len(steps) == 0 {
+	events := inOrderOfTime(v)
+	if len(events) == 0 {
 		return
 	}
-	s := script{sc, tree, map[string]bool{}, map[plan.ID]Event{}, make(map[string]core.NodeID, len(sc.Nodes)), map[core.NodeID]Node{}}
+	s := script{sc: sc, tree: tree, finished: map[string]bool{}, booked: map[plan.ID]Event{}, nodeIDs: make(map[string]core.NodeID, len(sc.Nodes))}
 	for i, node := range sc.Nodes {
 		s.nodeIDs[node.Name] = core.NodeID(i)
 	}
 	// An ask may name a node that joins later.
-	for _, step := range steps {
-		if step.kind == Join {
-			s.declareNode(step.body)
+	for _, e := range events {
+		if e.Kind == Join {
+			s.declareNode(e.body)
 		}
 	}
-	for _, step := range steps {
-		if v.failed() {
-			return
-		}
-		sc.Events = append(sc.Events, s.read(step))
+	s.nodes = slices.Clone(sc.Nodes)
+	for i := 0; i < len(events) && !v.failed(); i++ {
+		sc.Events = append(sc.Events, s.read(events[i].Event, events[i].body))
 	}
 }
 
-func readSteps(v value) []step {
+func inOrderOfTime(v value) []unreadEvent {
 	keys := append([]string{"at"}, eventKeys...)
-	var steps []step
+	var events []unreadEvent
 	for _, item := range v.list() {
 		s := item.section(keys...)
-		at, before := s.need("at").duration(0, 0), len(steps)
+		at, before := s.need("at").duration(0, 0), len(events)
 		for kind, key := range eventKeys {
 			if body, ok := s.entries[key]; ok {
-				steps = append(steps, step{at, EventKind(kind), body})
+				events = append(events, unreadEvent{Event{At: at, Kind: EventKind(kind)}, body})
 			}
 		}
-		if len(steps) != before+1 {
+		if len(events) != before+1 {
 			item.fail("expected exactly one of %s", text.List(eventKeys))
 		}
 		if item.failed() {
 			return nil
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
-	return steps
+	slices.SortStableFunc(events, func(a, b unreadEvent) int { return cmp.Compare(a.At, b.At) })
+	return events
 }
 
-func (s *script) read(step step) Event {
-	e := Event{At: step.at, Kind: step.kind}
-	switch step.kind {
+func (s *script) read(e Event, v value) Event {
+	switch e.Kind {
 	case Submit:
-		s.submit(&e, step.body)
+		s.submit(&e, v)
 	case Ask:
-		s.ask(&e, step.body)
+		s.ask(&e, v)
 	case Withdraw:
-		e.App = s.liveApp(step.body.section("app"))
+		e.App = s.liveApp(v.section("app"))
 	case Release:
-		body := step.body.section("app", "count")
+		body := v.section("app", "count")
 		e.App, e.Task.Count = s.liveApp(body), readCount(body)
 	case Finish:
-		e.App = s.liveApp(step.body.section("app"))
+		e.App = s.liveApp(v.section("app"))
 		s.finished[e.App] = true
 	case Reserve, Rebook:
-		s.reserve(&e, step.body)
+		s.reserve(&e, v)
 	case Unreserve:
-		earlier := s.booking(step.body.section("id").need("id"))
+		earlier := s.booking(v.section("id").need("id"))
 		e.Queue, e.Reservation.ID = earlier.Queue, earlier.Reservation.ID
 	case Resize:
-		body := step.body.section("node", "memory", "vcores", "grace")
+		body := v.section("node", "memory", "vcores", "grace")
 		e.Grace = body.get("grace").duration(0, 0)
 		s.changeNode(&e, body)
 	case Remove:
-		s.changeNode(&e, step.body.section("node"))
+		s.changeNode(&e, v.section("node"))
 	case Join:
-		s.changeNode(&e, joinSection(step.body))
+		s.changeNode(&e, joinSection(v))
 	}
 	return e
 }
@@ -239,10 +235,7 @@ func (s *script) node(v value) core.NodeID {
 // changeNode reads a resize, remove or add. A size that is left out stays as it was.
 func (s *script) changeNode(e *Event, body section) {
 	e.Node = s.node(body.need("node"))
-	node, touched := s.changed[e.Node]
-	if !touched {
-		node = s.sc.Nodes[e.Node]
-	}
+	node := &s.nodes[e.Node]
 	switch {
 	case e.Kind == Join && !node.Absent:
 		body.get("node").fail("%s is in the cluster already", node.Name)
@@ -259,5 +252,4 @@ func (s *script) changeNode(e *Event, body section) {
 		}
 		e.Amount = node.Capacity
 	}
-	s.changed[e.Node] = node
 }

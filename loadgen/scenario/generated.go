@@ -8,7 +8,7 @@ import (
 const maxGrowth = 2
 
 // readGenerated reads the sections that describe load by its shape.
-func (sc *Scenario) readGenerated(file section, tree queueTree) {
+func (sc *Scenario) readGenerated(file, cluster section, tree queueTree) {
 	workloads := file.get("workloads").list()
 	if len(workloads) > MaxWorkloads {
 		file.get("workloads").fail("the list passes the limit of %d workloads", MaxWorkloads)
@@ -28,7 +28,7 @@ func (sc *Scenario) readGenerated(file section, tree queueTree) {
 		sc.Reservations = &Reservations{
 			Queues:   tree.leaves(s.get("queues"), true),
 			Active:   s.need("active").integer(1, 1, MaxCount),
-			Growth:   s.get("growth").number(1, maxGrowth),
+			Growth:   s.get("growth").number(1, 0, maxGrowth),
 			Users:    s.get("users").integer(1, 1, MaxCount),
 			Share:    s.get("share").fraction(0.5),
 			Size:     readSize(s),
@@ -56,14 +56,14 @@ func (sc *Scenario) readGenerated(file section, tree queueTree) {
 			AsksPerNode: s.get("asks-per-node").integer(1, 1, MaxCount),
 			Size:        readSize(s),
 			Merged:      s.get("requests").either(false, "separate", "merged"),
-			KeepsPoll:   file.get("cluster").section(clusterKeys...).get("poll").present(),
-			Callers:     file.get("cluster").section(clusterKeys...).get("callers").integer(1, 1, MaxGoroutines),
+			KeepsPoll:   cluster.get("poll").present(),
+			Callers:     cluster.get("callers").integer(1, 1, MaxGoroutines),
 		}
 	}
 }
 
 func readRate(v value) float64 {
-	rate := v.number(0, MaxRate)
+	rate := v.number(0, 0, MaxRate)
 	if rate > 0 && rate < minRate {
 		v.expected("0, or a rate of at least 0.001 a second")
 	}

@@ -59,14 +59,14 @@ func appendLeaves(leaves []Leaf, parent Leaf, queues []core.QueueConfig, total r
 
 // Parent returns the path of a queue's parent, or "" for root. A name may be written like ${env.NAME}, whose dots part nothing.
 func Parent(path string) string {
-	end, open := 0, 0
+	end, braces := 0, 0
 	for i := range len(path) {
 		switch {
 		case strings.HasPrefix(path[i:], "${") && strings.Contains(path[i:], "}"):
-			open++
-		case path[i] == '}' && open > 0:
-			open--
-		case path[i] == '.' && open == 0:
+			braces++
+		case path[i] == '}' && braces > 0:
+			braces--
+		case path[i] == '.' && braces == 0:
 			end = i
 		}
 	}

@@ -48,7 +48,7 @@ func ValidName(s string) bool {
 // Check refuses a scenario whose parts together pass a limit, or whose
 // generated load fits no node. It is to be called again after any change.
 func (sc *Scenario) Check() error {
-	return cmp.Or(sc.checkCluster(), sc.checkPeriods(), sc.checkRates(), sc.checkWarmup(), sc.checkDemand(), sc.checkFit())
+	return cmp.Or(sc.checkCluster(), sc.checkPeriods(), sc.checkRates(), sc.checkWarmup(), sc.checkDemand())
 }
 
 func (sc *Scenario) checkCluster() error {
@@ -98,13 +98,7 @@ func (sc *Scenario) checkPeriods() error {
 }
 
 func (sc *Scenario) checkRates() error {
-	var rate float64
-	if sc.Readers != nil {
-		rate += sc.Readers.rate()
-	}
-	if sc.Churn != nil {
-		rate += sc.Churn.Removals + sc.Churn.Resizes
-	}
+	rate := sc.Readers.Rate() + sc.Churn.Rate()
 	for _, w := range sc.Workloads {
 		if w.Arrivals != nil {
 			rate += w.Arrivals.peakRate()
@@ -114,103 +108,6 @@ func (sc *Scenario) checkRates() error {
 		return fmt.Errorf("readers, churn and arrivals come to %.0f events a second, above the limit of %d", rate, MaxRate)
 	}
 	return nil
-}
-
-// demand totals containers, in floating point so that no input overflows it.
-type demand struct {
-	containers, memory, vcores float64
-	// smallest is the least memory of any of them.
-	smallest int64
-}
-
-func (d *demand) add(count float64, size resource.Amount) {
-	if size.IsZero() {
-		return
-	}
-	d.containers += count
-	d.memory += count * float64(size.Memory)
-	d.vcores += count * float64(size.VCores)
-	d.smallest = min(cmp.Or(d.smallest, size.Memory), size.Memory)
-}
-
-func (sc *Scenario) checkDemand() error {
-	total := sc.Capacity()
-	generated, apps := sc.generatedDemand(total)
-	listed := sc.listedDemand()
-	// Scripts and traces spread their containers over time, so the cluster bounds those that run at once.
-	containers := generated.containers + min(listed.containers, float64(total.Memory/max(1, listed.smallest)))
-	var hint string
-	if slices.ContainsFunc(sc.Workloads, func(w Workload) bool { return w.Arrivals != nil }) {
-		hint = "; a workload with arrivals counts as its arrivals.backlog"
-	}
-	switch {
-	case apps > MaxCount:
-		return fmt.Errorf("the load has %.0f applications at once, above the limit of %d%s", apps, MaxCount, hint)
-	case containers > MaxCount:
-		return fmt.Errorf("the load has %.0f containers at once, above the limit of %d%s", containers, MaxCount, hint)
-	case generated.memory+listed.memory > resource.MaxMemory || generated.vcores+listed.vcores > resource.MaxVCores:
-		return fmt.Errorf("the load asks for more than the limit of %v in all%s", resource.Unlimited, hint)
-	}
-	return nil
-}
-
-func (sc *Scenario) generatedDemand(total resource.Amount) (d demand, apps float64) {
-	for _, w := range sc.Workloads {
-		alive, tasks := w.mostAtOnce()
-		apps += alive
-		d.add(tasks, w.Size)
-		d.add(alive, w.Master)
-	}
-	if r := sc.Reservations; r != nil {
-		apps += float64(r.Active)
-		d.add(max(float64(r.Active), r.Share/r.Size.Share(total)), r.Size)
-	}
-	if b := sc.Burst; b != nil {
-		apps += float64(b.Apps)
-		d.add(float64(b.AsksPerNode)*float64(len(sc.Nodes)), b.Size)
-	}
-	return d, apps
-}
-
-func (sc *Scenario) listedDemand() (d demand) {
-	for _, e := range sc.Events {
-		if e.Kind == Submit {
-			d.add(1, e.Amount)
-		}
-		if e.Kind == Ask {
-			d.add(float64(e.Task.Count), e.Task.Size)
-		}
-	}
-	for _, job := range sc.Jobs {
-		d.add(1, job.Master)
-		for _, phase := range job.Phases {
-			for _, task := range phase {
-				d.add(float64(task.Count), task.Size)
-			}
-		}
-	}
-	return d
-}
-
-func (sc *Scenario) checkFit() error {
-	fit := sc.NodeFit()
-	var err error
-	check := func(field string, size resource.Amount) {
-		if !fit(size) && err == nil {
-			err = fmt.Errorf("%s: a container of %v fits no node", field, size)
-		}
-	}
-	for _, w := range sc.Workloads {
-		check("workload "+w.Name, w.Size)
-		check("the master of workload "+w.Name, w.Master)
-	}
-	if sc.Reservations != nil {
-		check("reservations", sc.Reservations.Size)
-	}
-	if sc.Burst != nil {
-		check("burst", sc.Burst.Size)
-	}
-	return err
 }
 
 // NodeFit returns a quick test of whether some node is large enough for a container.
@@ -229,6 +126,6 @@ func (sc *Scenario) NodeFit() func(resource.Amount) bool {
 	}
 	return func(size resource.Amount) bool {
 		i, _ := slices.BinarySearchFunc(sizes, size, byMemory)
-		return i < len(sizes) && (sc.Scheduler.MemoryOnly || size.VCores <= sizes[i].VCores)
+		return i < len(sizes) && sc.Counted(size).Fits(sizes[i])
 	}
 }

@@ -3,7 +3,6 @@ package scenario
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +27,10 @@ type Overrides struct {
 	NodeCount int
 	// Reservations replaces the number of active reservations, if the file generates any.
 	Reservations int
+	// Scheduler, when not nil, replaces the file's own for a cluster of this total capacity, before the load is read.
+	Scheduler func(own core.Config, total resource.Amount) (core.Config, error)
+	// Written, when not nil, gains the keys that the file gives, without their places in lists, such as queues.plan.window.
+	Written map[string]bool
 }
 
 // Parse reads a scenario file. The scenario is called name, less any folder and extension.
@@ -35,33 +38,15 @@ func Parse(name string, data []byte) (*Scenario, error) { return Overrides{}.Par
 
 // Parse reads a scenario file with parts of it replaced.
 func (o Overrides) Parse(name string, data []byte) (*Scenario, error) {
-	draft, err := o.ParseCluster(name, data)
-	if err != nil {
-		return nil, err
-	}
-	return draft.ParseLoad()
-}
-
-// Draft is a scenario without its load. Its Scheduler may be replaced before the load is checked against it.
-type Draft struct {
-	*Scenario
-	file         section
-	grown        growth
-	reservations int
-}
-
-var clusterKeys = []string{"heartbeat", "poll", "callers", "nodes"}
-
-// ParseCluster is the first half of Parse.
-func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 	root, err := document(name, data, text.Scenario)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	root.source.written = o.Written
 	file := root.section("version", "description", "seed", "warmup", "lead-in", "duration", "expects", "strategies", "measure", "max-lag", "workers",
 		"cost-model", "costs", "cluster", "scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
 	file.get("version").choice("1")
-	cluster := file.get("cluster").section(clusterKeys...)
+	cluster := file.get("cluster").section("heartbeat", "poll", "callers", "nodes")
 	sc := &Scenario{
 		Name:        strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)),
 		Description: file.get("description").prose(),
@@ -81,39 +66,46 @@ func (o Overrides) ParseCluster(name string, data []byte) (*Draft, error) {
 	}
 	sc.CostModel = readScenarioCosts(file, sc.Name)
 	sc.Poll = cluster.get("poll").duration(sc.Heartbeat, MinPeriod)
-	draft := &Draft{Scenario: sc, file: file, reservations: o.Reservations}
-	sc.Nodes, draft.grown = o.readNodes(cluster.get("nodes"))
-	return draft, file.source.err
+	var grown growth
+	sc.Nodes, grown = o.readNodes(cluster.get("nodes"))
+	if o.Scheduler != nil && !file.failed() {
+		sc.Scheduler, file.source.err = o.Scheduler(sc.Scheduler, sc.Capacity())
+	}
+	sc.readLoad(file, cluster)
+	if file.failed() {
+		return nil, file.source.err
+	}
+	sc.grow(grown)
+	if o.Reservations > 0 && sc.Reservations != nil {
+		sc.Reservations.Active = o.Reservations
+	}
+	if err := sc.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return sc, nil
 }
 
-// ParseLoad is the second half of Parse.
-func (d *Draft) ParseLoad() (*Scenario, error) {
-	sc, file := d.Scenario, d.file
+// readLoad reads what names the queues and the nodes, and how long it lasts.
+func (sc *Scenario) readLoad(file, cluster section) {
 	if len(sc.Scheduler.Queues) == 0 {
 		file.get("queues").fail("expected at least one queue, such as [{name: default, capacity: 100}]")
 	}
 	if file.failed() {
-		return nil, file.source.err
+		return
 	}
-
 	tree := newQueueTree(sc.Leaves())
-	sc.readGenerated(file, tree)
+	sc.readGenerated(file, cluster, tree)
 	sc.readEvents(file.get("events"), tree)
-	sc.readDuration(file.get("duration"))
+	window, least := defaultWindow, time.Nanosecond
+	if sc.Burst != nil {
+		window, least = 0, 0
+	} else if n := len(sc.Events); n > 0 {
+		window += sc.Events[n-1].At
+	}
+	sc.Duration = file.get("duration").duration(window, least)
 	if sc.Burst != nil && sc.LeadIn > 0 {
 		file.get("lead-in").fail("a burst is measured from its first ask, and so has no lead-in")
 	}
-	if file.failed() {
-		return nil, file.source.err
-	}
-	sc.grow(d.grown)
-	if d.reservations > 0 && sc.Reservations != nil {
-		sc.Reservations.Active = d.reservations
-	}
-	if err := sc.Check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", file.source.name, err)
-	}
-	return sc, nil
 }
 
 // DefaultScheduler returns the settings of a file that gives none.
@@ -181,10 +173,7 @@ func readMeasure(v value) sample.Unit {
 			names = append(names, string(unit))
 		}
 	}
-	return scalar(v, "", "one of "+text.List(names), func(s string) (sample.Unit, bool) {
-		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, s) })
-		return sample.Unit(names[max(i, 0)]), i >= 0
-	})
+	return sample.Unit(names[v.choice(names...)])
 }
 
 func readExpectations(v value) Expectations {
@@ -194,18 +183,6 @@ func readExpectations(v value) Expectations {
 		*flags[item.choice("grants", "preemptions", "reservations", "reads", "churn")] = true
 	}
 	return e
-}
-
-func (sc *Scenario) readDuration(v value) {
-	if sc.Burst != nil {
-		sc.Duration = v.duration(0, 0)
-		return
-	}
-	fallback := defaultWindow
-	if n := len(sc.Events); n > 0 {
-		fallback += sc.Events[n-1].At
-	}
-	sc.Duration = v.duration(fallback, time.Nanosecond)
 }
 
 // readSize reads the memory and vcores of a container or a node.

@@ -11,10 +11,10 @@ import (
 
 // Hadoop's rules for capacities, which scenario files share.
 const (
-	// PercentTolerance is how far from 100 the percentages of siblings may total.
-	PercentTolerance = 0.05 + 1e-9
-	// MaxTolerance is how far a queue's maximum may lie below its guarantee, as a fraction of the cluster.
-	MaxTolerance = 0.0001
+	// percentTolerance is how far from 100 the percentages of siblings may total.
+	percentTolerance = 0.05 + 1e-9
+	// maxTolerance is how far a queue's maximum may lie below its guarantee, as a fraction of the cluster.
+	maxTolerance = 0.0001
 	MaxWeight    = 10000
 )
 
@@ -98,7 +98,7 @@ func readShares(list value, siblings []section, parentIsEmpty bool) []float64 {
 	if weights+percents == 0 && parentIsEmpty {
 		return shares
 	}
-	if weights == 0 && math.Abs(percents-100) > PercentTolerance {
+	if weights == 0 && math.Abs(percents-100) > percentTolerance {
 		list.fail("the capacity of these queues totals %.6g; expected 100", percents)
 		return shares
 	}
@@ -114,7 +114,7 @@ func (r *queueReader) queue(s section, share float64, above ancestry) core.Queue
 		s.get("name").expected("a name without dots")
 	}
 	here := ancestry{above.depth + 1, above.guarantee * share, above.max * maxShare, readLeafSettings(s, above.settings)}
-	if here.max+MaxTolerance < here.guarantee {
+	if here.max+maxTolerance < here.guarantee {
 		s.get("max").fail("the maximum is %.4g%% of the cluster; expected at least the guarantee, %.4g%%", 100*here.max, 100*here.guarantee)
 	}
 	queue := here.settings
@@ -135,7 +135,7 @@ func readLeafSettings(s section, inherited core.QueueConfig) core.QueueConfig {
 		Unpreemptable: !s.get("preemptable").flag(!inherited.Unpreemptable),
 		Fair:          s.get("ordering").either(inherited.Fair, "fifo", "fair"),
 		MinUserShare:  s.get("min-user-percent").percent(inherited.MinUserShare),
-		UserFactor:    s.get("user-limit-factor").number(inherited.UserFactor, MaxCount),
+		UserFactor:    s.get("user-limit-factor").number(inherited.UserFactor, 0, MaxCount),
 		MasterShare:   s.get("master-percent").percent(inherited.MasterShare),
 	}
 	if inherited.Stopped && !settings.Stopped {

@@ -57,6 +57,14 @@ type Scenario struct {
 // Opens is when the measured window opens, counted from the start of the warm-up.
 func (sc *Scenario) Opens() time.Duration { return sc.Warmup + sc.LeadIn }
 
+// Counted leaves out vcores where they do not count.
+func (sc *Scenario) Counted(a resource.Amount) resource.Amount {
+	if sc.Scheduler.MemoryOnly {
+		a.VCores = 0
+	}
+	return a
+}
+
 // Node is one machine.
 type Node struct {
 	Name, Rack string
@@ -118,12 +126,26 @@ type Readers struct {
 	Goroutines int
 }
 
-func (r *Readers) rate() float64 { return r.QueueReports + r.QueueSummaries + r.ClusterReports }
+// Rate is the total of the rates, and zero for nil.
+func (r *Readers) Rate() float64 {
+	if r == nil {
+		return 0
+	}
+	return r.QueueReports + r.QueueSummaries + r.ClusterReports
+}
 
 // Churn removes and shrinks nodes at these rates a second, and restores each after Downtime.
 type Churn struct {
 	Removals, Resizes float64
 	Downtime          time.Duration
+}
+
+// Rate is the total of the rates, and zero for nil.
+func (c *Churn) Rate() float64 {
+	if c == nil {
+		return 0
+	}
+	return c.Removals + c.Resizes
 }
 
 // Burst is closed-loop load: Apps applications, dealt over Queues, submit

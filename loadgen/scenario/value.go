@@ -20,7 +20,12 @@ import (
 type source struct {
 	name string
 	err  error
+	// written is [Overrides.Written].
+	written map[string]bool
 }
+
+// listPlace matches a place in a list, or in the tree of queues.
+var listPlace = regexp.MustCompile(`(\[\d+\]\.queues)*\[\d+\]`)
 
 // value is one place in the file. Its readers take the default for a value
 // that is absent, and return something harmless after an error.
@@ -112,6 +117,9 @@ func (s section) collect(from value, keys []string) {
 				entry := s.child(s.pathTo(name), node)
 				entry.line = key.line
 				s.entries[name] = entry
+			}
+			if s.source.written != nil {
+				s.source.written[listPlace.ReplaceAllString(s.pathTo(name), "")] = true
 			}
 		}
 	}
@@ -208,13 +216,14 @@ func parseUpTo(s string, most float64) (float64, bool) {
 	return n, err == nil && 0 <= n && n <= most
 }
 
-func (v value) number(fallback float64, most int) float64 {
-	return scalar(v, fallback, fmt.Sprintf("a number from 0 to %d", most), func(s string) (float64, bool) {
-		return parseUpTo(s, float64(most))
+func (v value) number(fallback, least, most float64) float64 {
+	return scalar(v, fallback, fmt.Sprintf("a number from %v to %.0f", least, most), func(s string) (float64, bool) {
+		n, ok := parseUpTo(s, most)
+		return n, ok && n >= least
 	})
 }
 
-func (v value) fraction(fallback float64) float64 { return v.number(fallback, 1) }
+func (v value) fraction(fallback float64) float64 { return v.number(fallback, 0, 1) }
 
 // percent returns a percentage as a fraction.
 func (v value) percent(fallback float64) float64 {
@@ -264,7 +273,7 @@ func parseFlag(s string) (b, ok bool) {
 // choice returns the index of one of names. The first is the default.
 func (v value) choice(names ...string) int {
 	return scalar(v, 0, "one of "+text.List(names), func(s string) (int, bool) {
-		i := slices.Index(names, strings.ToLower(s))
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, s) })
 		return i, i >= 0
 	})
 }

@@ -34,14 +34,11 @@ func (sc *Scenario) checkWarmup() error {
 	}
 	// The follower visits every plan at the shortest step of any.
 	count("plan steps", float64(len(plans))*sc.warmupPeriods(step))
-	if c := sc.Churn; c != nil {
-		count("changes to nodes", 2*(c.Removals+c.Resizes)*sc.Opens().Seconds()) // each is undone
-	}
+	count("changes to nodes", 2*sc.Churn.Rate()*sc.Opens().Seconds()) // each is undone
 	capacity := sc.Capacity()
 	if r := sc.Reservations; r != nil {
-		booked := max(float64(r.Active), r.Share/r.Size.Share(capacity))
 		count("calls of reservations", float64(r.Active)*(sc.warmupPeriods(sc.Poll)+sc.warmupPeriods(r.Duration)))
-		count("containers of reservations", booked*sc.warmupPeriods(max(r.Duration, sc.Poll)))
+		count("containers of reservations", r.containers(capacity)*sc.warmupPeriods(max(r.Duration, sc.Poll)))
 	}
 	for i := range sc.Workloads {
 		w := &sc.Workloads[i]

@@ -89,12 +89,12 @@ func readArrivals(v value) *Arrivals {
 	}
 	const defaultBacklog, maxFactor = 50_000, 1000
 	s := v.section("rate", "backlog", "bursts", "daily")
-	a := &Arrivals{Rate: s.need("rate").between(minRate, MaxRate), Backlog: s.get("backlog").integer(defaultBacklog, 1, MaxCount)}
+	a := &Arrivals{Rate: s.need("rate").number(1, minRate, MaxRate), Backlog: s.get("backlog").integer(defaultBacklog, 1, MaxCount)}
 	if v := s.get("bursts"); v.present() {
 		s := v.section("every", "length", "factor", "at")
 		a.Bursts = Bursts{
 			Every: s.need("every").duration(0, MinPeriod), Length: s.need("length").duration(0, MinPeriod),
-			Factor: s.need("factor").between(1, maxFactor), At: s.get("at").duration(0, 0),
+			Factor: s.need("factor").number(1, 1, maxFactor), At: s.get("at").duration(0, 0),
 		}
 		if a.Bursts.Length > a.Bursts.Every {
 			s.get("length").expected("a time no longer than every")
@@ -102,7 +102,7 @@ func readArrivals(v value) *Arrivals {
 	}
 	if v := s.get("daily"); v.present() {
 		s := v.section("peak-to-trough", "at", "period")
-		ratio := s.need("peak-to-trough").between(1, maxFactor)
+		ratio := s.need("peak-to-trough").number(1, 1, maxFactor)
 		a.Daily = Daily{At: s.get("at").duration(0, 0), Period: s.get("period").duration(24*time.Hour, MinPeriod), Swing: (ratio - 1) / (ratio + 1)}
 	}
 	return a

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"regexp"
 )
@@ -19,17 +20,10 @@ const (
 	CostModel Kind = "a cost model in YAML, which goes to --cost-model"
 )
 
-const pprofFile Kind = "a pprof profile; 'rmbench locks FILE --as FUNCTION=OPERATION' makes a cost model from a lock profile"
+const pprofFile = "a pprof profile; 'rmbench locks FILE --as FUNCTION=OPERATION' makes a cost model from a lock profile"
 
 // pprofStart is the first ValueType message, which Go's runtime may put after the time.
 var pprofStart = regexp.MustCompile(`(?s)^.{0,12}[\nZ]\x04\x08.\x10`)
-
-func isPprof(data []byte) bool {
-	if unpacked, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
-		data, _ = io.ReadAll(io.LimitReader(unpacked, 64)) // what could be read is enough
-	}
-	return pprofStart.Match(data)
-}
 
 var signatures = []struct {
 	kind    Kind
@@ -43,10 +37,13 @@ var signatures = []struct {
 	{Scenario, regexp.MustCompile(`(?m)^(cluster|queues|workloads|events):`)},
 }
 
-// KindOf recognises decoded data by its beginning, for refusing it by name. It returns "" for anything else.
-func KindOf(data []byte) Kind {
+// kindOf recognises decoded data by its beginning. It returns "" for anything else.
+func kindOf(data []byte) Kind {
 	head := data[:min(len(data), 4096)]
-	if isPprof(data) {
+	if unpacked, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
+		data, _ = io.ReadAll(io.LimitReader(unpacked, 64)) // what could be read is enough
+	}
+	if pprofStart.Match(data) {
 		return pprofFile
 	}
 	for _, signature := range signatures {
@@ -55,4 +52,13 @@ func KindOf(data []byte) Kind {
 		}
 	}
 	return ""
+}
+
+// Decode is [Decode] for a file of this kind, which a message calls expected. It refuses one of another kind by name.
+func (k Kind) Decode(data []byte, limit int, expected string) ([]byte, error) {
+	data, err := Decode(data, limit)
+	if found := kindOf(data); found != "" && found != k {
+		return nil, fmt.Errorf("expected %s, found %s", expected, found)
+	}
+	return data, err
 }

@@ -34,8 +34,10 @@ func Decode(data []byte, limit int) ([]byte, error) {
 }
 
 // List joins names for a message, and cuts a long list short.
-func List(names []string) string {
-	const most = 24
+func List(names []string) string { return ListUpTo(24, names) }
+
+// ListUpTo is List with room for this many names.
+func ListUpTo(most int, names []string) string {
 	switch {
 	case len(names) == 0:
 		return "none"
