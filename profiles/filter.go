@@ -78,9 +78,7 @@ func isLockFrame(function string) bool {
 }
 
 // isLockRequest finds the core's call of a lock. All below it is the strategy's Locker, whatever that is made of.
-func isLockRequest(function string) bool {
-	return hasPrefix(function, module+"locking/kit.(*Lock).Read", module+"locking/kit.(*Lock).Write", module+"locking/kit.(*Lock).Unlock")
-}
+func isLockRequest(function string) bool { return hasPrefix(function, module+"locking/kit.(*Lock).") }
 
 func isOutsideWindow(function string) bool {
 	return hasPrefix(function, module+"profiles.", "runtime/pprof.profileWriter",

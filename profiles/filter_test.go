@@ -46,11 +46,12 @@ func TestTidy(t *testing.T) {
 			stacks: []string{
 				heartbeat + wrapper + "sync.(*RWMutex).RLock",
 				heartbeat + wrapper + "example.com/mine.channelLock.Lock runtime.chansend1",
+				heartbeat + module + "locking/kit.Entrance.Request " + module + "locking/kit.(*Lock).acquire example.com/mine.channelLock.Lock",
 				loop + "sync.(*Cond).Wait",
 				loop + "runtime.selectgo",
 			},
-			want:    []string{heartbeat, heartbeat},
-			comment: "Left out 2s of 4s",
+			want:    []string{heartbeat, heartbeat, heartbeat},
+			comment: "Left out 2s of 5s",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

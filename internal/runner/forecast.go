@@ -18,20 +18,16 @@ func makeForecast(ctx context.Context, run *input.Run) (sample.Sample, error) {
 	virtual := forecast.New(config)
 	h := newHarness(run, instruments{metered: !run.Options.Unmetered, virtual: virtual})
 	if err := h.warmUp(ctx); err != nil {
-		return sample.Sample{}, withSeed(run, err)
+		return sample.Sample{}, err
 	}
-	before := h.read()
-	if err := h.driver.Run(ctx, h.world.End()); err != nil {
-		return sample.Sample{}, withSeed(run, err)
+	s, err := h.runWindow(ctx)
+	if err != nil {
+		return s, err
 	}
-	if err := h.audit(); err != nil {
-		return sample.Sample{}, withSeed(run, err)
-	}
-	s := h.result(before, h.read())
 	describe(&s, run)
 	s.ForecastCores, s.Procs, s.LockModels = config.Cores, config.Cores, virtual.LockModels()
 	s.CostModel.WakeUp, s.CostModel.LockTransfer = config.WakeUp.Seconds(), config.LockTransfer.Seconds()
-	return s, writeLagProfile(run, s)
+	return s, nil
 }
 
 func virtualConfig(run *input.Run, cores int, seed uint64) forecast.Config {

@@ -30,12 +30,11 @@ type harness struct {
 
 // instruments are what a harness observes.
 type instruments struct {
-	metered   bool
-	check     bool
-	yieldSeed uint64
-	observe   func(core.Event)
-	journal   *loadgen.Journal
-	virtual   *forecast.Machine // nil for a run on this machine
+	metered bool
+	check   bool // also has goroutines overtake each other, as the seed says
+	observe func(core.Event)
+	journal *loadgen.Journal
+	virtual *forecast.Machine // nil for a run on this machine
 }
 
 const (
@@ -51,7 +50,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 	sc := run.Scenario
 	hasCosts := !sc.CostModel.Table.IsZero()
 	h := &harness{Run: run, machine: &machine.Real{Asleep: sc.CostModel.Asleep}}
-	forKit := kit.Instruments{Check: with.check, YieldSeed: with.yieldSeed, Costs: hasCosts}
+	forKit := kit.Instruments{Check: with.check, YieldSeed: sc.Seed | 1<<63, Costs: hasCosts}
 	if v := with.virtual; v != nil {
 		h.machine, forKit.Virtualize = v, v.Virtualize
 		if with.check {

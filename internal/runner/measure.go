@@ -26,84 +26,67 @@ const (
 // Measure makes one measured run, or its forecast if the run asks for that. An overloaded or invalid run is a result; a
 // failed audit, a deadlock or a panic is an error, and has no figures.
 func Measure(ctx context.Context, run *input.Run) (sample.Sample, error) {
+	take := measureHere
 	if run.Options.ForecastCores > 0 {
-		return makeForecast(ctx, run)
+		take = makeForecast
 	}
-	debug.FreeOSMemory()
-	resetPeakMemory()
-	m := measurement{run: run}
-	err := m.addWindow(ctx)
-	for err == nil && m.wantsAnotherBurst() {
-		err = m.addWindow(ctx)
-	}
-	if m.capture != nil {
-		err = cmp.Or(err, m.capture.Stop())
-	}
+	s, err := take(ctx, run)
 	if err != nil {
 		return sample.Sample{}, withSeed(run, err)
 	}
-	s := sample.MeanBurst(m.windows)
+	if dir := run.Options.Profile; dir != "" && !run.Options.Unmetered {
+		err = cmp.Or(profiles.WriteLag(dir, s), profiles.WriteLocks(dir, s))
+	}
+	return s, err
+}
+
+func measureHere(ctx context.Context, run *input.Run) (sample.Sample, error) {
+	// The goroutines of a window have roles of their own.
+	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels("role", kit.RoleSetup.String())))
+	defer pprof.SetGoroutineLabels(ctx)
+	debug.FreeOSMemory()
+	resetPeakMemory()
+	windows, err := measureWindows(ctx, run)
+	if err != nil {
+		return sample.Sample{}, err
+	}
+	s := sample.MeanBurst(windows)
 	describe(&s, run)
 	if s.Verdict == sample.Overloaded && s.Disturbed() {
 		s.Reason += fmt.Sprintf("; but other processes took %.1f of the cores, so repeat it on a quiet machine", s.Metrics[sample.OtherCPU])
 	}
-	return s, writeLagProfile(run, s)
+	return s, nil
 }
 
-func writeLagProfile(run *input.Run, s sample.Sample) error {
-	if dir := run.Options.Profile; dir != "" && !run.Options.Unmetered {
-		return cmp.Or(profiles.WriteLag(dir, s), profiles.WriteLocks(dir, s))
-	}
-	return nil
-}
-
-// measurement is the windows of one run: one, or one for each burst.
-type measurement struct {
-	run     *input.Run
-	capture *profiles.Capture // from the first window on, if profiles are wanted
-	windows []sample.Sample
-	seconds float64
-}
-
-func (m *measurement) wantsAnotherBurst() bool {
-	return m.run.ClosedLoop() && m.seconds < leastBurstTime.Seconds() && len(m.windows) < mostBursts &&
-		m.windows[len(m.windows)-1].Verdict == sample.Sustained
-}
-
-func (m *measurement) addWindow(ctx context.Context) (err error) {
-	var h *harness
-	began := time.Now()
-	pprof.Do(ctx, pprof.Labels("role", kit.RoleSetup.String()), func(ctx context.Context) {
-		h = newHarness(m.run, instruments{metered: !m.run.Options.Unmetered})
-		err = h.warmUp(ctx)
-	})
-	if err != nil {
-		return err
-	}
-	h.driver.Prepare(h.world.End())
-	runtime.GC() // so that the window does not pay for the warm-up's garbage
-	setup := m.run.ReadTime + time.Since(began)
-	if dir := m.run.Options.Profile; dir != "" && m.capture == nil {
-		if m.capture, err = profiles.Start(dir); err != nil {
-			return input.Error{Err: err}
+// measureWindows measures one window, or one for each burst. Profiles cover them all.
+func measureWindows(ctx context.Context, run *input.Run) (windows []sample.Sample, err error) {
+	var seconds float64
+	for seconds < leastBurstTime.Seconds() && len(windows) < mostBursts {
+		began := time.Now()
+		h := newHarness(run, instruments{metered: !run.Options.Unmetered})
+		if err := h.warmUp(ctx); err != nil {
+			return nil, err
+		}
+		h.driver.Prepare(h.world.End())
+		runtime.GC() // so that the window does not pay for the warm-up's garbage
+		setup := run.ReadTime + time.Since(began)
+		if dir := run.Options.Profile; dir != "" && windows == nil {
+			capture, refusal := profiles.Start(dir)
+			if refusal != nil {
+				return nil, input.Error{Err: refusal}
+			}
+			defer func() { err = cmp.Or(err, capture.Stop()) }()
+		}
+		s, err := h.runWindow(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.Metrics[sample.SetupTime] = setup.Seconds()
+		windows = append(windows, s)
+		seconds += s.Duration
+		if !run.ClosedLoop() || s.Verdict != sample.Sustained {
+			break
 		}
 	}
-	before := h.read()
-	if err := h.driver.Run(ctx, h.world.End()); err != nil {
-		return err
-	}
-	after, peak := h.read(), PeakMemory()
-	var s sample.Sample
-	pprof.Do(ctx, pprof.Labels("role", kit.RoleSetup.String()), func(context.Context) {
-		if err = h.audit(); err == nil {
-			s = h.result(before, after)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	s.Metrics[sample.PeakRSS], s.Metrics[sample.SetupTime] = float64(peak), setup.Seconds()
-	addProcessCounts(&s, before, after)
-	m.windows, m.seconds = append(m.windows, s), m.seconds+s.Duration
-	return nil
+	return windows, nil
 }

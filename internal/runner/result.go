@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"runtime"
 	"time"
 
@@ -12,9 +13,9 @@ import (
 
 // counters are read on either side of the window, while no load runs.
 type counters struct {
-	grants, preemptions, conflicts int64
-	allocations                    uint64
-	cpu                            cpuTimes
+	core.Totals
+	allocations uint64
+	cpu         cpuTimes
 }
 
 // cpuTimes is the CPU that the run could not have.
@@ -37,29 +38,39 @@ func (h *harness) read() counters {
 	if h.scheduler != nil {
 		totals = h.scheduler.Totals()
 	}
-	return counters{totals.Grants, totals.Queues[0].Preempted, totals.Conflicts, memory.Mallocs, readCPUTimes()}
+	return counters{totals, memory.Mallocs, readCPUTimes()}
 }
 
-// result is the sample of a window that has ended.
-func (h *harness) result(before, after counters) sample.Sample {
-	s := h.driver.Sample()
-	grants := float64(after.grants - before.grants)
-	s.Metrics[sample.Grants], s.Metrics[sample.GrantRate] = grants, grants/s.Duration
-	s.Metrics[sample.Preemptions] = float64(after.preemptions - before.preemptions)
-	s.Metrics[sample.Conflicts] = float64(after.conflicts - before.conflicts)
-	if host, ok := h.machine.(*machine.Real); ok {
-		if off, paid := host.BlockError(); paid {
-			s.Metrics[sample.BlockError] = off
-		}
+// runWindow follows warmUp. It returns the sample of a window that passed its audit.
+func (h *harness) runWindow(ctx context.Context) (s sample.Sample, err error) {
+	before := h.read()
+	if err := h.driver.Run(ctx, h.world.End()); err != nil {
+		return s, err
+	}
+	after, peak := h.read(), PeakMemory()
+	if err := h.audit(); err != nil {
+		return s, err
+	}
+	s = h.driver.Sample()
+	s.Metrics[sample.Grants] = float64(after.Grants - before.Grants)
+	s.Metrics[sample.GrantRate] = s.Metrics[sample.Grants] / s.Duration
+	s.Metrics[sample.Preemptions] = float64(after.Queues[0].Preempted - before.Queues[0].Preempted)
+	s.Metrics[sample.Conflicts] = float64(after.Conflicts - before.Conflicts)
+	if host, measured := h.machine.(*machine.Real); measured {
+		s.Metrics[sample.PeakRSS] = float64(peak)
+		addProcessCounts(&s, host, before, after)
 	}
 	if h.HasScheduler() {
 		h.world.Judge(&s)
 	}
-	return s
+	return s, nil
 }
 
 // addProcessCounts adds what is of the whole process or machine.
-func addProcessCounts(s *sample.Sample, before, after counters) {
+func addProcessCounts(s *sample.Sample, host *machine.Real, before, after counters) {
+	if off, paid := host.BlockError(); paid {
+		s.Metrics[sample.BlockError] = off
+	}
 	s.Metrics[sample.Stolen] = (after.cpu.stolen - before.cpu.stolen).Seconds() / s.Duration
 	s.Metrics[sample.OtherCPU] = after.cpu.takenSince(before.cpu, s.Duration, runtime.GOMAXPROCS(0))
 	allocations := float64(after.allocations - before.allocations)

@@ -100,7 +100,7 @@ func withSettings(run *input.Run, err error) error {
 // add checks one run, on a virtual machine or, if that is nil, on this one.
 func (v *Verified) add(ctx context.Context, run *input.Run, virtual *forecast.Machine, serial *model.Model) error {
 	log := &commitLog{model: serial, kinds: map[core.EventKind]int64{}}
-	h := newHarness(run, instruments{metered: true, check: true, yieldSeed: run.Scenario.Seed | 1<<63, observe: log.add, virtual: virtual})
+	h := newHarness(run, instruments{metered: true, check: true, observe: log.add, virtual: virtual})
 	if err := h.warmUp(ctx); err != nil {
 		return err
 	}

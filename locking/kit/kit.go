@@ -39,7 +39,7 @@ type Kit struct {
 
 	mu      sync.Mutex // guards the rest
 	newLock func(locking.Object) locking.Locker
-	recent  recentLocks
+	recent  RecentLocks[*Lock]
 	actors  []*Actor
 }
 
@@ -142,21 +142,22 @@ func (k *Kit) firstWith(l *Lock) *Lock {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return k.recent.firstWith(l)
+	return k.recent.First(l.locker, l)
 }
 
-// recentLocks recognises a Locker that is handed out again. To stay bounded it
+// RecentLocks recognises a Locker that is handed out again. To stay bounded it
 // forgets one that has not been handed out during a whole generation of others.
-type recentLocks struct{ young, old map[locking.Locker]*Lock }
+type RecentLocks[V comparable] struct{ young, old map[locking.Locker]V }
 
 const generation = 1 << 13
 
-func (r *recentLocks) firstWith(l *Lock) *Lock {
-	first := cmp.Or(r.young[l.locker], r.old[l.locker], l)
+// First returns the value that came with the Locker the first time, which may be this one.
+func (r *RecentLocks[V]) First(locker locking.Locker, value V) V {
+	first := cmp.Or(r.young[locker], r.old[locker], value)
 	if r.young == nil || len(r.young) == generation {
-		r.young, r.old = map[locking.Locker]*Lock{}, r.young
+		r.young, r.old = map[locking.Locker]V{}, r.young
 	}
-	r.young[l.locker] = first
+	r.young[locker] = first
 	return first
 }
 

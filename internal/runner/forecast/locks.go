@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -14,30 +13,17 @@ import (
 // Virtualize returns a lock that behaves in virtual time as the strategy's would in real time.
 // Objects that share a lock get the same one.
 func (m *Machine) Virtualize(lock locking.Locker) locking.Locker {
-	if !reflect.ValueOf(lock).Comparable() {
+	switch {
+	case !reflect.ValueOf(lock).Comparable():
 		return m.newLock(lock)
+	case m.lasting[lock] != nil:
+	case m.current == nil:
+		m.lasting[lock] = m.newLock(lock)
+	default: // applications and reservations come and go
+		return m.recent.First(lock, m.newLock(lock))
 	}
-	virtual := cmp.Or(m.lasting[lock], m.young[lock], m.old[lock])
-	if virtual == nil {
-		virtual = m.newLock(lock)
-	}
-	if m.current == nil {
-		m.lasting[lock] = virtual
-		return virtual
-	}
-	if len(m.young) == generation {
-		m.young, m.old = lockMap{}, m.young
-	}
-	m.young[lock] = virtual
-	return virtual
+	return m.lasting[lock]
 }
-
-// lockMap finds the virtual lock that stands for a real one.
-type lockMap map[locking.Locker]locking.Locker
-
-// generation bounds memory. Applications and reservations come and go, so the lock
-// of one is forgotten unless it is handed out again within this many others.
-const generation = 1 << 13
 
 func (m *Machine) newLock(lock locking.Locker) locking.Locker {
 	w := word{machine: m}

@@ -9,9 +9,13 @@ import (
 	"context"
 	"iter"
 	"math/rand/v2"
+	"slices"
+	"sort"
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/machine"
+	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // The machine's own costs, as the benchmarks of this package measured them. docs/forecasts.md names the hardware.
@@ -51,16 +55,17 @@ type Machine struct {
 	config Config
 	random *rand.Rand
 	now    time.Duration
-	events eventHeap
+	events []event // the next one last
 
 	current *task // nil outside Run, between tasks, and while those that are left are stopped
 	tasks   map[*task]struct{}
 	ready   []*task // waiting for a core, oldest first
 	idle    int     // cores
 
-	lasting    lockMap // made before the run
-	young, old lockMap // made during it
-	models     map[string]struct{}
+	// The virtual locks that stand for real ones, made before the run and during it.
+	lasting map[locking.Locker]locking.Locker
+	recent  kit.RecentLocks[locking.Locker]
+	models  map[string]struct{}
 }
 
 // task is one goroutine. It has a core while it is current, and while it waits for a resume event.
@@ -75,12 +80,20 @@ type task struct {
 	unyielded time.Duration // CPU cost since it last yielded
 }
 
+// event resumes a task that has a core, or makes ready one that has none.
+type event struct {
+	at      time.Duration
+	task    *task
+	hasCore bool
+	wait    uint64 // the task's, when the event was made
+}
+
 // New returns a machine whose cores are idle.
 func New(config Config) *Machine {
 	const stream = 1 << 40 // apart from the load's
 	return &Machine{
 		config: config, random: rand.New(rand.NewPCG(config.Seed, stream)), idle: config.Cores,
-		tasks: map[*task]struct{}{}, lasting: lockMap{}, young: lockMap{}, models: map[string]struct{}{},
+		tasks: map[*task]struct{}{}, lasting: map[locking.Locker]locking.Locker{}, models: map[string]struct{}{},
 	}
 }
 
@@ -90,13 +103,17 @@ func (m *Machine) Now() time.Duration { return m.now }
 // Run implements [machine.Machine]. Tasks that outlast main are unwound by a panic.
 func (m *Machine) Run(ctx context.Context, interrupt, main func()) {
 	done := false
-	m.Go(func() { main(); done = true })
-	for interrupted := false; !done && len(m.events.items) > 0; {
+	m.Go(func() {
+		main()
+		done = true
+	})
+	for interrupted := false; !done && len(m.events) > 0; {
 		if !interrupted && ctx.Err() != nil {
 			interrupted = true
 			interrupt()
 		}
-		e := m.events.pop()
+		e := m.events[len(m.events)-1]
+		m.events = m.events[:len(m.events)-1]
 		m.now = e.at
 		switch {
 		case e.hasCore:
@@ -111,7 +128,7 @@ func (m *Machine) Run(ctx context.Context, interrupt, main func()) {
 		t.stop()
 	}
 	clear(m.tasks)
-	m.events.items, m.ready, m.idle = nil, nil, m.config.Cores
+	m.events, m.ready, m.idle = nil, nil, m.config.Cores
 }
 
 // abandoned is the panic that unwinds a task.
@@ -145,11 +162,11 @@ func (m *Machine) switchAway() {
 
 // advance keeps the current task on its core for a while.
 func (m *Machine) advance(d time.Duration) {
-	if m.events.isEmptyUntil(m.now + d) {
+	if len(m.events) == 0 || m.events[len(m.events)-1].at > m.now+d {
 		m.now += d
 		return
 	}
-	m.events.push(event{at: m.now + d, task: m.current, hasCore: true})
+	m.schedule(event{at: m.now + d, task: m.current, hasCore: true})
 	m.switchAway()
 }
 
@@ -218,7 +235,7 @@ func (m *Machine) releaseCore() {
 }
 
 func (m *Machine) readyAfter(t *task, d time.Duration) {
-	m.events.push(event{at: m.now + d, task: t, wait: t.wait})
+	m.schedule(event{at: m.now + d, task: t, wait: t.wait})
 }
 
 func (m *Machine) makeReady(t *task) {
@@ -231,4 +248,10 @@ func (m *Machine) makeReady(t *task) {
 	m.start(t)
 }
 
-func (m *Machine) start(t *task) { m.events.push(event{at: m.now, task: t, hasCore: true}) }
+// schedule puts an event after all that are no later. Most are due soon, so a sorted slice moves few.
+func (m *Machine) schedule(e event) {
+	i := sort.Search(len(m.events), func(i int) bool { return m.events[i].at <= e.at })
+	m.events = slices.Insert(m.events, i, e)
+}
+
+func (m *Machine) start(t *task) { m.schedule(event{at: m.now, task: t, hasCore: true}) }

@@ -223,7 +223,7 @@ func TestTheLocksOfPastApplicationsAreLetGo(t *testing.T) {
 		early = weak.Make(&first[0])
 		m.Virtualize(&first[0])
 		shared := m.Virtualize(&stripe)
-		for range 3 * generation {
+		for range 30_000 {
 			m.Virtualize(new(sync.Mutex))
 			assert.Same(t, shared, m.Virtualize(&stripe))
 		}

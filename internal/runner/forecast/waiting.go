@@ -60,7 +60,8 @@ func (m *Machine) compute(cost time.Duration) {
 			m.Yield()
 		}
 		slice := min(cost, machine.Timeslice-self.unyielded)
-		cost, self.unyielded = cost-slice, self.unyielded+slice
+		cost -= slice
+		self.unyielded += slice
 		m.advance(slice)
 	}
 }
