@@ -151,19 +151,19 @@ func (a *Adviser) searchFrom(ctx context.Context, e edge, size int) edge {
 
 // search finds the edge with the first seed, from one run with it. The second seed can then only lower it.
 func (a *Adviser) search(ctx context.Context, e edge, first trial) edge {
-	e.low, e.high = a.narrow(ctx, e.flags, e.seeds[0], first)
+	e.low, e.high = a.bracket(ctx, e.flags, e.seeds[0], first)
 	if e.low.rung < 0 {
 		return e
 	}
 	if second := a.try(ctx, e.flags, e.low.rung, e.seeds[1]); !second.passed() {
 		e.seeds = seeds{e.seeds[1], e.seeds[0]}
-		e.low, e.high = a.narrow(ctx, e.flags, e.seeds[0], second)
+		e.low, e.high = a.bracket(ctx, e.flags, e.seeds[0], second)
 	}
 	return e
 }
 
-// narrow returns a run that passed, and the one on the next rung that did not. What has had a failed run gets no size.
-func (a *Adviser) narrow(ctx context.Context, flags []string, seed uint64, last trial) (low, high trial) {
+// bracket returns a run that passed, and the one on the next rung that did not. What has had a failed run gets no size.
+func (a *Adviser) bracket(ctx context.Context, flags []string, seed uint64, last trial) (low, high trial) {
 	none := trial{rung: -1}
 	low, high = none, a.try(ctx, flags, len(a.sizes), seed)
 	for leastStride := 1; ; leastStride = min(2*leastStride, doubling) {

@@ -6,13 +6,14 @@
 package capacity
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -55,8 +56,8 @@ type Survey struct {
 	mu sync.Mutex
 	// waiting are the searches that have no run under way, in the order of their turns.
 	waiting []*results.Search
-	// err is what stopped the survey.
-	err error
+	// ended counts the searches that have a limit.
+	ended int
 	// floorFaults remembers, for each size tried without a scheduler, what gave out. Empty is nothing.
 	floorFaults map[int]string
 }
@@ -75,49 +76,38 @@ func (s *Survey) Run(ctx context.Context) error {
 	for i := range s.Study.Searches {
 		s.waiting = append(s.waiting, &s.Study.Searches[i])
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var workers sync.WaitGroup
+	workers, ctx := errgroup.WithContext(ctx)
 	for range max(s.Parallel, 1) {
-		workers.Go(func() { s.takeTurns(ctx, cancel) })
+		workers.Go(func() error { return s.takeTurns(ctx) })
 	}
-	workers.Wait()
-	if s.err != nil {
-		return s.err
+	if err := workers.Wait(); err != nil {
+		return err
 	}
 	s.Study.Complete = true
 	return s.Save()
 }
 
 // takeTurns returns when every search that is left has a worker.
-func (s *Survey) takeTurns(ctx context.Context, cancel func()) {
+func (s *Survey) takeTurns(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for len(s.waiting) > 0 && s.err == nil {
+	for len(s.waiting) > 0 {
 		search := s.waiting[0]
 		s.waiting = s.waiting[1:]
 		if err := s.advance(ctx, search); err != nil {
-			s.err = cmp.Or(s.err, err)
-			cancel()
+			return err
 		}
 		if search.Limit == "" {
 			s.waiting = append(s.waiting, search)
+		} else {
+			s.ended++
 		}
 	}
-}
-
-func (s *Survey) ended() int {
-	ended := 0
-	for _, search := range s.Study.Searches {
-		if search.Limit != "" {
-			ended++
-		}
-	}
-	return ended
+	return nil
 }
 
 func (s *Survey) advance(ctx context.Context, search *results.Search) error {
-	err := s.step(ctx, search)
+	err := s.probeNextSize(ctx, search)
 	if errors.Is(err, context.Canceled) || errors.Is(err, results.ErrNotSaved) {
 		return err
 	}
@@ -132,7 +122,7 @@ func (s *Survey) advance(ctx context.Context, search *results.Search) error {
 	return s.Save()
 }
 
-func (s *Survey) step(ctx context.Context, search *results.Search) error {
+func (s *Survey) probeNextSize(ctx context.Context, search *results.Search) error {
 	known := s.tally(search.Probes)
 	size, end := s.next(known)
 	if size == 0 {
@@ -166,7 +156,7 @@ func (s *Survey) take(ctx context.Context, run Run, repeat int) (sample.Sample, 
 	if run.Window > 0 {
 		next += " for " + run.Window.String()
 	}
-	s.Progress(s.ended(), len(s.Study.Searches), next)
+	s.Progress(s.ended, len(s.Study.Searches), next)
 	s.mu.Unlock()
 	defer s.mu.Lock()
 	return s.Sample(ctx, run)

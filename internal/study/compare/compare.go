@@ -79,16 +79,12 @@ func LeastCount(strategies int, axes results.Axes) int {
 	return max(results.IntervalSamples, results.SamplesNeeded((strategies-1)*len(axes.Points())))
 }
 
-type step struct {
+// planned is a run, and the row that it is for.
+type planned struct {
 	Run
 	label string
 	// profileOnly says that profiling spoils the run's timings.
 	profileOnly bool
-}
-
-type outcome struct {
-	sample sample.Sample
-	err    error
 }
 
 // Run takes every sample, and stores them in the planned order however many run at once. A failed run is recorded
@@ -99,24 +95,26 @@ func (c *Comparison) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	steps := c.plan()
-	outcomes := make([]chan outcome, 0, len(steps))
-	for done, next := range steps {
+	plan := c.plan()
+	takes := make([]func() (sample.Sample, error), len(plan))
+	for i, next := range plan {
+		takes[i] = sync.OnceValues(func() (sample.Sample, error) { return c.Sample(ctx, next.Run) })
+	}
+	for done, next := range plan {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		c.Progress(done, len(steps), next.label)
-		for _, ahead := range steps[len(outcomes):min(done+max(c.Parallel, 1), len(steps))] {
-			outcomes = append(outcomes, c.start(ctx, ahead, &running))
-		}
-		taken := <-outcomes[done]
+		c.Progress(done, len(plan), next.label)
 		if c.Study.HasFailed(next.label, next.Point) {
 			continue
 		}
-		if err := c.record(next, taken); err != nil {
-			return err
+		for ahead := done + 1; ahead < min(done+c.Parallel, len(plan)); ahead++ {
+			if !c.Study.HasFailed(plan[ahead].label, plan[ahead].Point) {
+				running.Go(func() { _, _ = takes[ahead]() }) // it keeps its result
+			}
 		}
-		if err := c.Save(); err != nil {
+		measured, err := takes[done]()
+		if err := c.record(next, measured, err); err != nil {
 			return err
 		}
 	}
@@ -124,22 +122,8 @@ func (c *Comparison) Run(ctx context.Context) error {
 	return c.Save()
 }
 
-func (c *Comparison) start(ctx context.Context, next step, running *sync.WaitGroup) chan outcome {
-	taken := make(chan outcome, 1)
-	if c.Study.HasFailed(next.label, next.Point) {
-		close(taken)
-		return taken
-	}
-	running.Go(func() {
-		measured, err := c.Sample(ctx, next.Run)
-		taken <- outcome{measured, err}
-	})
-	return taken
-}
-
 // plan starts each round one strategy later, so that drift and position are shared out evenly.
-func (c *Comparison) plan() []step {
-	var steps []step
+func (c *Comparison) plan() (plan []planned) {
 	study, points := c.Study, c.Study.Axes.Points()
 	last, forecast := points[len(points)-1], study.IsForecast()
 	floorEvery := max(study.Count/floorSamples, 1)
@@ -152,41 +136,41 @@ func (c *Comparison) plan() []step {
 		for _, point := range points {
 			for i := range c.Strategies {
 				at := (round + i) % len(c.Strategies)
-				next := step{Run: Run{Strategy: c.Strategies[at], Point: point, Seed: seed}, label: study.Strategies[at]}
+				next := planned{Run: Run{Strategy: c.Strategies[at], Point: point, Seed: seed}, label: study.Strategies[at]}
 				if forecast && round == 0 && point == last { // its only profile is of the blame, which costs no virtual time
 					next.Profile = results.ProfileDir(next.label)
 				}
-				steps = append(steps, next)
+				plan = append(plan, next)
 			}
 			// A closed loop has no due times, and so no lag to put a floor under. A forecast has no noise.
 			if round%floorEvery == 0 && !study.Parameters.ClosedLoop && !forecast {
-				steps = append(steps, step{Run: Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: asideWindow}, label: sample.NoScheduler})
+				plan = append(plan, planned{Run: Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: asideWindow}, label: sample.NoScheduler})
 			}
 		}
 	}
 	if !forecast {
 		for i, label := range study.Strategies {
-			steps = append(steps, step{Run{c.Strategies[i], last, study.Parameters.Seed, results.ProfileDir(label), asideWindow}, label, true})
+			plan = append(plan, planned{Run{c.Strategies[i], last, study.Parameters.Seed, results.ProfileDir(label), asideWindow}, label, true})
 		}
 	}
-	return steps
+	return plan
 }
 
-func (c *Comparison) record(next step, taken outcome) error {
+// record saves the study with the outcome of a run.
+func (c *Comparison) record(next planned, measured sample.Sample, err error) error {
 	study := c.Study
-	switch err := taken.err; {
+	switch {
 	case errors.Is(err, context.Canceled), errors.Is(err, results.ErrNotSaved):
 		return err
 	case err != nil:
 		study.Failures = append(study.Failures, results.Failure{Strategy: next.label, Point: next.Point, Message: err.Error()})
-	default:
-		if next.Profile != "" {
-			study.Profiles = append(study.Profiles, results.Profile{Strategy: next.label, Point: next.Point, Dir: next.Profile})
-		}
-		if !next.profileOnly {
-			taken.sample.Strategy = next.label
-			study.Samples = append(study.Samples, taken.sample)
-		}
+		return c.Save()
+	case next.Profile != "":
+		study.Profiles = append(study.Profiles, results.Profile{Strategy: next.label, Point: next.Point, Dir: next.Profile})
 	}
-	return nil
+	if !next.profileOnly {
+		measured.Strategy = next.label
+		study.Samples = append(study.Samples, measured)
+	}
+	return c.Save()
 }

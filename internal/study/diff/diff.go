@@ -83,10 +83,9 @@ func (r Report) Regressions() int {
 // metric is one unit of one benchmark, in both files.
 type metric struct {
 	benchmark     string
-	unit          sample.Unit
 	better        sample.Direction
 	exact         bool
-	before, after *benchmath.Sample
+	before, after results.Cell
 }
 
 // Compare applies the gate to two files.
@@ -127,21 +126,22 @@ func (g Gate) pair(before, after *File, report *Report) []metric {
 			continue
 		}
 		tooFew := false
-		for _, unit := range slices.Sorted(maps.Keys(was.values)) {
+		oldCells, newCells := results.Summarize(was), results.Summarize(is)
+		for _, unit := range slices.Sorted(maps.Keys(oldCells)) {
 			better := cmp.Or(after.better(unit), before.better(unit), unit.Better())
 			exact := before.isExact(unit) || after.isExact(unit)
 			needed := enough
 			if exact {
 				needed = 1
 			}
-			switch oldValues, newValues := was.values[unit], is.values[unit]; {
+			switch oldValues, newValues := oldCells[unit].Values, newCells[unit].Values; {
 			case better == sample.Neither || !g.tests(unit):
-			case min(was.samples, is.samples) < needed:
+			case min(len(was), len(is)) < needed:
 				tooFew = true
-			case len(newValues) == 0 && len(oldValues) == was.samples:
+			case len(newValues) == 0 && len(oldValues) == len(was):
 				report.Missing = append(report.Missing, name+" "+string(unit))
 			case min(len(oldValues), len(newValues)) >= needed:
-				metrics = append(metrics, metric{name, unit, better, exact, measured(oldValues), measured(newValues)})
+				metrics = append(metrics, metric{name, better, exact, oldCells[unit], newCells[unit]})
 			default: // only some samples have it
 				report.CannotTell++
 			}
@@ -180,17 +180,8 @@ func (f *File) isExact(unit sample.Unit) bool {
 	return f.units.GetAssumption(string(unit)) == benchmath.AssumeExact
 }
 
-func measured(values []float64) *benchmath.Sample {
-	return benchmath.NewSample(values, &benchmath.DefaultThresholds)
-}
-
 func (g Gate) judge(m metric, level float64) Change {
-	change := Change{
-		Benchmark: m.benchmark, Unit: m.unit,
-		Old:   benchmath.AssumeNothing.Summary(m.before, results.Confidence).Center,
-		New:   benchmath.AssumeNothing.Summary(m.after, results.Confidence).Center,
-		Exact: m.exact,
-	}
+	change := Change{Benchmark: m.benchmark, Unit: m.before.Unit, Old: m.before.Median, New: m.after.Median, Exact: m.exact}
 	if !m.exact {
 		change.P = results.RankTest(m.before.Values, m.after.Values)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -134,32 +135,14 @@ func (f *File) add(result *benchfmt.Result) error {
 
 // varies reports whether the file has more than one value of a field.
 func (f *File) varies(field func(line) string) bool {
-	for _, measured := range f.lines {
-		if field(measured) != field(f.lines[0]) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.lines, func(l line) bool { return field(l) != field(f.lines[0]) })
 }
 
-// benchmark is the samples of one name.
-type benchmark struct {
-	samples int
-	values  map[sample.Unit][]float64
-}
-
-func (f *File) group(name func(line) string) map[string]*benchmark {
-	groups := map[string]*benchmark{}
+// group returns the samples of each benchmark.
+func (f *File) group(name func(line) string) map[string][]map[sample.Unit]float64 {
+	groups := map[string][]map[sample.Unit]float64{}
 	for _, measured := range f.lines {
-		group := groups[name(measured)]
-		if group == nil {
-			group = &benchmark{values: map[sample.Unit][]float64{}}
-			groups[name(measured)] = group
-		}
-		group.samples++
-		for unit, value := range measured.values {
-			group.values[unit] = append(group.values[unit], value)
-		}
+		groups[name(measured)] = append(groups[name(measured)], measured.values)
 	}
 	return groups
 }

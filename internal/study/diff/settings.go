@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -32,17 +31,13 @@ func Mismatches(before, after *File) (warnings []string) {
 
 // CheckKinds refuses to set forecasts against measurements, whose difference is the model's error and no regression.
 func CheckKinds(before, after *File) error {
-	isForecast := func(l line) bool { return strings.Contains(l.name, "/forecast-cores=") }
-	kind := func(f *File) string {
-		switch {
-		case f.varies(func(l line) string { return strconv.FormatBool(isForecast(l)) }):
-			return ""
-		case isForecast(f.lines[0]):
+	kind := func(l line) string {
+		if strings.Contains(l.name, "/forecast-cores=") {
 			return "a forecast"
 		}
 		return "a measurement"
 	}
-	if was, is := kind(before), kind(after); was != "" && is != "" && was != is {
+	if was, is := kind(before.lines[0]), kind(after.lines[0]); was != is && !before.varies(kind) && !after.varies(kind) {
 		return fmt.Errorf("OLD is %s and NEW is %s, which cannot be compared; make both with --forecast-cores, or neither", was, is)
 	}
 	return nil

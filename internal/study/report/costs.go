@@ -66,7 +66,7 @@ func timeCell(head, csvHead string, seconds float64) cell {
 // blockError is empty when no run slept.
 func blockError(study *results.Study) string {
 	var errors []float64
-	for run := range study.Runs() {
+	for _, run := range study.Runs() {
 		if value, ok := run.Metrics[sample.BlockError]; ok {
 			errors = append(errors, value)
 		}

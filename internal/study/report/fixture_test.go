@@ -89,7 +89,7 @@ func comparison(axes results.Axes, names ...string) *results.Study {
 }
 
 func changeRuns(study *results.Study, change func(*sample.Sample)) *results.Study {
-	for run := range study.Runs() {
+	for _, run := range study.Runs() {
 		change(run)
 	}
 	return study

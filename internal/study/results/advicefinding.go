@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -14,7 +12,7 @@ import (
 func (s *Study) adviceDraft() draft {
 	a := s.Advice
 	base, gains := a.Baseline, a.With(Gains)
-	d := draft{Finding: Finding{Metric: Search{Vary: VaryNodes}.unit(), Outcome: Inconclusive}}
+	d := draft{Finding: Finding{Metric: VaryNodes.unit(), Outcome: Inconclusive}}
 	d.detail("A size must be sustained with each of %d seeds, which are the same for every change.", len(a.Seeds))
 	switch {
 	case base.Limit != SchedulerLimit:
@@ -89,17 +87,13 @@ func (a *Advice) pathLead() string {
 // noteUnranked warns once for each kind of limit, with the reason of the first change that met it.
 func (a *Advice) noteUnranked(f *Finding) {
 	const mostNamed = 4
-	for left := a.With(Unranked); len(left) > 0; {
-		first := left[0]
+	for _, alike := range groupBy(a.With(Unranked), func(c Change) Limit { return c.Limit }) {
 		var names []string
-		for _, c := range left {
-			if c.Limit == first.Limit {
-				names = append(names, c.String()+words.When(c.Nodes > 0, " (at least "+humanize.Comma(int64(c.Nodes))+" nodes)"))
-			}
+		for _, c := range alike {
+			names = append(names, c.String()+words.When(c.Nodes > 0, " ("+c.Size()+" nodes)"))
 		}
-		reason, _, _ := strings.Cut(first.Ending(), "\n")
+		reason, _, _ := strings.Cut(alike[0].Ending(), "\n")
 		f.warn("Not ranked: %s. The search was ended by %s.", words.Some(names, mostNamed), reason)
-		left = slices.DeleteFunc(left, func(c Change) bool { return c.Limit == first.Limit })
 	}
 }
 
@@ -178,7 +172,6 @@ func (a *Advice) NoGains() string {
 	if lanes := slices.DeleteFunc(a.With(NoGain), func(c Change) bool { return c.Kind != OtherLane }); len(lanes) == 2 { // they are listed first
 		settings = slices.Replace(settings, 0, 2, "moving preemption")
 	}
-	parts := []string{words.Some(strategies, 2), strings.Join(settings, ", "), words.When(len(operations) > 0, "any change to "+words.Some(operations, 4))}
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	parts := words.NonEmpty(words.Some(strategies, 2), strings.Join(settings, ", "), words.When(len(operations) > 0, "any change to "+words.Some(operations, 4)))
 	return words.When(len(parts) > 0, "No gain: "+strings.Join(parts, "; ")+".")
 }

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 
 	"golang.org/x/perf/benchfmt"
 )
@@ -16,35 +18,26 @@ import (
 // WriteBench writes the study in Go's benchmark format, with one configuration, so that benchstat makes
 // one table of it. Invalid samples are left out, and all those of a strategy that failed.
 func (s *Study) WriteBench(w io.Writer) error {
-	if err := s.writeHeader(w); err != nil {
-		return err
-	}
-	lines := benchfmt.NewWriter(w)
-	for _, result := range slices.Concat(s.sampleResults(), s.searchResults(), s.adviceResults()) {
-		if err := lines.Write(result); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Study) writeHeader(w io.Writer) error {
 	var header strings.Builder
 	for _, setting := range s.Settings() {
-		fmt.Fprintf(&header, "%s: %s\n", setting.Key, strings.Join(strings.Fields(setting.Value), " "))
+		fmt.Fprintf(&header, "%s: %s\n", setting.Key, words.Sentences(setting.Value))
 	}
 	vary, _ := s.searched()
 	if vary != "" {
-		unit := Search{Vary: vary}.unit()
-		header.WriteString(sample.UnitLine(unit, sample.Higher))
+		header.WriteString(sample.UnitLine(vary.unit(), sample.Higher))
 		if s.IsForecast() { // the same seed gives the same size, so one search is enough for diff
-			fmt.Fprintf(&header, "Unit %s assume=exact\n", unit)
+			fmt.Fprintf(&header, "Unit %s assume=exact\n", vary.unit())
 		}
 	}
-	if _, err := io.WriteString(w, header.String()); err != nil || vary != "" {
-		return err
+	_, err := io.WriteString(w, header.String())
+	if vary == "" {
+		err = cmp.Or(err, sample.WriteUnits(w))
 	}
-	return sample.WriteUnits(w)
+	lines := benchfmt.NewWriter(w)
+	for _, result := range slices.Concat(s.sampleResults(), s.sizeResults()) {
+		err = cmp.Or(err, lines.Write(result))
+	}
+	return err
 }
 
 // Setting is one fact about a study's machine or load.
@@ -53,74 +46,51 @@ type Setting struct{ Key, Value string }
 // Settings lists the machine and the parameters, without those that are unset or swept.
 func (s *Study) Settings() []Setting {
 	m, p := s.Machine, s.Parameters
+	vary, maxLag := s.searched()
+	costs := cmp.Or(s.CostModel, &sample.CostModel{})
 	fixed := func(value int, axis []int) string {
-		if value == 0 || len(axis) > 0 {
-			return ""
-		}
-		return strconv.Itoa(value)
+		return words.When(value != 0 && len(axis) == 0, strconv.Itoa(value))
 	}
-	var settings []Setting
-	add := func(key, value string) {
-		if value != "" {
-			settings = append(settings, Setting{key, value})
-		}
+	var longWindow float64
+	if len(s.Searches) > 0 {
+		longWindow = s.Searches[0].LongWindow
 	}
-	add("goos", m.OS)
-	add("goarch", m.Arch)
-	add("cpu", m.CPU)
-	add("cores", fixed(m.Cores, nil))
-	if s.IsForecast() {
-		add("forecast-cores", fixed(p.ForecastCores, s.Axes.ForecastCores))
-	} else {
-		add("gomaxprocs", fixed(m.Procs, s.Axes.Procs))
-	}
-	add("go", m.GoVersion)
-	add("seed", strconv.FormatUint(p.Seed, 10))
-	if p.Duration > 0 && !p.ClosedLoop { // there it is only a bound
-		add("duration", sample.Seconds(p.Duration))
-	}
-	if vary, maxLag := s.searched(); vary != "" {
-		add("max-lag", sample.Seconds(maxLag))
-		if len(s.Searches) > 0 && s.Searches[0].LongWindow > 0 {
-			add("long-window", sample.Seconds(s.Searches[0].LongWindow))
-		}
-	} else {
-		add("reservations", fixed(p.Reservations, s.Axes.Nodes))
-	}
-	add("workers", fixed(p.Workers, s.Axes.Workers))
-	add("preempt-on", p.PreemptOn)
-	if p.Speed != 0 {
-		add("speed", fmt.Sprint(p.Speed))
-	}
-	if model := s.CostModel; model != nil {
-		add("cost-model", model.Name)
-		add("cost-source", model.Source)
-		add("costs", sample.Sample{CostModel: model}.DeclaredCosts())
-		if model.Asleep {
-			add("cpu-costs-paid", "asleep")
-		}
-	}
-	add("queues", p.Queues)
-	add("trace", p.Trace)
-	add("topology", p.Topology)
-	if p.Unmetered {
-		add("unmetered", "true")
+	settings := []Setting{
+		{"goos", m.OS},
+		{"goarch", m.Arch},
+		{"cpu", m.CPU},
+		{"cores", fixed(m.Cores, nil)},
+		{"forecast-cores", fixed(p.ForecastCores, s.Axes.ForecastCores)},
+		{"gomaxprocs", words.When(!s.IsForecast(), fixed(m.Procs, s.Axes.Procs))},
+		{"go", m.GoVersion},
+		{"seed", strconv.FormatUint(p.Seed, 10)},
+		{"duration", words.When(p.Duration > 0 && !p.ClosedLoop, sample.Seconds(p.Duration))}, // in a closed loop it is only a bound
+		{"max-lag", words.When(vary != "", sample.Seconds(maxLag))},
+		{"long-window", words.When(longWindow > 0, sample.Seconds(longWindow))},
+		{"reservations", words.When(vary == "", fixed(p.Reservations, s.Axes.Nodes))},
+		{"workers", fixed(p.Workers, s.Axes.Workers)},
+		{"preempt-on", p.PreemptOn},
+		{"speed", words.When(p.Speed != 0, fmt.Sprint(p.Speed))},
+		{"cost-model", costs.Name},
+		{"cost-source", costs.Source},
+		{"costs", sample.Sample{CostModel: costs}.DeclaredCosts()},
+		{"cpu-costs-paid", words.When(costs.Asleep, "asleep")},
+		{"queues", p.Queues},
+		{"trace", p.Trace},
+		{"topology", p.Topology},
+		{"unmetered", words.When(p.Unmetered, "true")},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Other)) {
-		add(name, p.Other[name])
+		settings = append(settings, Setting{name, p.Other[name]})
 	}
-	return settings
+	return slices.DeleteFunc(settings, func(setting Setting) bool { return setting.Value == "" })
 }
 
 // sampleResults goes strategy by strategy, because benchstat takes the first that it sees for the baseline.
-func (s *Study) sampleResults() []*benchfmt.Result {
-	var all []*benchfmt.Result
+func (s *Study) sampleResults() (all []*benchfmt.Result) {
 	for _, strategy := range append(slices.Clone(s.Strategies), sample.NoScheduler) {
 		for _, point := range s.Axes.Points() {
-			for _, measured := range s.SamplesOf(strategy, point) {
-				if measured.Verdict == sample.Invalid || s.HasFailed(strategy, point) {
-					continue
-				}
+			for _, measured := range s.row(strategy, point).Samples {
 				keys := Point{measured.Nodes, point.Workers, point.Procs, measured.ForecastCores}.keys()
 				result := &benchfmt.Result{Name: []byte(sample.BenchName("Scenario", measured.Scenario, keys, strategy)), Iters: 1}
 				for _, unit := range sample.Units() {
@@ -135,33 +105,27 @@ func (s *Study) sampleResults() []*benchfmt.Result {
 	return all
 }
 
-func (s *Study) searchResults() []*benchfmt.Result {
-	var all []*benchfmt.Result
+// sizeResults has a line for each search that has a result, and for each change that the scheduler limited.
+func (s *Study) sizeResults() (all []*benchfmt.Result) {
+	add := func(function, strategy string, vary Dimension, size int, keys ...string) {
+		keys = append(Point{ForecastCores: s.Parameters.ForecastCores}.keys(), keys...)
+		all = append(all, &benchfmt.Result{
+			Name:   []byte(sample.BenchName(function, s.Parameters.Scenario, keys, strategy)),
+			Iters:  1,
+			Values: []benchfmt.Value{{Value: float64(size), Unit: string(vary.unit())}},
+		})
+	}
 	for _, search := range s.Searches {
 		if search.HasResult() {
-			all = append(all, &benchfmt.Result{
-				Name:   []byte(sample.BenchName("Capacity", s.Parameters.Scenario, Point{ForecastCores: s.Parameters.ForecastCores}.keys(), search.Strategy)),
-				Iters:  1,
-				Values: []benchfmt.Value{{Value: float64(search.Sustained), Unit: string(search.unit())}},
-			})
+			add("Capacity", search.Strategy, search.Vary, search.Sustained)
 		}
 	}
-	return all
-}
-
-// adviceResults has a line for the baseline and for each change, if the scheduler limited it.
-func (s *Study) adviceResults() (all []*benchfmt.Result) {
 	if s.Advice == nil {
-		return nil
+		return all
 	}
 	for _, c := range append([]Change{s.Advice.Baseline}, s.Advice.Changes...) {
 		if c.Limit == SchedulerLimit {
-			keys := append(Point{ForecastCores: s.Parameters.ForecastCores}.keys(), "change="+sample.Token(c.String()))
-			all = append(all, &benchfmt.Result{
-				Name:   []byte(sample.BenchName("Advice", s.Parameters.Scenario, keys, s.Strategies[0])),
-				Iters:  1,
-				Values: []benchfmt.Value{{Value: float64(c.Nodes), Unit: string(Search{Vary: VaryNodes}.unit())}},
-			})
+			add("Advice", s.Strategies[0], VaryNodes, c.Nodes, "change="+sample.Token(c.String()))
 		}
 	}
 	return all

@@ -75,8 +75,8 @@ func (t Table) decide(d *draft) {
 
 // blame says why a row has its figure.
 func (t Table) blame(d *draft, row Row) {
-	if reason := row.overloadReason(); row.IsOverloaded() && reason != "" && mostOftenBehind(row.Samples) == "" {
-		d.why = fmt.Sprintf("In a run of %s, %s.", row.Strategy, reason)
+	if row.IsOverloaded() && row.overloadReason != "" && row.behind == "" {
+		d.why = fmt.Sprintf("In a run of %s, %s.", row.Strategy, row.overloadReason)
 		return
 	}
 	d.why = d.blame(LateRow{Row: row, Queue: row.queueFor(t.Headline)})
@@ -197,13 +197,13 @@ func (t Table) gaps() string {
 func (t Table) noteVerdicts(finding *Finding) {
 	for _, row := range t.Rows {
 		if row.Overloaded > 0 {
-			finding.detail("%s was overloaded in %d of %d runs; in one, %s.", row.Strategy, row.Overloaded, len(row.Samples), cmp.Or(row.overloadReason(), "it fell behind"))
+			finding.detail("%s was overloaded in %d of %d runs; in one, %s.", row.Strategy, row.Overloaded, len(row.Samples), cmp.Or(row.overloadReason, "it fell behind"))
 		}
 	}
 	if late := t.namesOf(Row.IsLate); len(late) > 0 {
 		finding.detail("Sustained but late, with a p99 above %s: %s.", sample.Seconds(t.LateAfter()), words.List(late))
 	}
-	if bound := t.namesOf(Row.isHarnessBound); len(bound) > 0 {
+	if bound := t.namesOf(func(r Row) bool { return r.harnessBound }); len(bound) > 0 {
 		finding.warn("The load generator, not the scheduler, was the limit under %s.", words.List(bound))
 	}
 }

@@ -110,33 +110,16 @@ func (s *Study) finish(d draft) Finding {
 
 	forecast := words.When(s.IsForecast(), "in this forecast, ")
 	lead := words.When(d.at != Point{}, "at "+d.at.InWords()+", ") + d.lead
-	if d.sweep == "" {
-		f.Answer = []string{s.sentence(forecast + lead)}
-	} else {
-		f.Answer = []string{s.sentence(forecast + d.sweep), s.sentence(lead)}
+	opening := []string{s.sentence(forecast + lead)}
+	if d.sweep != "" {
+		opening = []string{s.sentence(forecast + d.sweep), s.sentence(lead)}
 	}
-	leadAt := len(f.Answer) - 1
-	room := 3
-	if d.dispatcher != "" {
-		room--
-	}
-	var crowdedOut []string
-	for _, sentence := range []string{d.qualifier, d.why} {
-		switch {
-		case sentence == "":
-		case len(f.Answer) < room:
-			f.Answer = append(f.Answer, sentence)
-		default:
-			crowdedOut = append(crowdedOut, sentence)
-		}
-	}
-	if d.dispatcher != "" {
-		f.Answer = append(f.Answer, d.dispatcher)
-	}
-	f.Details = append(crowdedOut, f.Details...)
-
+	middle, closing := words.NonEmpty(d.qualifier, d.why), words.NonEmpty(d.dispatcher)
+	room := min(3-len(opening)-len(closing), len(middle))
+	f.Answer = slices.Concat(opening, middle[:room], closing)
+	f.Details = slices.Concat(middle[room:], f.Details)
 	f.Reason = fmt.Sprintf("In %s%s, with %s, %s.", words.When(s.IsForecast(), "a forecast of "), s.Parameters.Scenario, words.List(s.facts(d.at)), d.lead)
-	f.Sentences = slices.Concat([]string{f.Reason}, f.Answer[:leadAt], f.Answer[leadAt+1:], f.Warnings, f.Details)
+	f.Sentences = slices.Concat([]string{f.Reason}, opening[:len(opening)-1], middle[:room], closing, f.Warnings, f.Details)
 	return f
 }
 
@@ -174,37 +157,25 @@ func (s *Study) searched() (vary Dimension, maxLag float64) {
 }
 
 // facts are the size, the costs and the cores, but for what is swept or searched and has no value at the point.
-func (s *Study) facts(at Point) (facts []string) {
+func (s *Study) facts(at Point) []string {
 	p := s.Parameters
 	searched, maxLag := s.searched()
-	count := func(n int, noun string) {
-		if n > 0 {
-			facts = append(facts, words.Counted(n, noun))
-		}
-	}
 	if len(s.Axes.Nodes) > 0 || searched == VaryNodes {
 		p.Nodes, p.Reservations = at.Nodes, 0 // they grow with the nodes
 	}
-	count(p.Nodes, "node")
-	if searched == "" {
-		count(p.Reservations, "reservation")
-	}
-	if others := (Point{Workers: at.Workers, Procs: at.Procs}).InWords(); others != "" {
-		facts = append(facts, others)
-	}
+	costs := "no added costs"
 	if model := s.CostModel; model != nil {
-		name := words.When(model.Name != p.Scenario, " ("+model.Name+")")
-		facts = append(facts, model.Source+" costs"+name+words.When(model.Asleep, " paid asleep"))
-	} else {
-		facts = append(facts, "no added costs")
+		costs = model.Source + " costs" + words.When(model.Name != p.Scenario, " ("+model.Name+")") + words.When(model.Asleep, " paid asleep")
 	}
+	cores := cmp.Or(p.ForecastCores, s.Machine.Cores)
 	if len(s.Axes.ForecastCores) > 0 {
-		count(at.ForecastCores, "core")
-	} else {
-		count(cmp.Or(p.ForecastCores, s.Machine.Cores), "core")
+		cores = at.ForecastCores
 	}
-	if searched != "" {
-		facts = append(facts, "p99 lag within "+sample.Seconds(maxLag))
-	}
-	return facts
+	return words.NonEmpty(
+		words.When(p.Nodes > 0, words.Counted(p.Nodes, "node")),
+		words.When(p.Reservations > 0 && searched == "", words.Counted(p.Reservations, "reservation")),
+		Point{Workers: at.Workers, Procs: at.Procs}.InWords(),
+		costs,
+		words.When(cores > 0, words.Counted(cores, "core")),
+		words.When(searched != "", "p99 lag within "+sample.Seconds(maxLag)))
 }

@@ -73,7 +73,7 @@ func decode(data []byte) (*Study, error) {
 
 // Derive fills in what follows from the samples, which an older folder lacks.
 func (s *Study) Derive() {
-	for run := range s.Runs() {
+	for _, run := range s.Runs() {
 		run.Derive()
 		if model := costModelOf(*run); model != nil && run.Strategy != sample.NoScheduler {
 			s.CostModel = model // a forecast's has what it charged for wake-ups too

@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,7 +36,7 @@ func (t Table) doubt(p pair) *doubt {
 	if reason := disturbance(slices.Concat(p.best.Samples, p.other.Samples)); reason.spoils() {
 		return &doubt{reason.String(), stopOthers}
 	}
-	if p.ByOverload && mostOftenBehind(p.other.Samples) == "" || !p.ByOverload && !isLag(unit) {
+	if p.ByOverload && p.other.behind == "" || !p.ByOverload && !isLag(unit) {
 		return nil // skipped rounds, or a rate: lag does not explain it
 	}
 	if floor := t.floor(unit); floor > 0 && !p.ByOverload {
@@ -82,14 +81,6 @@ func isTiming(unit sample.Unit) bool {
 	return !slices.Contains([]sample.Unit{sample.AllocsPerEvent, sample.AllocsPerGrant, sample.PeakRSS}, unit)
 }
 
-// queueFor is the queue whose lag explains the row's figure in a unit.
-func (r Row) queueFor(unit sample.Unit) sample.Queue {
-	if r.IsOverloaded() {
-		return cmp.Or(mostOftenBehind(r.Samples), QueueOf(unit), r.latest())
-	}
-	return cmp.Or(QueueOf(unit), r.latest())
-}
-
 // otherLoad is what other processes took from some samples.
 type otherLoad struct {
 	disturbed, of int
@@ -118,7 +109,7 @@ func (l otherLoad) String() string {
 func (s *Study) noteMachine(finding *Finding) {
 	var all []sample.Sample
 	robbed := 0
-	for run := range s.Runs() {
+	for _, run := range s.Runs() {
 		all = append(all, *run)
 		if run.Metrics[sample.Stolen] > muchStolen {
 			robbed++

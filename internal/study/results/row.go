@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/perf/benchmath"
-
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // Row summarises the samples of one strategy.
@@ -21,6 +20,11 @@ type Row struct {
 	Failed                    bool
 	Cells                     map[sample.Unit]Cell
 
+	// behind is the queue that the samples most often fell behind in. It is empty if none names one.
+	behind sample.Queue
+	// overloadReason is that of the first overloaded sample.
+	overloadReason string
+	harnessBound   bool
 	// differsFromBaseline says that the headline does so significantly.
 	differsFromBaseline bool
 }
@@ -34,8 +38,9 @@ func (s *Study) row(strategy string, at Point) Row {
 
 // NewRow summarises any samples, such as the probes of one size.
 func NewRow(strategy string, samples []sample.Sample) Row {
-	row := Row{Strategy: strategy, Cells: map[sample.Unit]Cell{}}
-	values := map[sample.Unit][]float64{}
+	row := Row{Strategy: strategy}
+	var metrics []map[sample.Unit]float64
+	var behind []sample.Queue
 	for _, measured := range samples {
 		switch {
 		case measured.Verdict == sample.Invalid:
@@ -43,26 +48,24 @@ func NewRow(strategy string, samples []sample.Sample) Row {
 			continue
 		case measured.Verdict == sample.Overloaded:
 			row.Overloaded++
+			row.overloadReason = cmp.Or(row.overloadReason, measured.Reason)
 		case measured.Late:
 			row.Late++
 		}
 		row.Samples = append(row.Samples, measured)
-		for unit, value := range measured.Metrics {
-			values[unit] = append(values[unit], value)
-		}
+		row.harnessBound = row.harnessBound || measured.HarnessBound
+		metrics = append(metrics, measured.Metrics)
+		behind = append(behind, measured.Behind)
 	}
-	for unit, all := range values {
-		measured := benchmath.NewSample(all, &benchmath.DefaultThresholds)
-		summary := benchmath.AssumeNothing.Summary(measured, Confidence)
-		row.Cells[unit] = Cell{unit, summary.Center, summary.Lo, summary.Hi, measured}
-	}
+	row.Cells = Summarize(metrics)
+	row.behind = Commonest(behind)
 	return row
 }
 
 // Has reports whether any of the row's samples has a metric.
-func (r Row) Has(unit sample.Unit) bool { return r.Cells[unit].values != nil }
+func (r Row) Has(unit sample.Unit) bool { return r.values(unit) != nil }
 
-func (r Row) values(unit sample.Unit) []float64 { return r.Cells[unit].values.Values }
+func (r Row) values(unit sample.Unit) []float64 { return r.Cells[unit].Values }
 
 // overloads has a 1 for each overloaded sample, and a 0 for each other.
 func (r Row) overloads() []float64 {
@@ -86,19 +89,12 @@ func (r Row) Verdict() string {
 	case total == 0:
 		return "no result"
 	}
-	var parts []string
-	count := func(word sample.Verdict, n int) {
-		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%s %d/%d", word, n, total))
-		}
+	count := func(word sample.Verdict, n int) string {
+		return words.When(n > 0, fmt.Sprintf("%s %d/%d", word, n, total))
 	}
-	count(sample.Overloaded, r.Overloaded)
-	count(sample.Invalid, r.Invalid)
-	if len(parts) == 0 {
-		parts = []string{string(sample.Sustained)}
-	}
-	count("late", r.Late)
-	return strings.Join(parts, ", ")
+	return strings.Join(words.NonEmpty(
+		words.When(r.Overloaded+r.Invalid == 0, string(sample.Sustained)),
+		count(sample.Overloaded, r.Overloaded), count(sample.Invalid, r.Invalid), count("late", r.Late)), ", ")
 }
 
 // Typical returns the sample whose value of a metric is the median, or the next above it. The row must have one.
@@ -109,11 +105,14 @@ func (r Row) Typical(unit sample.Unit) sample.Sample {
 }
 
 // Queue is where this row fell behind, or else its latest queue.
-func (r Row) Queue() sample.Queue {
-	if r.IsOverloaded() {
-		return cmp.Or(mostOftenBehind(r.Samples), r.latest())
+func (r Row) Queue() sample.Queue { return r.queueFor(sample.P99Worst) }
+
+// queueFor is the queue whose lag explains the row's figure in a unit.
+func (r Row) queueFor(unit sample.Unit) sample.Queue {
+	if r.IsOverloaded() && r.behind != "" {
+		return r.behind
 	}
-	return r.latest()
+	return cmp.Or(QueueOf(unit), r.latest())
 }
 
 // latest is the queue with the highest median p99.
@@ -123,22 +122,6 @@ func (r Row) latest() sample.Queue {
 
 // P99 is the median of a queue's p99 over the runs.
 func (r Row) P99(queue sample.Queue) float64 { return r.Cells[queue.P99()].Median }
-
-// mostOftenBehind is empty if no sample names a queue.
-func mostOftenBehind(samples []sample.Sample) (most sample.Queue) {
-	times := map[sample.Queue]int{}
-	for _, measured := range samples {
-		if measured.Behind != "" {
-			times[measured.Behind]++
-		}
-	}
-	for _, queue := range sample.Queues() {
-		if times[queue] > times[most] {
-			most = queue
-		}
-	}
-	return most
-}
 
 // QueueOf is the queue that a unit is about, or empty.
 func QueueOf(unit sample.Unit) sample.Queue {
@@ -155,17 +138,3 @@ func QueueOf(unit sample.Unit) sample.Queue {
 }
 
 func (r Row) isClosedLoop() bool { return len(r.Samples) > 0 && r.Samples[0].ClosedLoop }
-
-func (r Row) isHarnessBound() bool {
-	return slices.ContainsFunc(r.Samples, func(s sample.Sample) bool { return s.HarnessBound })
-}
-
-// overloadReason is that of the first overloaded sample, or empty.
-func (r Row) overloadReason() string {
-	for _, measured := range r.Samples {
-		if measured.Verdict == sample.Overloaded {
-			return measured.Reason
-		}
-	}
-	return ""
-}

@@ -104,20 +104,20 @@ func (r Row) limit(unit sample.Unit) string {
 
 // noteSweep opens the answer with the size at which each strategy falls behind, or else with the cores that help it.
 func (s *Study) noteSweep(d *draft, tables []Table) {
-	var byCores, bySize phrases
+	byCores, bySize := map[string]string{}, map[string]string{}
 	for _, scaling := range Scalings(tables) {
-		byCores.add(scaling.Strategy, scaling.Words)
+		byCores[scaling.Strategy] = scaling.Words
 		if scaling.Limit != "" {
 			d.detail("Beyond %s, the limit of %s is %s.", words.Counted(scaling.Cores, "core"), scaling.Strategy, scaling.Limit)
 		}
 	}
 	if len(s.Axes.Nodes) > 0 && !s.Parameters.ClosedLoop {
 		for i, strategy := range s.Strategies {
-			bySize.add(strategy, sizesKeptUp(nodesAxis.Along(tables, d.at), i))
+			bySize[strategy] = sizesKeptUp(nodesAxis.Along(tables, d.at), i)
 		}
 	}
-	sizes := bySize.at(nodesAxis.Others(d.at))
-	cores := byCores.at(coresAxis.Others(d.at))
+	sizes := s.sayOfEach(bySize, nodesAxis.Others(d.at))
+	cores := s.sayOfEach(byCores, coresAxis.Others(d.at))
 	d.sweep = cmp.Or(sizes, cores)
 	if sizes != "" && cores != "" {
 		d.Details = append(d.Details, s.sentence(cores))
@@ -152,34 +152,33 @@ func sizesKeptUp(tables []Table, row int) string {
 	return "still keeps up at " + words.Counted(largest, "node") + despite
 }
 
-// phrases says each thing once, of all the strategies that it is true of.
-type phrases []phrase
-
-type phrase struct {
-	strategies []string
-	predicate  string
-}
-
 var plurals = strings.NewReplacer("falls ", "fall ", "keeps ", "keep ", "gains ", "gain ")
 
-func (p *phrases) add(strategy, predicate string) {
-	if i := slices.IndexFunc(*p, func(known phrase) bool { return known.predicate == predicate }); i >= 0 {
-		(*p)[i].strategies = append((*p)[i].strategies, strategy)
-	} else if predicate != "" {
-		*p = append(*p, phrase{[]string{strategy}, predicate})
+// sayOfEach says each predicate once, of all the strategies that it is true of, after the values at which the other axes are held.
+func (s *Study) sayOfEach(predicates map[string]string, held Point) string {
+	var clauses []string
+	for _, alike := range groupBy(s.Strategies, func(strategy string) string { return predicates[strategy] }) {
+		predicate := predicates[alike[0]]
+		if len(alike) > 1 {
+			predicate = plurals.Replace(predicate)
+		}
+		if predicate != "" {
+			clauses = append(clauses, words.List(alike)+" "+predicate)
+		}
 	}
+	return words.When(len(clauses) > 0 && held != Point{}, "at "+held.InWords()+", ") + strings.Join(clauses, "; ")
 }
 
-// at joins the phrases, after the values at which the other axes are held.
-func (p phrases) at(held Point) string {
-	var clauses []string
-	for _, phrase := range p {
-		if len(phrase.strategies) > 1 {
-			phrase.predicate = plurals.Replace(phrase.predicate)
+// groupBy gathers the items that have the same key, in the order of the first of each.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	for _, item := range items {
+		if i := slices.IndexFunc(groups, func(group []T) bool { return key(group[0]) == key(item) }); i >= 0 {
+			groups[i] = append(groups[i], item)
+		} else {
+			groups = append(groups, []T{item})
 		}
-		clauses = append(clauses, words.List(phrase.strategies)+" "+phrase.predicate)
 	}
-	return words.When(len(p) > 0 && held != Point{}, "at "+held.InWords()+", ") + strings.Join(clauses, "; ")
+	return groups
 }
 
 // noteWorkers warns of a forecast that could not have used its cores, where every strategy is much the same queue.

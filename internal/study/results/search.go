@@ -71,7 +71,7 @@ type Probe struct {
 	Peak float64 `json:"-"`
 }
 
-func (s Search) unit() sample.Unit { return sample.Unit("sustained-" + s.Vary) }
+func (d Dimension) unit() sample.Unit { return sample.Unit("sustained-" + d) }
 
 // BySize returns searches in order of the size that they sustain, the largest first.
 func BySize(searches []Search) []Search {

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *Study) capacityDraft() draft {
-	d := draft{Finding: Finding{Metric: s.Searches[0].unit(), Outcome: Inconclusive, Next: s.advise(Point{})}}
+	d := draft{Finding: Finding{Metric: s.Searches[0].Vary.unit(), Outcome: Inconclusive, Next: s.advise(Point{})}}
 	var found []Search
 	var gaps, disturbed []string
 	for _, strategy := range s.Strategies {
@@ -98,8 +98,8 @@ func (s Search) blame(finding *Finding) string {
 	switch {
 	case s.Limit != SchedulerLimit:
 		return ""
-	case row.IsOverloaded() && mostOftenBehind(row.Samples) == "" && row.Cells[sample.P99Worst].Median <= s.MaxLag: // no queue is late
-		return fmt.Sprintf("Under %s%s, %s.", s.Strategy, at, row.overloadReason())
+	case row.IsOverloaded() && row.behind == "" && row.Cells[sample.P99Worst].Median <= s.MaxLag: // no queue is late
+		return fmt.Sprintf("Under %s%s, %s.", s.Strategy, at, row.overloadReason)
 	}
 	return finding.blame(LateRow{row, row.Queue(), at})
 }

@@ -3,7 +3,6 @@ package results
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"runtime"
 	"slices"
@@ -135,27 +134,22 @@ func (s *Study) IsForecast() bool {
 	return s.Parameters.ForecastCores > 0 || len(s.Axes.ForecastCores) > 0
 }
 
-// Runs yields every stored sample: a comparison's, or the probes of the searches.
-func (s *Study) Runs() iter.Seq[*sample.Sample] {
-	return func(yield func(*sample.Sample) bool) {
-		for i := range s.Samples {
-			if !yield(&s.Samples[i]) {
-				return
-			}
-		}
-		for _, search := range s.Searches {
-			for i := range search.Probes {
-				if !yield(&search.Probes[i].Sample) {
-					return
-				}
-			}
+// Runs returns every stored sample: a comparison's, or the probes of the searches.
+func (s *Study) Runs() (runs []*sample.Sample) {
+	for i := range s.Samples {
+		runs = append(runs, &s.Samples[i])
+	}
+	for _, search := range s.Searches {
+		for i := range search.Probes {
+			runs = append(runs, &search.Probes[i].Sample)
 		}
 	}
+	return runs
 }
 
 // LockModels say how a forecast treated each kind of lock, by strategy. A measurement has none.
 func (s *Study) LockModels(strategy string) []string {
-	for run := range s.Runs() {
+	for _, run := range s.Runs() {
 		if run.Strategy == strategy {
 			return run.LockModels
 		}

@@ -39,7 +39,25 @@ type Table struct {
 type Cell struct {
 	Unit           sample.Unit
 	Median, Lo, Hi float64
-	values         *benchmath.Sample
+	// Values are in rising order.
+	Values []float64
+}
+
+// Summarize returns a cell for each metric that any of some runs has.
+func Summarize(runs []map[sample.Unit]float64) map[sample.Unit]Cell {
+	values := map[sample.Unit][]float64{}
+	for _, metrics := range runs {
+		for unit, value := range metrics {
+			values[unit] = append(values[unit], value)
+		}
+	}
+	cells := map[sample.Unit]Cell{}
+	for unit, all := range values {
+		measured := sorted(all)
+		summary := benchmath.AssumeNothing.Summary(measured, Confidence)
+		cells[unit] = Cell{unit, summary.Center, summary.Lo, summary.Hi, measured.Values}
+	}
+	return cells
 }
 
 // Tables returns one table for each point of a comparison, and none for a capacity study.
@@ -147,14 +165,14 @@ func Commonest(queues []sample.Queue) (most sample.Queue) {
 
 // String is the formatted median, or "-" for the zero Cell of a metric that was not measured.
 func (c Cell) String() string {
-	if c.values == nil {
+	if c.Values == nil {
 		return "-"
 	}
 	return c.Unit.Format(c.Median)
 }
 
 // HasInterval reports whether there are enough samples for one.
-func (c Cell) HasInterval() bool { return c.values != nil && !math.IsInf(c.Hi-c.Lo, 0) }
+func (c Cell) HasInterval() bool { return c.Values != nil && !math.IsInf(c.Hi-c.Lo, 0) }
 
 // Interval reads like "1.1 ms to 2.4 ms", or "-" when there are too few samples.
 func (c Cell) Interval() string {

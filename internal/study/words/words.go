@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -35,6 +36,11 @@ func Capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 // Sentences joins those that are not empty.
 func Sentences(all ...string) string {
 	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
+}
+
+// NonEmpty leaves out the texts that are empty.
+func NonEmpty(texts ...string) []string {
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 // When is for words that are true only of some results.
