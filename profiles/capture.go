@@ -113,7 +113,7 @@ func (c *Capture) Stop() error {
 		}
 		tidy(p)
 		p.TimeNanos, p.DurationNanos = c.opened.UnixNano(), window.Nanoseconds()
-		return save(c.dir, name, p.Compact())
+		return save(c.dir, name, p)
 	}
 	for _, name := range []string{"lag.pprof", "locks.pprof"} {
 		_ = os.Remove(filepath.Join(c.dir, name)) // an earlier run's would pass for this one's
@@ -162,9 +162,10 @@ func delta(before, after []byte) (*profile.Profile, error) {
 	return profile.Merge([]*profile.Profile{p, base})
 }
 
+// save merges equal samples and frames, and leaves out what is zero.
 func save(dir, name string, p *profile.Profile) error {
 	var buf bytes.Buffer
-	if err := p.Write(&buf); err != nil {
+	if err := p.Compact().Write(&buf); err != nil {
 		return fmt.Errorf("%s profile: %w", name, err)
 	}
 	path := filepath.Join(dir, name+".pprof")

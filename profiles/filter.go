@@ -18,7 +18,13 @@ func tidyCPU(p *profile.Profile) {
 	drop(p, "runtime.Gosched", func(stack []string) bool {
 		return slices.ContainsFunc(stack, isYield)
 	})
-	nameCosts(p)
+	// A frame such as "cost of plan-step" takes the place of the spin that pays it, which is mostly readings of the clock.
+	for _, s := range p.Sample {
+		if op := s.Label["op"]; len(op) > 0 {
+			stripLockFrames(p, s)
+			s.Location = slices.Insert(s.Location, 0, newFrame(p, nil, "cost of "+op[0]))
+		}
+	}
 }
 
 // tidyMutex charges each delay to the caller of Unlock.
@@ -26,7 +32,9 @@ func tidyMutex(p *profile.Profile) {
 	drop(p, "the Go runtime's own locks", func(stack []string) bool {
 		return len(stack) == 0 || !isLockFrame(stack[0])
 	})
-	stripLockFrames(p)
+	for _, s := range p.Sample {
+		stripLockFrames(p, s)
+	}
 }
 
 // tidyBlock charges each delay to the caller of Lock. Goroutines with nothing to do would outweigh those.
@@ -35,7 +43,9 @@ func tidyBlock(p *profile.Profile) {
 		onMutex := len(stack) > 0 && hasPrefix(stack[0], "sync.(*Mutex).", "sync.(*RWMutex).", "internal/sync.(*Mutex).")
 		return !onMutex && !slices.ContainsFunc(stack, isLockRequest)
 	})
-	stripLockFrames(p)
+	for _, s := range p.Sample {
+		stripLockFrames(p, s)
+	}
 }
 
 // tidyHeap opens on what the window allocated, since a delta of what is in use can be negative.
@@ -50,24 +60,6 @@ func tidyHeap(p *profile.Profile) {
 // isYield also finds the part of Gosched that runs on the system stack, where its caller is not seen.
 func isYield(function string) bool {
 	return function == "runtime.Gosched" || function == "runtime.gosched_m"
-}
-
-// nameCosts puts a frame such as "cost of plan-step" in place of the spin that pays it, which is mostly readings of the clock.
-func nameCosts(p *profile.Profile) {
-	frames := map[string]*profile.Location{}
-	for _, s := range p.Sample {
-		op := s.Label["op"]
-		if len(op) == 0 {
-			continue
-		}
-		if frames[op[0]] == nil {
-			function := &profile.Function{ID: uint64(len(p.Function) + 1), Name: "cost of " + op[0]}
-			frames[op[0]] = &profile.Location{ID: uint64(len(p.Location) + 1), Line: []profile.Line{{Function: function}}}
-			p.Function, p.Location = append(p.Function, function), append(p.Location, frames[op[0]])
-		}
-		stripLockFramesOf(p, s)
-		s.Location = slices.Insert(s.Location, 0, frames[op[0]])
-	}
 }
 
 // lockHelpers are the core's functions that lock on behalf of several operations, and so name none.
@@ -116,14 +108,8 @@ func drop(p *profile.Profile, what string, unwanted func(stack []string) bool) {
 		dropped.Round(time.Microsecond), total.Round(time.Microsecond), what))
 }
 
-// stripLockFrames makes the first caller outside the locks the leaf of each sample.
-func stripLockFrames(p *profile.Profile) {
-	for _, s := range p.Sample {
-		stripLockFramesOf(p, s)
-	}
-}
-
-func stripLockFramesOf(p *profile.Profile, s *profile.Sample) {
+// stripLockFrames makes the first caller outside the locks the leaf of a sample.
+func stripLockFrames(p *profile.Profile, s *profile.Sample) {
 	stack := functions(s)
 	caller := slices.IndexFunc(stack, isLockRequest) + 1
 	for caller < len(stack) && isLockFrame(stack[caller]) {

@@ -32,8 +32,11 @@ func WriteLag(dir string, s sample.Sample) error {
 	}
 	for _, q := range sample.Queues() {
 		// Orders that have no goroutine of their own are part of another queue's lag already.
-		if q != sample.Preemption || s.PreemptOn == locking.OnGoroutine.String() {
-			addBlame(p, string(q)+" lag", s.Of(q).Blame)
+		if q == sample.Preemption && s.PreemptOn != locking.OnGoroutine.String() {
+			continue
+		}
+		for _, part := range s.Of(q).Blame.Parts {
+			addStack(p, append([]string{string(q) + " lag"}, frames(part.Cause)...), nanoseconds(part.Lag))
 		}
 	}
 	return saveMetered(dir, "lag", p, s)
@@ -48,13 +51,7 @@ func saveMetered(dir, name string, p *profile.Profile, s sample.Sample) error {
 	if s.ForecastCores > 0 {
 		p.Comments = append(p.Comments, fmt.Sprintf("%s for %d cores, not a measurement", forecastComment, s.ForecastCores))
 	}
-	return save(dir, name, p.Compact())
-}
-
-func addBlame(p *profile.Profile, queue string, blame sample.Blame) {
-	for _, part := range blame.Parts {
-		addStack(p, append([]string{queue}, frames(part.Cause)...), nanoseconds(part.Lag))
-	}
+	return save(dir, name, p)
 }
 
 // frames names a cause, outermost first.
@@ -80,18 +77,22 @@ func frames(c sample.Cause) []string {
 	}
 }
 
-// addStack gives each frame a function and a location of its own, for Compact to merge.
 func addStack(p *profile.Profile, rootFirst []string, values ...int64) *profile.Sample {
-	measured := &profile.Sample{Value: values}
+	added := &profile.Sample{Value: values}
 	for _, name := range slices.Backward(rootFirst) {
-		id := uint64(len(p.Function) + 1)
-		function := &profile.Function{ID: id, Name: name}
-		location := &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function}}}
-		p.Function, p.Location = append(p.Function, function), append(p.Location, location)
-		measured.Location = append(measured.Location, location)
+		added.Location = append(added.Location, newFrame(p, p.Mapping[0], name))
 	}
-	p.Sample = append(p.Sample, measured)
-	return measured
+	p.Sample = append(p.Sample, added)
+	return added
+}
+
+// newFrame makes a function and a location, which save merges with others of that name.
+func newFrame(p *profile.Profile, mapping *profile.Mapping, name string) *profile.Location {
+	function := &profile.Function{ID: uint64(len(p.Function) + 1), Name: name}
+	location := &profile.Location{ID: uint64(len(p.Location) + 1), Mapping: mapping, Line: []profile.Line{{Function: function}}}
+	p.Function = append(p.Function, function)
+	p.Location = append(p.Location, location)
+	return location
 }
 
 func nanoseconds(seconds float64) int64 { return int64(math.Round(seconds * 1e9)) }

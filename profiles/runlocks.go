@@ -1,7 +1,6 @@
 package profiles
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,25 +22,23 @@ const (
 func WriteLocks(dir string, s sample.Sample) error {
 	p := metered.NewProfile()
 	p.Comments = []string{fmt.Sprintf("Locks by operation: scenario %s, strategy %s", s.Scenario, s.Strategy)}
-	add := func(lock int, labels map[string][]string, values ...int64) *profile.Sample {
-		stat := s.Locks[lock]
-		added := addStack(p, []string{stat.Class + " lock", stat.Op}, values...)
-		added.Location[0].Line[0].Line = int64(lock + 1) // as in code, each of an operation's requests has a line of its own
-		added.Label = labels
-		labels["mode"] = []string{"write"}
-		if stat.Shared {
-			labels["mode"] = []string{"read"}
+	holders := append(locking.OpNames(), metered.Unknown)
+	for i, stat := range s.Locks {
+		add := func(values ...int64) *profile.Sample {
+			added := addStack(p, []string{stat.Class + " lock", stat.Op}, values...)
+			added.Location[0].Line[0].Line = int64(i + 1) // as in code, each of an operation's requests has a line of its own
+			added.Label = map[string][]string{"mode": {"write"}}
+			if stat.Shared {
+				added.Label["mode"] = []string{"read"}
+			}
+			return added
 		}
-		return added
-	}
-	for lock, stat := range s.Locks {
-		holds := add(lock, map[string][]string{}, stat.Acquisitions+stat.Steps, nanoseconds(stat.Hold), 0, 0)
+		holds := add(stat.Acquisitions+stat.Steps, nanoseconds(stat.Hold), 0, 0)
 		holds.NumLabel = map[string][]int64{operationsLabel: {stat.Operations}, overlapLabel: {nanoseconds(overlap(stat, s.Locks))}}
 		holds.NumUnit = map[string][]string{operationsLabel: {"count"}, overlapLabel: {"nanoseconds"}}
-	}
-	for _, wait := range s.LockWaits {
-		lock := slices.IndexFunc(s.Locks, func(l sample.LockStat) bool { return l.Class == wait.Class && l.Op == wait.Op })
-		add(lock, map[string][]string{"holder": {cmp.Or(wait.Holder, metered.Unknown)}}, 0, 0, wait.Count, nanoseconds(wait.Wait))
+		for holder, waits := range stat.WaitedFor { // those that are all zero are left out when it is saved
+			add(0, 0, waits.Count, int64(waits.Time)).Label["holder"] = []string{holders[holder]}
+		}
 	}
 	return saveMetered(dir, "locks", p, s)
 }

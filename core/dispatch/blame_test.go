@@ -92,7 +92,9 @@ func TestPassingAnOrderOnIsNotApplyingIt(t *testing.T) {
 		d.handle(&mark)
 	})
 	d.blame.settle(ms)
-	assert.Equal(t, []string{"100% of the lag: passing preemption events on"}, d.blame.export().Top(2))
+	parts := d.blame.export().Parts
+	require.Len(t, parts, 1)
+	assert.Equal(t, "passing preemption events on", parts[0].String())
 }
 
 // YARN-3508.
@@ -114,7 +116,9 @@ func TestAKillBehindTheScanIsBlamedOnTheScan(t *testing.T) {
 	assertStallBlamedOn(t, got.DispatcherLag, "applying a kill, waiting for the scheduler lock, held by the preemption scan")
 	assert.Equal(t, "monitor", got.DispatcherLag.Parts[0].HolderRole)
 	assert.InDelta(t, 0.2, got.Metrics[sample.LockWait], 1e-9)
-	assert.Contains(t, got.Locks, sample.LockStat{Class: "scheduler", Op: "kill", Acquisitions: 1, Contended: 1, Wait: 0.2, Hold: 0.001})
+	kill := sample.LockStat{Class: "scheduler", Op: "kill", Acquisitions: 1, Contended: 1, Wait: 0.2, Hold: 0.001}
+	kill.WaitedFor[locking.OpScan] = kit.Waits{Count: 1, Time: 200 * ms}
+	assert.Contains(t, got.Locks, kill)
 	assertStallBlamedOn(t, got.SchedulerLag, "still in the central dispatcher")
 }
 

@@ -126,16 +126,8 @@ func (r *run) addLocks(s *sample.Sample) {
 		s.Locks = append(s.Locks, sample.LockStat{
 			Class: u.Class.String(), Op: u.Op.String(), Acquisitions: u.Acquisitions, Contended: u.Contended,
 			Wait: u.Wait.Seconds(), Hold: u.Hold.Seconds(), SharedHold: u.SharedHold.Seconds(),
-			Shared: u.Shared, Steps: u.Steps, Operations: u.Operations, NestedWait: u.NestedWait.Seconds(),
+			Shared: u.Shared, Steps: u.Steps, Operations: u.Operations, NestedWait: u.NestedWait.Seconds(), WaitedFor: u.WaitedFor,
 		})
-		holders := append(locking.OpNames(), "")
-		for holder, w := range u.WaitedFor {
-			if w.Count > 0 || w.Time > 0 {
-				s.LockWaits = append(s.LockWaits, sample.HolderWait{
-					Class: u.Class.String(), Op: u.Op.String(), Holder: holders[holder], Count: w.Count, Wait: w.Time.Seconds(),
-				})
-			}
-		}
 	}
 	s.Metrics[sample.LockWait] = waited.Seconds() / s.Duration
 }

@@ -31,9 +31,9 @@ func BenchName(function, scenario string, keys []string, strategy string) string
 // WriteUnits writes the lines that tell readers of the benchmark format which way each unit is better.
 func WriteUnits(w io.Writer) error {
 	var lines strings.Builder
-	for _, info := range units {
-		if info.better != Neither {
-			lines.WriteString(UnitLine(info.unit, info.better))
+	for _, unit := range units {
+		if unit.Better() != Neither {
+			lines.WriteString(UnitLine(unit, unit.Better()))
 		}
 	}
 	_, err := io.WriteString(w, lines.String())

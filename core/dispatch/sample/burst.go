@@ -2,8 +2,10 @@ package sample
 
 import (
 	"maps"
-	"math"
 	"slices"
+	"time"
+
+	"github.com/rmbench/rmbench/locking/kit"
 )
 
 // counted are the units that do not depend on how long a window took.
@@ -41,7 +43,6 @@ func MeanBurst(windows []Sample) Sample {
 		mean.Metrics[unit] /= n
 	}
 	mean.Bursts, mean.Duration, mean.Locks = len(windows), total/n, meanLocks(windows)
-	mean.LockWaits = meanLockWaits(windows)
 	for _, q := range Queues() {
 		if lag := mean.Of(q); lag.Curve != nil {
 			lag.Blame = meanBlame(windows, q)
@@ -63,44 +64,46 @@ func meanBlame(windows []Sample, q Queue) (mean Blame) {
 }
 
 func meanLocks(windows []Sample) (mean []LockStat) {
-	n := float64(len(windows))
 	for _, w := range windows {
 		for _, lock := range w.Locks {
-			i := slices.IndexFunc(mean, func(l LockStat) bool { return l.Class == lock.Class && l.Op == lock.Op })
-			if i < 0 {
-				i, mean = len(mean), append(mean, LockStat{Class: lock.Class, Op: lock.Op})
+			if i := slices.IndexFunc(mean, func(l LockStat) bool { return l.Class == lock.Class && l.Op == lock.Op }); i >= 0 {
+				mean[i].add(lock)
+			} else {
+				mean = append(mean, lock)
 			}
-			to := &mean[i]
-			to.Steps += lock.Steps
-			to.Operations += lock.Operations
-			to.NestedWait += lock.NestedWait / n
-			to.Shared = to.Shared || lock.Shared
-			to.Acquisitions, to.Contended = to.Acquisitions+lock.Acquisitions, to.Contended+lock.Contended
-			to.Wait, to.Hold, to.SharedHold = to.Wait+lock.Wait/n, to.Hold+lock.Hold/n, to.SharedHold+lock.SharedHold/n
 		}
 	}
-	for i, sum := range mean { // rounded up, so that what happened once is not lost
-		mean[i].Operations = int64(math.Ceil(float64(sum.Operations) / n))
-		mean[i].Steps = int64(math.Ceil(float64(sum.Steps) / n))
-		mean[i].Acquisitions, mean[i].Contended = int64(math.Ceil(float64(sum.Acquisitions)/n)), int64(math.Ceil(float64(sum.Contended)/n))
+	for i := range mean {
+		mean[i].divide(int64(len(windows)))
 	}
 	return mean
 }
 
-func meanLockWaits(windows []Sample) (mean []HolderWait) {
-	n := float64(len(windows))
-	for _, w := range windows {
-		for _, wait := range w.LockWaits {
-			i := slices.IndexFunc(mean, func(m HolderWait) bool { return m.Class == wait.Class && m.Op == wait.Op && m.Holder == wait.Holder })
-			if i < 0 {
-				i, mean = len(mean), append(mean, HolderWait{Class: wait.Class, Op: wait.Op, Holder: wait.Holder})
-			}
-			mean[i].Count += wait.Count
-			mean[i].Wait += wait.Wait / n
-		}
+func (l *LockStat) add(other LockStat) {
+	l.Acquisitions += other.Acquisitions
+	l.Contended += other.Contended
+	l.Steps += other.Steps
+	l.Operations += other.Operations
+	l.Wait += other.Wait
+	l.Hold += other.Hold
+	l.SharedHold += other.SharedHold
+	l.NestedWait += other.NestedWait
+	l.Shared = l.Shared || other.Shared
+	for holder, waits := range other.WaitedFor {
+		l.WaitedFor[holder].Count += waits.Count
+		l.WaitedFor[holder].Time += waits.Time
 	}
-	for i, sum := range mean {
-		mean[i].Count = int64(math.Ceil(float64(sum.Count) / n))
+}
+
+// divide rounds counts up, so that what happened once is not lost.
+func (l *LockStat) divide(n int64) {
+	for _, count := range []*int64{&l.Acquisitions, &l.Contended, &l.Steps, &l.Operations} {
+		*count = (*count + n - 1) / n
 	}
-	return mean
+	for _, seconds := range []*float64{&l.Wait, &l.Hold, &l.SharedHold, &l.NestedWait} {
+		*seconds /= float64(n)
+	}
+	for holder, sum := range l.WaitedFor {
+		l.WaitedFor[holder] = kit.Waits{Count: (sum.Count + n - 1) / n, Time: sum.Time / time.Duration(n)}
+	}
 }

@@ -2,7 +2,6 @@ package sample
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/rmbench/rmbench/locking"
@@ -60,10 +59,10 @@ func (c Cause) holder() string {
 	if c.HolderOp == "" {
 		return ""
 	}
-	words := ", held by " + wordsFor(c.HolderOp).Holder
 	if c.HolderRole == "searcher" {
 		return ", held by an asynchronous search for an ask"
 	}
+	words := ", held by " + wordsFor(c.HolderOp).Holder
 	if role, ok := roleWords[c.HolderRole]; ok {
 		words += " on " + role
 	}
@@ -76,17 +75,6 @@ func (b Blame) Share(p Part) float64 {
 		return 0
 	}
 	return p.Lag / b.Total
-}
-
-// Top describes up to n of the largest parts, each like "71% of the lag: applying a kill". It omits parts under 1%.
-func (b Blame) Top(n int) []string {
-	var lines []string
-	for _, part := range b.Parts {
-		if share := b.Share(part); share >= 0.01 && len(lines) < n {
-			lines = append(lines, fmt.Sprintf("%.0f%% of the lag: %s", 100*share, part.Cause))
-		}
-	}
-	return lines
 }
 
 // SumBlame adds up the blame of several runs.

@@ -90,11 +90,7 @@ func (c Cost) String() string {
 // DeclaredCosts lists the costs by name, with commas between them. It is empty when there are none.
 func (s Sample) DeclaredCosts() string {
 	var costs []string
-	if s.CostModel == nil { // a stored sample may have only Costs
-		for op, cpu := range s.Costs {
-			costs = append(costs, Cost{Op: op, CPU: cpu}.String())
-		}
-	} else {
+	if s.CostModel != nil {
 		for _, cost := range s.CostModel.Costs {
 			costs = append(costs, cost.String())
 		}

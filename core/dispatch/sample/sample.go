@@ -2,6 +2,11 @@
 // Every layer above the core may use it.
 package sample
 
+import (
+	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/locking/kit"
+)
+
 // Verdict says whether the scheduler kept up.
 type Verdict string
 
@@ -10,43 +15,6 @@ const (
 	Sustained  Verdict = "sustained"
 	Overloaded Verdict = "overloaded" // some backlog grows
 	Invalid    Verdict = "invalid"    // what the scenario exists to exercise did not happen
-)
-
-// Unit names a metric, as it stands in a benchmark line.
-type Unit string
-
-// The units. A run leaves out one that it has no events for.
-const (
-	P99Worst           Unit = "p99-worst-sec"
-	P50Lag             Unit = "p50-lag-sec"
-	P99Lag             Unit = "p99-lag-sec"
-	P999Lag            Unit = "p999-lag-sec"
-	MaxLag             Unit = "max-lag-sec"
-	P99SchedLag        Unit = "p99-sched-lag-sec"
-	P99PreemptLag      Unit = "p99-preempt-lag-sec"
-	P99PlacementLag    Unit = "p99-placement-lag-sec"
-	P99Call            Unit = "p99-call-sec"
-	P99Report          Unit = "p99-report-sec"
-	P99Grant           Unit = "p99-grant-sec"
-	LockWait           Unit = "lock-wait-sec/s"
-	EventRate          Unit = "events/s"
-	GrantRate          Unit = "grants/s"
-	Grants             Unit = "grants"
-	Preemptions        Unit = "preemptions"
-	GangsGivenUp       Unit = "gangs-given-up"
-	ActiveReservations Unit = "active-reservations"
-	Coalesced          Unit = "coalesced-heartbeats"
-	SkippedRounds      Unit = "skipped-rounds"
-	Overload           Unit = "overloaded" // 1 or 0: the verdict, for benchmark lines
-	Conflicts          Unit = "conflicts"
-	MaxBacklog         Unit = "max-backlog"
-	AllocsPerEvent     Unit = "allocs/event"
-	AllocsPerGrant     Unit = "allocs/grant"
-	PeakRSS            Unit = "peak-RSS-bytes"
-	SetupTime          Unit = "setup-sec"
-	Stolen             Unit = "stolen-sec/s"
-	OtherCPU           Unit = "other-cpu-sec/s"
-	BlockError         Unit = "block-error" // time asleep over the time declared, less one
 )
 
 // NoScheduler stands for the strategy in a run of the harness alone: the noise floor.
@@ -101,8 +69,6 @@ type Sample struct {
 	// Queues has what the fields above lack of the other queues.
 	Queues map[Queue]QueueLag `json:"queues,omitempty"`
 	Locks  []LockStat         `json:"locks,omitempty"`
-	// LockWaits is for the lock profile, and is not stored.
-	LockWaits []HolderWait `json:"-"`
 	// Usage follows the leaves with the largest guarantees.
 	Usage []Usage `json:"usage,omitempty"`
 }
@@ -191,15 +157,9 @@ type LockStat struct {
 	SharedHold float64 `json:"sharedHold,omitempty"`
 
 	// The rest is for the lock profile, and is not stored. Package kit's Usage describes it.
-	Shared     bool    `json:"-"`
-	Steps      int64   `json:"-"`
-	Operations int64   `json:"-"`
-	NestedWait float64 `json:"-"`
-}
-
-// HolderWait is the part of a LockStat's wait that one holder's operation caused. Holder is empty if it was not seen.
-type HolderWait struct {
-	Class, Op, Holder string
-	Count             int64
-	Wait              float64
+	Shared     bool                           `json:"-"`
+	Steps      int64                          `json:"-"`
+	Operations int64                          `json:"-"`
+	NestedWait float64                        `json:"-"`
+	WaitedFor  [locking.OpCount + 1]kit.Waits `json:"-"`
 }

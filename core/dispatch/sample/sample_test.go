@@ -22,10 +22,16 @@ func TestBlameInWords(t *testing.T) {
 	blame := SumBlame(
 		Blame{Total: 50, Parts: []Part{{mark, 28.9}, {kill, 21}, {Cause{Activity: Upstream}, 0.1}}},
 		Blame{Total: 50, Parts: []Part{{kill, 50}}})
-	assert.Equal(t, []string{
-		"71% of the lag: applying a kill, waiting for the scheduler lock, held by the preemption scan",
-		"29% of the lag: applying a mark, waiting for a node lock, held by a heartbeat on a scheduler worker",
-	}, blame.Top(3))
+	assert.Equal(t, []Part{{kill, 71}, {mark, 28.9}, {Cause{Activity: Upstream}, 0.1}}, blame.Parts)
+	assert.InDelta(t, 0.71, blame.Share(blame.Parts[0]), 1e-9)
+	assert.Equal(t, "applying a kill, waiting for the scheduler lock, held by the preemption scan", kill.String())
+	assert.Equal(t, "applying a mark, waiting for a node lock, held by a heartbeat on a scheduler worker", mark.String())
+}
+
+func TestUnitsAreShownInTheOrderOfTheirTable(t *testing.T) {
+	all := Units()
+	assert.Equal(t, []Unit{P99Worst, P50Lag, P99Lag, P999Lag, MaxLag, P99SchedLag}, all[:6])
+	assert.Equal(t, BlockError, all[len(all)-1])
 }
 
 func TestMeanBurst(t *testing.T) {

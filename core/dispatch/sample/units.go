@@ -1,8 +1,10 @@
 package sample
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,68 +24,64 @@ const (
 // Beats reports whether a is a better value than b.
 func (d Direction) Beats(a, b float64) bool { return float64(d)*(a-b) > 0 }
 
-type unitInfo struct {
-	unit   Unit
-	label  string
-	better Direction
+// Unit names a metric, as it stands in a benchmark line.
+type Unit string
+
+// The units, in the order in which they are shown. A run leaves out one that it has no events for.
+var (
+	P99Worst           = newUnit("p99-worst-sec", "p99 worst-queue lag", Lower)
+	P50Lag             = newUnit("p50-lag-sec", "p50 dispatcher lag", Lower)
+	P99Lag             = newUnit("p99-lag-sec", "p99 dispatcher lag", Lower)
+	P999Lag            = newUnit("p999-lag-sec", "p99.9 dispatcher lag", Lower)
+	MaxLag             = newUnit("max-lag-sec", "max dispatcher lag", Lower)
+	P99SchedLag        = newUnit("p99-sched-lag-sec", "p99 scheduler lag", Lower)
+	P99PreemptLag      = newUnit("p99-preempt-lag-sec", "p99 preemption lag", Lower)
+	P99PlacementLag    = newUnit("p99-placement-lag-sec", "p99 placement lag", Lower)
+	P99Call            = newUnit("p99-call-sec", "p99 call latency", Lower)
+	P99Report          = newUnit("p99-report-sec", "p99 report latency", Lower)
+	P99Grant           = newUnit("p99-grant-sec", "p99 ask to grant", Lower)
+	LockWait           = newUnit("lock-wait-sec/s", "lock wait", Lower)
+	EventRate          = newUnit("events/s", "events/s", Higher)
+	GrantRate          = newUnit("grants/s", "grants/s", Higher)
+	Grants             = newUnit("grants", "grants", Neither)
+	Preemptions        = newUnit("preemptions", "preemptions", Neither)
+	GangsGivenUp       = newUnit("gangs-given-up", "gangs given up", Lower)
+	ActiveReservations = newUnit("active-reservations", "active reservations", Neither)
+	Coalesced          = newUnit("coalesced-heartbeats", "coalesced heartbeats", Lower)
+	SkippedRounds      = newUnit("skipped-rounds", "skipped rounds", Lower)
+	Overload           = newUnit("overloaded", "overloaded", Lower) // 1 or 0: the verdict, for benchmark lines
+	Conflicts          = newUnit("conflicts", "conflicts", Lower)
+	MaxBacklog         = newUnit("max-backlog", "max backlog", Lower)
+	AllocsPerEvent     = newUnit("allocs/event", "allocations/event", Lower)
+	AllocsPerGrant     = newUnit("allocs/grant", "allocations/grant", Lower)
+	PeakRSS            = newUnit("peak-RSS-bytes", "peak memory", Lower)
+	SetupTime          = newUnit("setup-sec", "set-up time", Lower)
+	Stolen             = newUnit("stolen-sec/s", "CPU stolen by the host", Neither)
+	OtherCPU           = newUnit("other-cpu-sec/s", "CPU of other processes", Neither)
+	BlockError         = newUnit("block-error", "error of block costs", Neither) // time asleep over the time declared, less one
+)
+
+// Written only by newUnit, before main begins.
+var (
+	units      []Unit
+	labels     = map[Unit]string{}
+	directions = map[Unit]Direction{}
+)
+
+func newUnit(u Unit, label string, better Direction) Unit {
+	units = append(units, u)
+	labels[u], directions[u] = label, better
+	return u
 }
 
-var units = []unitInfo{
-	{P99Worst, "p99 worst-queue lag", Lower},
-	{P50Lag, "p50 dispatcher lag", Lower},
-	{P99Lag, "p99 dispatcher lag", Lower},
-	{P999Lag, "p99.9 dispatcher lag", Lower},
-	{MaxLag, "max dispatcher lag", Lower},
-	{P99SchedLag, "p99 scheduler lag", Lower},
-	{P99PreemptLag, "p99 preemption lag", Lower},
-	{P99PlacementLag, "p99 placement lag", Lower},
-	{P99Call, "p99 call latency", Lower},
-	{P99Report, "p99 report latency", Lower},
-	{P99Grant, "p99 ask to grant", Lower},
-	{LockWait, "lock wait", Lower},
-	{EventRate, "events/s", Higher},
-	{GrantRate, "grants/s", Higher},
-	{Grants, "grants", Neither},
-	{Preemptions, "preemptions", Neither},
-	{GangsGivenUp, "gangs given up", Lower},
-	{ActiveReservations, "active reservations", Neither},
-	{Coalesced, "coalesced heartbeats", Lower},
-	{SkippedRounds, "skipped rounds", Lower},
-	{Overload, "overloaded", Lower},
-	{Conflicts, "conflicts", Lower},
-	{MaxBacklog, "max backlog", Lower},
-	{AllocsPerEvent, "allocations/event", Lower},
-	{AllocsPerGrant, "allocations/grant", Lower},
-	{PeakRSS, "peak memory", Lower},
-	{SetupTime, "set-up time", Lower},
-	{Stolen, "CPU stolen by the host", Neither},
-	{OtherCPU, "CPU of other processes", Neither},
-	{BlockError, "error of block costs", Neither},
-}
-
-// Units returns the known units in the order in which they are shown.
-func Units() []Unit {
-	all := make([]Unit, len(units))
-	for i, info := range units {
-		all[i] = info.unit
-	}
-	return all
-}
-
-func (u Unit) info() unitInfo {
-	for _, info := range units {
-		if info.unit == u {
-			return info
-		}
-	}
-	return unitInfo{u, string(u), Neither}
-}
+// Units returns the known units in order.
+func Units() []Unit { return slices.Clone(units) }
 
 // Label is the metric's name for people, such as "p99 scheduler lag".
-func (u Unit) Label() string { return u.info().label }
+func (u Unit) Label() string { return cmp.Or(labels[u], string(u)) }
 
 // Better says which way the metric is better.
-func (u Unit) Better() Direction { return u.info().better }
+func (u Unit) Better() Direction { return directions[u] }
 
 // Format writes a value of this unit for people: "1.25 ms", "48 MiB", "12,400".
 func (u Unit) Format(value float64) string {

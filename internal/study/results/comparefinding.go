@@ -84,7 +84,7 @@ func (t Table) blame(d *draft, row Row) {
 
 // noteDispatcher answers the second question, how late the dispatcher is, wherever strategies differ in that.
 func (t Table) noteDispatcher(d *draft) {
-	const unit = sample.P99Lag
+	unit := sample.P99Lag
 	if t.Headline == unit || t.Rows[0].isClosedLoop() {
 		return
 	}
