@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// account is the open holds and waits of one lock. It charges each moment of a wait, in equal shares, to
+// account is the holds and waits under way at one lock. It charges each moment of a wait, in equal shares, to
 // those who then held the lock, and the time that the lock takes to change hands to the last of them.
 //
 // A reader that was not traced is unknown until it leaves. So time is charged only when the lock is next
@@ -13,8 +13,8 @@ import (
 type account struct {
 	holds   []hold
 	ended   []departure // since settled, in order
-	waiters []waiters
-	holders []holders // scratch space for settle
+	waiters crowd
+	holders crowd // scratch space for settle
 
 	settled, contendedSince time.Duration
 	last, lastWriter        *site         // the last to release the lock as of settled, and the last to take it to write
@@ -29,16 +29,25 @@ type departure struct {
 	at   time.Duration
 }
 
-// waiters are those of one site, so that a long queue costs no more than a short one.
-type waiters struct {
+// crowd counts goroutines by site, so that a long queue costs no more than a short one.
+type crowd []peers
+
+type peers struct {
 	site  *site
 	count int64
-	since time.Duration // when the one waiter began, until the time is next settled and it joins the others; then 0
+	since time.Duration // when a new waiter began, until the time is next settled and it joins its peers; otherwise 0
 }
 
-type holders struct {
-	site  *site
-	count int64
+// add takes goroutines away if count is negative.
+func (c *crowd) add(s *site, count int64) {
+	switch i := slices.IndexFunc(*c, func(p peers) bool { return p.site == s }); {
+	case i < 0:
+		*c = append(*c, peers{site: s, count: count})
+	case (*c)[i].count+count == 0:
+		*c = slices.Delete(*c, i, i+1)
+	default:
+		(*c)[i].count += count
+	}
 }
 
 // waits is the time that each site has waited for each other.
@@ -77,16 +86,7 @@ func (a *account) join(s *site, began time.Duration) {
 			a.last = nil // others may have come and gone since, untraced
 		}
 	}
-	a.waiters = append(a.waiters, waiters{site: s, count: 1, since: max(began, 1)})
-}
-
-// leave follows settle.
-func (a *account) leave(s *site) {
-	i := slices.IndexFunc(a.waiters, func(w waiters) bool { return w.site == s })
-	a.waiters[i].count--
-	if a.waiters[i].count == 0 {
-		a.waiters = slices.Delete(a.waiters, i, i+1)
-	}
+	a.waiters = append(a.waiters, peers{site: s, count: 1, since: max(began, 1)})
 }
 
 func (a *account) released(s *site, at time.Duration) {
@@ -102,15 +102,15 @@ func (a *account) released(s *site, at time.Duration) {
 func (a *account) settle(l *ledger, until time.Duration) {
 	a.holders = a.holders[:0]
 	for _, h := range a.holds {
-		a.addHolder(h.site, 1)
+		a.holders.add(h.site, 1)
 	}
 	for _, d := range a.ended {
-		a.addHolder(d.site, 1)
+		a.holders.add(d.site, 1)
 	}
 	present := int64(len(a.holds) + len(a.ended))
 	for _, d := range a.ended {
 		a.charge(l, present, min(d.at, until), false)
-		a.addHolder(d.site, -1)
+		a.holders.add(d.site, -1)
 		a.last = d.site
 		present--
 	}
@@ -118,38 +118,23 @@ func (a *account) settle(l *ledger, until time.Duration) {
 		if a.last == nil {
 			a.last = l.unknown()
 		}
-		a.addHolder(a.last, 1)
+		a.holders.add(a.last, 1)
 	}
 	a.charge(l, max(present, 1), until, true)
 	a.ended = a.ended[:0]
 
 	merged := a.waiters[:0]
 	for _, w := range a.waiters {
-		if i := slices.IndexFunc(merged, func(m waiters) bool { return m.site == w.site }); i >= 0 {
-			merged[i].count += w.count
-		} else {
-			merged = append(merged, waiters{site: w.site, count: w.count})
-		}
+		merged.add(w.site, w.count)
 	}
 	a.waiters = merged
-}
-
-func (a *account) addHolder(s *site, count int64) {
-	if i := slices.IndexFunc(a.holders, func(h holders) bool { return h.site == s }); i >= 0 {
-		a.holders[i].count += count
-	} else {
-		a.holders = append(a.holders, holders{s, count})
-	}
 }
 
 // charge shares the time from settled to until among those present. In the final stretch of a settlement
 // the new waits are also counted, each once, against the holder that stayed longest.
 func (a *account) charge(l *ledger, present int64, until time.Duration, final bool) {
-	writerWaits := slices.ContainsFunc(a.waiters, func(w waiters) bool { return w.site.mode == write })
+	writerWaits := slices.ContainsFunc(a.waiters, func(w peers) bool { return w.site.mode == write })
 	for _, h := range a.holders {
-		if h.count == 0 {
-			continue
-		}
 		share := func(since time.Duration) time.Duration {
 			return max(until-max(since, a.settled), 0) * time.Duration(h.count) / time.Duration(present)
 		}

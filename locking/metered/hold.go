@@ -18,8 +18,8 @@ type hold struct {
 // releases its own, or one that was not traced. Any other function releases one that was handed on.
 func (a *account) remove(by *site) (h hold, traced bool) {
 	found, best := -1, 0
-	for i, open := range a.holds {
-		if score := match(open.site, by); score > best {
+	for i, candidate := range a.holds {
+		if score := match(candidate.site, by); score > best {
 			found, best = i, score
 		}
 		if best == sameCaller {

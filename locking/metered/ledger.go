@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// books is the process's ledger. It outlives a profile, so that the next one knows the waits and holds still open.
+// books is the process's ledger. It outlives a profile, so that the next one knows the waits and holds still under way.
 var books = ledger{
 	sites: map[calls]*site{}, latest: map[calls]*site{}, functions: map[string]*function{}, locks: map[*meter]*account{},
 }
@@ -17,8 +17,9 @@ type ledger struct {
 	sites     map[calls]*site
 	latest    map[calls]*site // by the short stack that they begin with
 	functions map[string]*function
-	locks     map[*meter]*account // only those with an open hold or wait, or that were held at the start
+	locks     map[*meter]*account // only those with a hold or wait under way, or that were held at the start
 	spare     []*account
+	running   *session // or nil
 
 	// Of the running or the latest profile:
 	start       time.Duration
@@ -34,20 +35,20 @@ func (l *ledger) update(change func(*ledger)) {
 	change(l)
 }
 
-// begin opens a profile. What is open counts from now on.
+// begin starts a profile. What is under way counts from now on.
 func (l *ledger) begin(start time.Duration) {
-	l.firstTick += tick((start - l.start).Milliseconds()) + 2*rested
+	l.firstTick += tick((start - l.start).Milliseconds()) + 2*idleLimit
 	l.start, l.waits, l.busySites, l.firstBlocks = start, waits{}, 0, 0
 	for _, s := range l.sites {
 		s.tally = tally{}
 	}
 	for m, a := range l.locks {
 		a.restart(start)
-		l.closeIfIdle(m, a)
+		l.forgetIfIdle(m, a)
 	}
 }
 
-// finish counts what is still open, as far as it has come.
+// finish counts what is still under way, as far as it has come.
 func (l *ledger) finish(end time.Duration) {
 	const longestHandOver = 100 * time.Millisecond
 	for m, a := range l.locks {
@@ -61,7 +62,7 @@ func (l *ledger) finish(end time.Duration) {
 		}
 		a.settle(l, end)
 		a.caused = nil
-		l.closeIfIdle(m, a)
+		l.forgetIfIdle(m, a)
 	}
 }
 
@@ -79,7 +80,7 @@ func (l *ledger) account(m *meter) *account {
 	return a
 }
 
-func (l *ledger) closeIfIdle(m *meter, a *account) {
+func (l *ledger) forgetIfIdle(m *meter, a *account) {
 	const maxSpare = 256
 	if len(a.holds) > 0 || m.hasWaiters() || a.caused != nil {
 		return
@@ -91,7 +92,7 @@ func (l *ledger) closeIfIdle(m *meter, a *account) {
 	}
 }
 
-// acquire opens a hold that stands for weight acquisitions.
+// acquire begins a hold that stands for weight acquisitions.
 func (l *ledger) acquire(m *meter, s *site, weight int64) {
 	a := l.account(m)
 	if a.isContended() {
@@ -100,10 +101,10 @@ func (l *ledger) acquire(m *meter, s *site, weight int64) {
 		}
 		a.settle(l, now())
 	}
-	l.open(m, a, s, weight)
+	l.beginHold(m, a, s, weight)
 }
 
-func (l *ledger) open(m *meter, a *account, s *site, weight int64) {
+func (l *ledger) beginHold(m *meter, a *account, s *site, weight int64) {
 	// A reader whose release was not recognised must not stay for ever.
 	const maxHolds = 1 << 14
 	if s.mode == write {
@@ -121,8 +122,8 @@ func (l *ledger) open(m *meter, a *account, s *site, weight int64) {
 func (l *ledger) endWait(m *meter, s *site) {
 	a := l.account(m)
 	a.settle(l, now())
-	a.leave(s)
-	l.open(m, a, s, 1)
+	a.waiters.add(s, -1)
+	l.beginHold(m, a, s, 1)
 }
 
 // endEarlyWait charges a wait that began before the profile to those who have held the lock since the start.
@@ -139,7 +140,7 @@ func (l *ledger) endEarlyWait(m *meter, s *site) {
 		}
 	}
 	l.waits.add(s, longest, 1, max(unexplained, 0))
-	l.open(m, a, s, 1)
+	l.beginHold(m, a, s, 1)
 }
 
 // release ends a hold at the site by, which is nil if the hold is a writer's and seems to be traced.
@@ -169,7 +170,7 @@ func (l *ledger) release(m *meter, by *site, end ending) {
 		h.site.addHold(max(end.at-h.since-end.overhead, 0), max(h.weight, 1))
 	}
 	a.released(h.site, end.at)
-	l.closeIfIdle(m, a)
+	l.forgetIfIdle(m, a)
 }
 
 // untraced makes out what it can of a hold from its end.

@@ -14,7 +14,7 @@ func (m mode) String() string { return [...]string{"write", "read"}[m] }
 // meter is one lock's link to the ledger, which knows the lock by the meter's address.
 type meter struct {
 	waiters word
-	traced  word // the holds that the ledger has open
+	traced  word // the holds that the ledger is following
 }
 
 func (m *meter) hasWaiters() bool { return m.waiters.load() != 0 }

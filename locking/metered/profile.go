@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -27,11 +26,6 @@ type session struct {
 	stopClock func()
 }
 
-var (
-	sessionMu sync.Mutex // guards running
-	running   *session
-)
-
 // StartProfile begins to profile every metered lock of the process. [StopProfile] writes the profile to w.
 // It returns [ErrRunning] if a profile is already running.
 func StartProfile(w io.Writer) error {
@@ -40,54 +34,48 @@ func StartProfile(w io.Writer) error {
 }
 
 // StopProfile ends the profile and writes it, in pprof's format. Waits and holds that
-// are still open are counted so far. It returns [ErrNotRunning] if there is no profile.
+// are still under way are counted so far. It returns [ErrNotRunning] if there is no profile.
 func StopProfile() error { return stop(nil) }
 
 func start(w io.Writer) (*session, error) {
 	if w == nil {
 		return nil, errors.New("metered: the profile's writer is nil")
 	}
-	sessionMu.Lock()
-	defer sessionMu.Unlock()
-	if running != nil {
+	books.mu.Lock()
+	defer books.mu.Unlock()
+	if books.running != nil {
 		return nil, ErrRunning
 	}
-	running = &session{out: w, began: time.Now()}
-	books.update(func(l *ledger) {
-		l.begin(now())
-		coarse.firstPeriod.store(1)
-		coarse.first.store(l.firstTick)
-		setTick(l.firstTick, l.firstTick)
-		running.stopClock = keepTime(l.firstTick, l.start)
-	})
-	return running, nil
+	books.begin(now())
+	coarse.firstPeriod.store(1)
+	coarse.first.store(books.firstTick)
+	setTick(books.firstTick, books.firstTick)
+	books.running = &session{out: w, began: time.Now(), stopClock: keepTime(books.firstTick, books.start)}
+	return books.running, nil
 }
 
 // stop ends the running profile, if that is the wanted one or none is named.
 func stop(wanted *session) error {
-	sessionMu.Lock()
-	s := running
+	books.mu.Lock()
+	s := books.running
 	if s == nil || wanted != nil && wanted != s {
-		sessionMu.Unlock()
+		books.mu.Unlock()
 		return ErrNotRunning
 	}
 	s.stopClock()
-	var p *profile.Profile
-	books.update(func(l *ledger) {
-		stuck := stuckSinceStart() // inside the ledger's mutex, or a wait that ends now would count twice
-		coarse.latest.store(notProfiling)
-		end := now()
-		l.finish(end)
-		for request, count := range stuck {
-			l.waits.add(l.site(&request), l.unknown(), count, time.Duration(count)*(end-l.start))
-		}
-		p = l.profile()
-		p.TimeNanos, p.DurationNanos = s.began.UnixNano(), int64(end-l.start)
-	})
-	running = nil
-	sessionMu.Unlock()
+	stuck := stuckSinceStart() // inside the ledger's mutex, or a wait that ends now would count twice
+	coarse.latest.store(notProfiling)
+	length := now() - books.start
+	books.finish(books.start + length)
+	for request, count := range stuck {
+		books.waits.add(books.site(&request), books.unknown(), count, time.Duration(count)*length)
+	}
+	p := books.profile()
+	books.running = nil
+	books.mu.Unlock()
 
 	// The writer may be slow, or take a metered lock. Profile.Write would lose the error of its last flush.
+	p.TimeNanos, p.DurationNanos = s.began.UnixNano(), int64(length)
 	var encoded strings.Builder
 	err := p.Compact().Write(&encoded)
 	if err == nil {

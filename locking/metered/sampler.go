@@ -17,8 +17,8 @@ type sampler struct {
 }
 
 const (
-	// rested is the number of idle ticks after which a lock forgets its block. Profiles are this far apart.
-	rested = 50
+	// idleLimit is the number of idle ticks after which a lock forgets its block. Profiles are this far apart.
+	idleLimit = 50
 	// maxPeriod is the length of the longest block.
 	maxPeriod = 1 << 14
 )
@@ -69,7 +69,7 @@ func (s *sampler) skips(now tick) bool {
 	hideSync()
 	old := s.cursor.Load()
 	idle := now - tick(old>>32)
-	skipped := uint32(idle) <= rested && int32(old) > 0 && s.cursor.CompareAndSwap(old, old+int64(idle)<<32-1)
+	skipped := uint32(idle) <= idleLimit && int32(old) > 0 && s.cursor.CompareAndSwap(old, old+int64(idle)<<32-1)
 	showSync()
 	return skipped
 }
@@ -79,7 +79,7 @@ func (s *sampler) advance(now tick, acquisitions int32) (toSkip int32) {
 	for {
 		old := s.load()
 		toSkip = old.toSkip()
-		if idle := now - old.stamp(); idle > rested || idle < -rested {
+		if idle := now - old.stamp(); idle > idleLimit || idle < -idleLimit {
 			toSkip = s.restart(old.stamp())
 		}
 		if s.replace(old, newCursor(now, max(toSkip-acquisitions, drawing))) {
@@ -88,7 +88,7 @@ func (s *sampler) advance(now tick, acquisitions int32) (toSkip int32) {
 	}
 }
 
-// restart drops the block of a lock that has rested, since it may now be put to a rarer use.
+// restart drops the block of a lock that has been idle, since it may now be put to a rarer use.
 func (s *sampler) restart(stamp tick) (pick int32) {
 	length := coarse.firstPeriod.load()
 	if stamp-coarse.first.load() < 0 {
