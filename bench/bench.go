@@ -26,30 +26,15 @@ type Options input.Options
 // those of the JSON, capitalised: s.Verdict == "sustained", s.Metrics["p99-lag-sec"].
 type Sample = sample.Sample
 
-// InputError is a fault of the options or of a file that they name. Nothing was run.
-type InputError struct{ err error }
-
-func (e *InputError) Error() string { return e.err.Error() }
-
-func (e *InputError) Unwrap() error { return e.err }
-
-func exported(err error) error {
-	if input.IsError(err) {
-		return &InputError{err}
-	}
-	return err
-}
-
 // Run makes one measured run. An overloaded or invalid run is a result; a
 // failed audit, a deadlock or a panic is an error, and has no figures.
 // Memory is measured for the whole process, so nothing else should run beside it.
 func Run(ctx context.Context, options Options) (Sample, error) {
 	run, err := loadgen.Resolve(input.Options(options))
 	if err != nil {
-		return Sample{}, exported(err)
+		return Sample{}, err
 	}
-	measured, err := runner.Measure(ctx, run)
-	return measured, exported(err)
+	return runner.Measure(ctx, run)
 }
 
 // Simulate plays a run on one goroutine in virtual time, and writes its journal.
@@ -57,9 +42,9 @@ func Run(ctx context.Context, options Options) (Sample, error) {
 func Simulate(ctx context.Context, options Options, w io.Writer) error {
 	run, err := loadgen.Resolve(input.Options(options))
 	if err != nil {
-		return exported(err)
+		return err
 	}
-	return exported(runner.Simulate(ctx, run, w))
+	return runner.Simulate(ctx, run, w)
 }
 
 // Verified is how much [Verify] checked.
@@ -80,11 +65,11 @@ type Verified struct {
 // each time, until it has checked this many events or, for 0, for a few seconds.
 func Verify(ctx context.Context, options Options, events int64) (Verified, error) {
 	verified, err := runner.Verify(ctx, input.Options(options), events)
-	return Verified(verified), exported(err)
+	return Verified(verified), err
 }
 
 // VerifyInterleaving replays the interleaving that an error of [Verify] names, given the same options.
 func VerifyInterleaving(ctx context.Context, options Options, seed uint64) (Verified, error) {
 	verified, err := runner.VerifyInterleaving(ctx, input.Options(options), seed)
-	return Verified(verified), exported(err)
+	return Verified(verified), err
 }

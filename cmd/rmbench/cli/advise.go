@@ -16,6 +16,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/advise"
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -69,19 +70,18 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 	// Forecasts run in this process, and make much garbage beside a small heap.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(f.maxMemory)))
-	bar := s.newProgress(false)
 	adviser := &advise.Adviser{
-		Load: run, MaxLag: f.maxLag, Target: f.target, Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: bar.show,
+		Load: run, MaxLag: f.maxLag, Target: f.target, Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: s.bar.show,
 	}
 	study.Advice, err = adviser.Advise(ctx)
 	if err != nil { // half a ranking would mislead
-		bar.clear()
+		s.bar.clear()
 		return err
 	}
 	if f.confirm {
-		err = s.confirm(ctx, f, adviser, study.Advice, bar)
+		err = s.confirm(ctx, f, adviser, study.Advice)
 	}
-	bar.clear()
+	s.bar.clear()
 	study.Complete = err == nil
 	return errors.Join(err, s.showAdvice(study, f), adviceFaults(study.Advice))
 }
@@ -107,7 +107,7 @@ func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
 }
 
 // confirm searches for real. Where the machine lacks the cores, it forecasts again for those that it has.
-func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Adviser, advice *results.Advice, bar *progress) error {
+func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Adviser, advice *results.Advice) error {
 	procs, asleep := runtime.GOMAXPROCS(0), adviser.Load.Scenario.CostModel.Asleep
 	coresOf := func(change results.Change) int {
 		options, _ := advise.Apply(adviser.Load.Options, change.Flags) // they have been run
@@ -126,7 +126,7 @@ func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Ad
 		flags.options, _ = advise.Apply(flags.options, change.Flags)
 		flags.options.ForecastCores = 0
 		study := &results.Study{Strategies: []string{flags.options.Strategy}, Parameters: results.Parameters{Seed: advice.Seeds[0]}}
-		survey := flags.survey(study, max(c.Forecast.Nodes, 1), sampler{session: s, bar: bar}, min(c.Cores, procs))
+		survey := flags.survey(study, max(c.Forecast.Nodes, 1), sampler{session: s}, min(c.Cores, procs))
 		if err := survey.Run(ctx); err != nil {
 			return err
 		}
@@ -145,20 +145,14 @@ func (s *session) showAdvice(study *results.Study, f adviseFlags) (err error) {
 	if f.out != "" {
 		err = study.Save(f.out)
 	}
-	saved := f.out != "" && err == nil
-	switch {
-	case f.format == "json" && saved:
-		return errors.Join(study.WriteAdvice(s.stdout), report.Write(f.out))
-	case f.format == "json":
-		return errors.Join(err, study.WriteAdvice(s.stdout))
-	case saved:
-		return s.show(study, f.out)
+	saved := words.When(err == nil, f.out)
+	if f.format == "table" {
+		return errors.Join(err, s.show(study, saved))
 	}
-	screen := s.newScreen()
-	next := report.Print(screen, study, s.verbose)
-	screen.Gap()
-	screen.Next(next...)
-	return errors.Join(err, screen.Flush())
+	if saved != "" {
+		err = report.Write(saved)
+	}
+	return errors.Join(err, study.WriteAdvice(s.stdout))
 }
 
 // adviceFaults are the failed runs, and an invalid one that left nothing to rank.

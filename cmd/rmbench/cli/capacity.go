@@ -92,8 +92,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 		}
 	}
 	describeStrategies(study, study.Strategies)
-	bar := s.newProgress(false)
-	return s.conduct(ctx, study, dir, bar, f.survey(study, start, sampler{s, dir, bar}, 0).Run)
+	return s.conduct(ctx, study, dir, f.survey(study, start, sampler{s, dir}, 0).Run)
 }
 
 // resolveSearch validates the load, settles the windows and the bound, and returns the size to start from.

@@ -45,6 +45,9 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	endWithParent()
 	out := &checkedWriter{to: stdout}
 	session := &session{args: args, stdout: out, stderr: stderr, onTerminal: isTerminal(stdout), warned: map[string]bool{}}
+	if isTerminal(stderr) {
+		session.bar.terminal = stderr
+	}
 	root := session.rootCommand()
 	parsed := false
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
@@ -91,6 +94,7 @@ type session struct {
 	onTerminal bool
 	verbose    bool
 	warned     map[string]bool
+	bar        progress
 }
 
 func (s *session) rootCommand() *cobra.Command {
@@ -135,9 +139,10 @@ func refuseUnknownTopics(root *cobra.Command) {
 }
 
 // warn prints each warning once, however many runs share it. A sample's process leaves that to its parent.
-func (s *session) warn(warnings []string) {
+func (s *session) warn(warnings ...string) {
 	for _, warning := range warnings {
 		if !s.warned[warning] && !isSampleProcess() {
+			s.bar.clear()
 			screen := terminal.New(s.stderr, isTerminal(s.stderr))
 			screen.Say(terminal.Warn, "warning: "+warning)
 			_ = screen.Flush() // there is nowhere to report it
@@ -160,6 +165,6 @@ func (s *session) resolveFor(purpose loadgen.Purpose, options input.Options) (*i
 	if !isSampleProcess() { // a sample's flags are a study's, which has checked them
 		idle, err = loadgen.CheckUse(run, purpose)
 	}
-	s.warn(slices.Concat(run.Warnings, idle))
+	s.warn(slices.Concat(run.Warnings, idle)...)
 	return run, err
 }

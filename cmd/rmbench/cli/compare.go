@@ -68,20 +68,19 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 	if err != nil {
 		return err
 	}
-	bar := s.newProgress(true)
-	samples := sampler{s, dir, bar}
+	s.bar.estimate = true
 	comparison := compare.Comparison{
-		Study: study, Strategies: f.strategies, Quick: f.quick, Parallel: parallelRuns(study), Progress: bar.show,
+		Study: study, Strategies: f.strategies, Quick: f.quick, Parallel: parallelRuns(study), Progress: s.bar.show,
 		Save: func() error { return study.Save(dir) },
 		Sample: func(ctx context.Context, run compare.Run) (sample.Sample, error) {
 			options := atPoint(f.options, run.Point)
 			options.Strategy, options.Seed = run.Strategy, &run.Seed
 			options.Duration = cmp.Or(run.Window, options.Duration)
-			taken, err := samples.take(ctx, options, run.Profile, cmp.Or(run.Point.Procs, f.procs.first()))
+			taken, err := sampler{s, dir}.take(ctx, options, run.Profile, cmp.Or(run.Point.Procs, f.procs.first()))
 			return taken.Sample, err
 		},
 	}
-	return s.conduct(ctx, study, dir, bar, comparison.Run)
+	return s.conduct(ctx, study, dir, comparison.Run)
 }
 
 // planComparison checks every point of the sweep before anything is measured.
@@ -119,11 +118,11 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 	study.Strategies, study.Axes = compare.Labels(f.strategies), axes
 	describeStrategies(study, f.strategies)
 	if cores := study.Machine.Cores; len(f.procs) > 0 && slices.Max(f.procs) > cores {
-		s.warn([]string{fmt.Sprintf("--procs %d is more than this machine's %d cores", slices.Max(f.procs), cores)})
+		s.warn(fmt.Sprintf("--procs %d is more than this machine's %d cores", slices.Max(f.procs), cores))
 	}
 	study.Count = cmp.Or(f.count, compare.DefaultCount(len(study.Strategies), axes))
 	if enough := compare.LeastCount(len(study.Strategies), axes); study.Count < enough {
-		s.warn([]string{fmt.Sprintf("--count %d may be too few for intervals or a finding; %d gives both", study.Count, enough)})
+		s.warn(fmt.Sprintf("--count %d may be too few for intervals or a finding; %d gives both", study.Count, enough))
 	}
 	f.quick = f.count == 0 && given.Duration == 0 && len(axes.Points()) == 1 && !study.IsForecast() && isDefaultScenario(run)
 	if f.quick {

@@ -51,18 +51,18 @@ few samples to tell or a benchmark's result cannot be read. Six to ten samples a
 }
 
 func (s *session) diff(oldPath, newPath string, allowed percent, units []string) error {
-	before, err := s.readResults(oldPath)
+	before, err := readResults(oldPath)
 	if err != nil {
-		return err
+		return input.Error{Err: err}
 	}
-	after, err := s.readResults(newPath)
+	after, err := readResults(newPath)
 	if err != nil {
-		return err
+		return input.Error{Err: err}
 	}
 	if err := diff.CheckKinds(before, after); err != nil {
 		return input.Error{Err: err}
 	}
-	s.warn(diff.Mismatches(before, after))
+	s.warn(diff.Mismatches(before, after)...)
 	gate := diff.Gate{MaxRegression: float64(allowed) / 100}
 	for _, name := range units {
 		unit, err := before.Unit(name)
@@ -72,9 +72,7 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 		gate.Units = append(gate.Units, unit)
 	}
 	report := gate.Compare(before, after)
-	out := newPrinter(s.stdout)
-	printDiff(out, report, allowed)
-	if err := out.flush(); err != nil {
+	if err := printDiff(s.newColumns(), report, allowed); err != nil {
 		return err
 	}
 	switch unread := errors.Join(slices.Concat(before.Unread, after.Unread)...); {
@@ -93,18 +91,14 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 	return nil
 }
 
-func (s *session) readResults(path string) (*diff.File, error) {
+func readResults(path string) (*diff.File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, results.ResultsFile)
 	}
-	file, err := diff.ReadFile(path)
-	if err != nil {
-		return nil, input.Error{Err: err}
-	}
-	return file, nil
+	return diff.ReadFile(path)
 }
 
-func printDiff(out *printer, report diff.Report, allowed percent) {
+func printDiff(out columns, report diff.Report, allowed percent) error {
 	for i, change := range report.Changes {
 		if i == 0 {
 			out.row("outcome", "benchmark", "metric", "old", "new", "change")
@@ -125,6 +119,7 @@ func printDiff(out *printer, report diff.Report, allowed percent) {
 			out.row(group.outcome, name)
 		}
 	}
-	out.linef("Metrics tested: %d. Significant regressions above %s: %d.", report.Tested, allowed, report.Regressions())
-	out.linef("Shown to be no worse than that: %d. Cannot tell: %d.", report.Close, report.CannotTell)
+	fmt.Fprintf(out, "Metrics tested: %d. Significant regressions above %s: %d.\n", report.Tested, allowed, report.Regressions())
+	fmt.Fprintf(out, "Shown to be no worse than that: %d. Cannot tell: %d.\n", report.Close, report.CannotTell)
+	return out.Flush()
 }

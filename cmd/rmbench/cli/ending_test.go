@@ -89,7 +89,7 @@ func TestAFailedSaveStillPrintsAndSaysWhatIsKept(t *testing.T) {
 	require.NoError(t, err)
 	var stdout bytes.Buffer
 	s := &session{stdout: &stdout}
-	err = s.conduct(t.Context(), study, t.TempDir(), &progress{}, func(context.Context) error { return results.ErrNotSaved })
+	err = s.conduct(t.Context(), study, t.TempDir(), func(context.Context) error { return results.ErrNotSaved })
 	require.ErrorContains(t, err, "The finished samples that were saved are kept")
 	assert.Contains(t, stdout.String(), "rwlock")
 }

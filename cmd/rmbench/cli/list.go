@@ -31,7 +31,7 @@ func (s *session) listCommand() *cobra.Command {
 }
 
 func (s *session) list() error {
-	out := newPrinter(s.stdout)
+	out := s.newColumns()
 	for _, kind := range []struct {
 		costs cost.Source
 		title string
@@ -52,5 +52,5 @@ func (s *session) list() error {
 	for _, strategy := range locking.Strategies() {
 		out.row("  "+strategy.Name, strategy.Summary)
 	}
-	return out.flush()
+	return out.Flush()
 }

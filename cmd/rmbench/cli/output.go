@@ -5,12 +5,15 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
+	"text/tabwriter"
 
 	"golang.org/x/term"
 
 	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/internal/study/terminal"
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // checkedWriter is standard output. It remembers its first error, so that no command can lose results and exit with 0.
@@ -49,4 +52,18 @@ func (s *session) newScreen() *terminal.Screen { return terminal.New(s.stdout, s
 
 func (s *session) addVerboseFlag(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.verbose, "verbose", false, "print every figure, cause and cost, not only the answer")
+}
+
+// columns lines up the cells of consecutive rows. Unlike a screen it never breaks a line, so scripts can search its output.
+type columns struct{ *tabwriter.Writer }
+
+func (s *session) newColumns() columns {
+	return columns{tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)}
+}
+
+func (c columns) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = words.Printable(cell)
+	}
+	fmt.Fprintln(c, strings.TrimRight(strings.Join(cells, "\t"), "\t"))
 }

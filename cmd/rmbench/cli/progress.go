@@ -9,15 +9,9 @@ import (
 // progress is a bar on a terminal, and nothing elsewhere. It draws only when told to, between measurements.
 type progress struct {
 	terminal io.Writer
+	// estimate adds the time that is left.
 	estimate bool
 	bar      *progressbar.ProgressBar
-}
-
-func (s *session) newProgress(estimate bool) *progress {
-	if isTerminal(s.stderr) {
-		return &progress{terminal: s.stderr, estimate: estimate}
-	}
-	return &progress{}
 }
 
 // show ignores errors, since a bar that cannot be drawn must not end a measurement.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -18,7 +20,7 @@ func (s *session) reportCommand() *cobra.Command {
 			if err != nil {
 				return input.Error{Err: err}
 			}
-			return s.show(study, args[0])
+			return s.show(study, filepath.Clean(args[0]))
 		},
 	}
 	s.addVerboseFlag(command.Flags())

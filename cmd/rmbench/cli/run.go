@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -65,13 +64,16 @@ func (s *session) run(ctx context.Context, options input.Options, format string)
 	}
 	study := s.newStudy(run, options)
 	options.Seed = &run.Scenario.Seed
-	bar := s.newProgress(false)
-	bar.show(0, 1, fmt.Sprintf("%s under %s, %s", run.Scenario.Name, options.Strategy, window(run.Scenario.Duration)))
+	window := "until the jobs end"
+	if duration := run.Scenario.Duration; duration > 0 {
+		window = "for " + sample.Seconds(duration.Seconds())
+	}
+	s.bar.show(0, 1, fmt.Sprintf("%s under %s, %s", run.Scenario.Name, options.Strategy, window))
 	measured, err := runner.Measure(ctx, run)
-	bar.clear()
+	s.bar.clear()
 	var printed error
 	if measured.Verdict != "" { // a profile that could not be written takes nothing from the result
-		s.warnOfSample(measured, bar)
+		s.warnOfSample(measured)
 		printed = s.printSample(measured, study, options.Profile, format)
 	}
 	switch {
@@ -87,12 +89,11 @@ func (s *session) run(ctx context.Context, options input.Options, format string)
 const mostBlockError = 0.05
 
 // warnOfSample says what the machine did to a run: once for each kind of trouble, however many runs have it.
-func (s *session) warnOfSample(measured sample.Sample, bar *progress) {
+func (s *session) warnOfSample(measured sample.Sample) {
 	warn := func(unit sample.Unit, format string) {
 		if !s.warned[string(unit)] {
 			s.warned[string(unit)] = true
-			bar.clear()
-			s.warn([]string{fmt.Sprintf(format, unit.Format(measured.Metrics[unit]))})
+			s.warn(fmt.Sprintf(format, unit.Format(measured.Metrics[unit])))
 		}
 	}
 	if measured.Disturbed() {
@@ -101,13 +102,6 @@ func (s *session) warnOfSample(measured sample.Sample, bar *progress) {
 	if math.Abs(measured.Metrics[sample.BlockError]) > mostBlockError {
 		warn(sample.BlockError, "the costs that a run paid asleep were off by %s, as this machine's timers allow no better; --forecast-cores pays them exactly")
 	}
-}
-
-func window(duration time.Duration) string {
-	if duration == 0 {
-		return "until the jobs end"
-	}
-	return "for " + sample.Seconds(duration.Seconds())
 }
 
 func (s *session) printSample(measured sample.Sample, study *results.Study, profile, format string) error {
@@ -122,7 +116,7 @@ func (s *session) printSample(measured sample.Sample, study *results.Study, prof
 	study.Derive()
 	if format == "bench" {
 		if measured.Verdict == sample.Overloaded {
-			s.warn([]string{"overloaded: " + measured.Reason})
+			s.warn("overloaded: " + measured.Reason)
 		}
 		if measured.Strategy != sample.NoScheduler {
 			study.Strategies = []string{measured.Strategy}

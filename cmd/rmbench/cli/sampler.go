@@ -16,7 +16,6 @@ import (
 type sampler struct {
 	*session
 	dir string
-	bar *progress
 }
 
 // take has a profile folder relative to the result folder, or none. Several forecasts may be taken at once.
@@ -26,7 +25,7 @@ func (s sampler) take(ctx context.Context, options input.Options, profile string
 	}
 	taken, err := sampleInProcess(ctx, options, procs)
 	if err == nil && profile == "" && options.ForecastCores == 0 {
-		s.warnOfSample(taken.Sample, s.bar)
+		s.warnOfSample(taken.Sample)
 	}
 	return taken, err
 }

@@ -106,17 +106,15 @@ func describeStrategies(study *results.Study, names []string) {
 
 // conduct saves the empty study, so that a folder that cannot be written fails at once, then measures,
 // and shows whatever was measured, also after an interruption.
-func (s *session) conduct(ctx context.Context, study *results.Study, dir string, bar *progress, measure func(context.Context) error) error {
+func (s *session) conduct(ctx context.Context, study *results.Study, dir string, measure func(context.Context) error) error {
 	if err := study.Save(dir); err != nil {
 		return input.Errorf("%w; name another folder with --out", err)
 	}
 	err := measure(ctx)
-	bar.clear()
+	s.bar.clear()
 	study.Derive()
 	if errors.Is(err, results.ErrNotSaved) {
-		screen := s.newScreen()
-		report.Print(screen, study, s.verbose)
-		return errors.Join(withSamplesKept(err, dir), screen.Flush())
+		return errors.Join(withSamplesKept(err, dir), s.show(study, ""))
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
 		return err
@@ -132,16 +130,18 @@ func withSamplesKept(err error, dir string) error {
 	return fmt.Errorf("%w\nThe finished samples that were saved are kept. Once the folder can be written, get their page with: %s", err, commandLine([]string{"report", dir}))
 }
 
-// show prints a study, and writes its finding and its page.
-func (s *session) show(study *results.Study, dir string) error {
+// show prints a study. If it was saved in a folder, show writes its finding and its page there.
+func (s *session) show(study *results.Study, dir string) (err error) {
 	screen := s.newScreen()
 	next := report.Print(screen, study, s.verbose)
 	screen.Gap()
-	err := report.Write(dir)
-	if err == nil {
-		screen.Path("Report", filepath.Join(dir, results.ReportFile))
-	} else {
+	if dir != "" {
+		err = report.Write(dir)
+	}
+	if err != nil {
 		err = withSamplesKept(err, dir)
+	} else if dir != "" {
+		screen.Path("Report", filepath.Join(dir, results.ReportFile))
 	}
 	screen.Next(next...)
 	return errors.Join(screen.Flush(), err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -53,16 +54,14 @@ func (s *session) verify(ctx context.Context, f verifyFlags) error {
 		}
 	}
 	var failures []error
-	strategies, width := f.strategies.orAll(), 0
-	for _, name := range strategies {
-		width = max(width, len(name))
-	}
-	bar := s.newProgress(true)
+	strategies := f.strategies.orAll()
+	width := len(slices.MaxFunc(strategies, func(a, b string) int { return len(a) - len(b) }))
+	s.bar.estimate = true
 	for done, name := range strategies {
 		f.options.Strategy = name
-		bar.show(done, len(strategies), name)
+		s.bar.show(done, len(strategies), name)
 		verified, err := f.run(ctx)
-		bar.clear()
+		s.bar.clear()
 		switch {
 		case input.IsError(err) || errors.Is(err, context.Canceled):
 			return errors.Join(append(failures, err)...)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/fatih/color"
@@ -96,7 +95,7 @@ func (s *Screen) Item(figure, text string) {
 
 // Path is a labelled file or folder, such as "Report  results/report.html".
 func (s *Screen) Path(label, path string) {
-	for _, piece := range pieces(printable(path), func(piece string) bool { return width(piece) <= Width-labelWidth }) {
+	for _, piece := range pieces(words.Printable(path), func(piece string) bool { return width(piece) <= Width-labelWidth }) {
 		s.lines = append(s.lines, pad(label, labelWidth)+piece)
 		label = ""
 	}
@@ -116,7 +115,7 @@ func (s *Screen) Command(label string, args []string) {
 	const room = Width - len(` \`)
 	line := pad(label, labelWidth) + "rmbench"
 	for n, arg := range args {
-		arg = printable(arg)
+		arg = words.Printable(arg)
 		together := []string{arg}
 		if strings.HasPrefix(arg, "--") && n+1 < len(args) { // a flag stays beside its value
 			together = append(together, args[n+1])
@@ -158,7 +157,7 @@ func (s *Screen) paint(tone Tone, text string) string {
 }
 
 func wrap(text string, columns int) []string {
-	return words.Wrap(printable(text), func(line string) bool { return width(line) <= columns })
+	return words.Wrap(words.Printable(text), func(line string) bool { return width(line) <= columns })
 }
 
 // pieces cuts a text into the longest parts that fit, and unlike wrap keeps its spaces.
@@ -177,14 +176,4 @@ func width(text string) int { return uniseg.StringWidth(text) }
 
 func pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(columns-width(text), 0))
-}
-
-// printable keeps a name from a user's file from breaking a table or steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -3,6 +3,8 @@ package terminal
 import (
 	"slices"
 	"strings"
+
+	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 const (
@@ -72,10 +74,10 @@ func fit(rows [][]Cell) []int {
 	whole, wrapped := make([]int, len(columns)), make([]int, len(columns))
 	for i, column := range columns {
 		for _, row := range rows {
-			wrapped[i] = max(wrapped[i], width(printable(row[i].Text)))
+			wrapped[i] = max(wrapped[i], width(words.Printable(row[i].Text)))
 		}
-		whole[i] = max(wrapped[i], width(printable(column.Head)))
-		for word := range strings.FieldsSeq(printable(column.Head)) {
+		whole[i] = max(wrapped[i], width(words.Printable(column.Head)))
+		for word := range strings.FieldsSeq(words.Printable(column.Head)) {
 			wrapped[i] = max(wrapped[i], width(word))
 		}
 	}
