@@ -22,25 +22,14 @@ var builtinNames = []string{
 	"burst", "yarn-3508", "yarn-4198",
 }
 
-// Builtin is a scenario that is part of the program.
-type Builtin struct {
-	Name, Description string
-	// Costs is where its costs come from, or empty if it has none.
-	Costs cost.Source
-}
-
-// Builtins lists the built-in scenarios.
-func Builtins() []Builtin {
-	builtins := make([]Builtin, len(builtinNames))
-	for i, name := range builtinNames {
+// Builtins returns the scenarios that are part of the program.
+func Builtins() (builtins []*scenario.Scenario) {
+	for _, name := range builtinNames {
 		sc, err := scenario.Parse(name, builtinData(name))
 		if err != nil {
 			panic(err)
 		}
-		builtins[i] = Builtin{Name: name, Description: sc.Description}
-		if !sc.CostModel.Table.IsZero() {
-			builtins[i].Costs = sc.CostModel.Source
-		}
+		builtins = append(builtins, sc)
 	}
 	return builtins
 }

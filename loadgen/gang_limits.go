@@ -95,15 +95,15 @@ func (p *prospect) limitInQueues(leaf string, tasks int64, size, master resource
 }
 
 func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, requests []core.Request) string {
-	pinned := map[core.NodeID]int64{}
+	strictOn := map[core.NodeID]int64{}
 	for _, r := range requests {
 		if !r.Strict {
 			continue
 		}
 		host := r.Hosts[0]
-		pinned[host] += r.Count
-		if room := size.TimesIn(p.nodes[host]); pinned[host] > room {
-			return fmt.Sprintf("its strict asks need room for %d on the host %s, which has room for %d", pinned[host], p.sc.Nodes[host].Name, room)
+		strictOn[host] += r.Count
+		if room := size.TimesIn(p.nodes[host]); strictOn[host] > room {
+			return fmt.Sprintf("its strict asks need room for %d on the host %s, which has room for %d", strictOn[host], p.sc.Nodes[host].Name, room)
 		}
 	}
 	var places int64
@@ -111,11 +111,11 @@ func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, reque
 		places += count * size.TimesIn(capacity)
 	}
 	if !master.IsZero() {
-		displaced, fits := p.displacedBy(master, size, pinned)
+		displaced, fits := p.displacedBy(master, size, strictOn)
 		if d.master != nil {
 			host := d.master.Node()
 			beside := size.TimesIn(p.nodes[host].Sub(master))
-			if beside < pinned[host] {
+			if beside < strictOn[host] {
 				return fmt.Sprintf("its master has taken room that its strict asks need on the host %s", p.sc.Nodes[host].Name)
 			}
 			displaced = size.TimesIn(p.nodes[host]) - beside
@@ -132,7 +132,7 @@ func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, reque
 }
 
 // displacedBy returns the fewest tasks whose places a master takes, on a node where it leaves room for the strict ones.
-func (p *prospect) displacedBy(master, size resource.Amount, pinned map[core.NodeID]int64) (fewest int64, fits bool) {
+func (p *prospect) displacedBy(master, size resource.Amount, strictOn map[core.NodeID]int64) (fewest int64, fits bool) {
 	var choices []int64
 	consider := func(capacity resource.Amount, strict int64) {
 		if beside := size.TimesIn(capacity.Sub(master)); master.Fits(capacity) && beside >= strict {
@@ -140,7 +140,7 @@ func (p *prospect) displacedBy(master, size resource.Amount, pinned map[core.Nod
 		}
 	}
 	hosts := map[resource.Amount]int64{}
-	for host, strict := range pinned {
+	for host, strict := range strictOn {
 		hosts[p.nodes[host]]++
 		consider(p.nodes[host], strict)
 	}

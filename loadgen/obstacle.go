@@ -210,8 +210,7 @@ func (w *World) limitReached(queues map[string]core.Status) *obstacle {
 // usersOf counts the users who submit to a leaf.
 func (w *World) usersOf(leaf string) int {
 	users := map[string]bool{}
-	for i := range w.sc.Workloads {
-		workload := &w.sc.Workloads[i]
+	for _, workload := range w.sc.Workloads {
 		if slices.Contains(workload.Queues, leaf) {
 			users[userName(0)], users[userName(min(1, workload.Users-1))] = true, true
 		}

@@ -29,7 +29,8 @@ func newScript(w *World) *script {
 }
 
 func (s *script) Next() time.Duration {
-	for s.due = s.polls.due(); len(s.events) == 0 || s.sc.Warmup+s.events[0].At > s.due; s.due = s.polls.due() {
+	for len(s.events) == 0 || s.sc.Warmup+s.events[0].At > s.polls.due() {
+		s.due = s.polls.due()
 		if s.due == dispatch.Never {
 			return s.due
 		}

@@ -17,28 +17,28 @@ type stallDetector struct {
 }
 
 func newStallDetector(sc *scenario.Scenario) stallDetector {
-	v := stallDetector{patience: 10 * max(sc.Heartbeat, sc.Poll), poll: sc.Poll}
+	d := stallDetector{patience: 10 * max(sc.Heartbeat, sc.Poll), poll: sc.Poll}
 	if async := sc.Scheduler.Async; async != nil {
-		v.patience += 10 * async.Interval
+		d.patience += 10 * async.Interval
 	}
 	if p := sc.Scheduler.Preemption; p != nil {
-		v.patience += 8*p.Interval + 3*p.KillAfter // for an ask to become overdue, and its victims to be killed
+		d.patience += 8*p.Interval + 3*p.KillAfter // for an ask to become overdue, and its victims to be killed
 	} else {
-		v.patience += preempt.HoldPatience * sc.Heartbeat // for a hold to give way
+		d.patience += preempt.HoldPatience * sc.Heartbeat // for a hold to give way
 	}
-	return v
+	return d
 }
 
-func (v *stallDetector) expect(at time.Duration) {
-	if at > v.busyUntil {
-		v.busyUntil, v.quiet = at, 0
+func (d *stallDetector) expect(at time.Duration) {
+	if at > d.busyUntil {
+		d.busyUntil, d.quiet = at, 0
 	}
 }
 
 // givesUp is called at each poll. A gap between two counts as one poll at most,
 // because while the process was stalled the scheduler could grant nothing either.
-func (v *stallDetector) givesUp(now time.Duration) bool {
-	v.quiet += min(max(now-max(v.polled, v.busyUntil), 0), v.poll)
-	v.polled = now
-	return v.quiet > v.patience
+func (d *stallDetector) givesUp(now time.Duration) bool {
+	d.quiet += min(max(now-max(d.polled, d.busyUntil), 0), d.poll)
+	d.polled = now
+	return d.quiet > d.patience
 }

@@ -35,9 +35,6 @@ type entity struct {
 	external bool
 }
 
-func newEntities(totals *totals) *entities {
-	return &entities{declared: map[string]entity{}, marks: map[string]string{}, totals: totals}
-}
 
 // declaration matches what matters in a DOCTYPE: an entity, the use of a parameter entity, or a quoted text to pass over.
 var declaration = regexp.MustCompile(`<!ENTITY\s+(%?)\s*([^\s"'>]+)\s+("[^"]*"|'[^']*'|SYSTEM|PUBLIC)|(%[^\s;"'<>]+);|"[^"]*"|'[^']*'|(?s:<!--.*?-->)`)

@@ -75,7 +75,8 @@ func (r *propertyReader) readFile(name string, raw []byte) error {
 		return fmt.Errorf("%s: expected a %s, found binary data, or UTF-16 without a byte-order mark", name, r.kind)
 	}
 	// An included file may hold bare properties.
-	f := fileReader{propertyReader: r, name: name, entities: newEntities(&r.totals), opened: len(r.including) > 0}
+	f := fileReader{propertyReader: r, name: name, opened: len(r.including) > 0}
+	f.entities = entities{declared: map[string]entity{}, marks: map[string]string{}, totals: &r.totals}
 	f.decoder = f.entities.newDecoder(data)
 	f.decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		// A byte-order mark has been acted on, and outranks the declaration.
@@ -102,7 +103,7 @@ type fileReader struct {
 	*propertyReader
 	name     string
 	decoder  *xml.Decoder
-	entities *entities
+	entities entities
 	opened   bool
 
 	// Of the latest property.

@@ -39,8 +39,8 @@ func (f *Files) ReadQueues(name string, data []byte) (err error) {
 	return fmt.Errorf("%s: expected a capacity-scheduler.xml, found a Hadoop configuration without %s%s", name, rootQueuesKey, hint)
 }
 
-// Configure returns the scheduler's settings for a cluster with this total capacity. Those of base stand where no file
-// has them, though of a scheduler with a queue file that is only its preemption, plan step and asynchronous scheduling.
+// Configure returns base with what the files set, for a cluster of this total capacity. A queue file replaces all of it but
+// the preemption policy, plan step and asynchronous scheduling. A trace gives queues where nothing else does.
 func (f *Files) Configure(base core.Config, total resource.Amount) (config core.Config, warnings []string, err error) {
 	hasQueues, hasSite := f.queues.name != "", f.site.name != ""
 	if !hasQueues && len(base.Queues) == 0 && f.Trace != nil {

@@ -56,7 +56,7 @@ func (t *tree) readSite(config *core.Config, base core.Config, hasSite bool) {
 	const reservationsKey = reservationKeys + "enable"
 	t.reservations = t.flag(reservationsKey, true)
 	t.reservationsByDefault = hasSite && !t.has(reservationsKey)
-	t.planStep = t.milliseconds(planStepKey, cmp.Or(planStep(base.Queues), scenario.DefaultPlan().Step), 1)
+	t.planStep = t.milliseconds(planStepKey, planStep(base), 1)
 	config.Preemption = t.preemption(base.Preemption, hasSite)
 	config.Async = t.async(base.Async)
 	config.MinAllocation = resource.Amount{
@@ -91,17 +91,14 @@ func (t *tree) replan(queues []core.QueueConfig) []core.QueueConfig {
 	return queues
 }
 
-// planStep returns the step of the first plan in a tree, or zero.
-func planStep(queues []core.QueueConfig) time.Duration {
-	for _, queue := range queues {
-		if queue.Plan != nil {
-			return queue.Plan.Step
-		}
-		if step := planStep(queue.Children); step > 0 {
-			return step
+// planStep returns the step of the first plan in a tree, or else the default.
+func planStep(config core.Config) time.Duration {
+	for _, leaf := range (&scenario.Scenario{Scheduler: config}).Leaves() {
+		if leaf.Reservable() {
+			return leaf.Plan.Step
 		}
 	}
-	return 0
+	return scenario.DefaultPlan().Step
 }
 
 func (t *tree) preemption(base *preempt.Policy, hasSite bool) *preempt.Policy {

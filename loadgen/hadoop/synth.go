@@ -17,8 +17,6 @@ const (
 	maxTaskTypes = 100
 )
 
-// smallestTask is what SYNTH raises a smaller draw to.
-var smallestTask = resource.Amount{Memory: 1024, VCores: 1}
 
 // workload is one entry of a SYNTH file's workloads.
 type workload struct {
@@ -162,7 +160,7 @@ func (t *Trace) drawJob(o object, w *workload) {
 	var tasks phases
 	for i := range class.tasks {
 		kind := &class.tasks[i]
-		size := resource.Amount{Memory: kind.memory.whole(t.rng), VCores: kind.vcores.whole(t.rng)}.Max(smallestTask)
+		size := resource.Amount{Memory: kind.memory.whole(t.rng), VCores: kind.vcores.whole(t.rng)}.Max(defaultContainer) // SYNTH raises a smaller draw
 		for range counts[i] {
 			run := max(time.Millisecond, seconds(kind.time.draw(t.rng)))
 			tasks.add(kind.phase, scenario.Task{Count: 1, Size: size, Run: run})

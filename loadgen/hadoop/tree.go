@@ -211,19 +211,17 @@ func (t *tree) leaf(q *queue, config *core.QueueConfig) {
 func (t *tree) isFair(q *queue) bool {
 	key := q.key("ordering-policy")
 	value := t.lookup(key)
-	switch class := className(value); class {
+	class := className(value)
+	switch class {
 	case "fifo", "fair":
 		if value != class {
 			t.noteSpelling(key)
 		}
-		return class == "fair"
-	case "", "fifoorderingpolicy":
-	case "fairorderingpolicy":
-		return true
+	case "", "fifoorderingpolicy", "fairorderingpolicy":
 	default:
 		t.ignored.add(t.shortKey(key), notModelled)
 	}
-	return false
+	return class == "fair" || class == "fairorderingpolicy"
 }
 
 func (t *tree) plan(q *queue) *plan.Policy {

@@ -79,9 +79,6 @@ func (sc *Scenario) checkPeriods() error {
 	}
 	check("cluster.heartbeat", sc.Heartbeat)
 	check("cluster.poll", sc.Poll)
-	if async := sc.Scheduler.Async; async != nil {
-		check("scheduler.async.interval", async.Interval)
-	}
 	if p := sc.Scheduler.Preemption; p != nil {
 		check("preemption.interval", p.Interval)
 	}
