@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
 )

@@ -18,11 +18,11 @@ import (
 // Resolve turns flags, the scenario and Hadoop's files into the description of a run. Its error is an [input.Error].
 func Resolve(options input.Options) (*input.Run, error) {
 	began := time.Now()
-	l := loader{Options: options, files: hadoop.Files{Seed: options.Seed}}
 	strategy, err := resolveStrategy(options)
-	if err := cmp.Or(err, checkRanges(options)); err != nil {
+	if err != nil {
 		return nil, input.Error{Err: err}
 	}
+	l := loader{Options: options, files: hadoop.Files{Seed: options.Seed}}
 	sc, err := l.describe()
 	if err == nil {
 		err = adjust(sc, options)

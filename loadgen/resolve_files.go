@@ -25,7 +25,8 @@ type loader struct {
 	files hadoop.Files
 	// xmlWarnings are those of the latest call to scheduler.
 	warnings, xmlWarnings []string
-	written               map[string]bool
+	// written becomes [input.Run.Written].
+	written map[string]bool
 	// obstacle is why load that was moved to other queues cannot preempt there, or empty.
 	obstacle string
 }
@@ -33,6 +34,9 @@ type loader struct {
 func (l *loader) hasXML() bool { return l.Queues != "" || l.YarnSite != "" }
 
 func (l *loader) describe() (*scenario.Scenario, error) {
+	if err := checkRanges(l.Options); err != nil {
+		return nil, err
+	}
 	if err := l.readHadoopFiles(); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,6 @@ type entity struct {
 	external bool
 }
 
-
 // declaration matches what matters in a DOCTYPE: an entity, the use of a parameter entity, or a quoted text to pass over.
 var declaration = regexp.MustCompile(`<!ENTITY\s+(%?)\s*([^\s"'>]+)\s+("[^"]*"|'[^']*'|SYSTEM|PUBLIC)|(%[^\s;"'<>]+);|"[^"]*"|'[^']*'|(?s:<!--.*?-->)`)
 

@@ -143,6 +143,9 @@ func (o object) take(key string) json.RawMessage {
 
 // finish names the fields that were not read, other than those that would change nothing in SLS either.
 func (o object) finish(inert ...string) {
+	if len(o.fields) == 0 { // as for most of a large trace
+		return
+	}
 	for _, key := range slices.Sorted(maps.Keys(o.fields)) {
 		if raw := string(o.fields[key]); raw != `""` && raw != "{}" && !slices.Contains(inert, key) {
 			o.file.ignored.add(key, notModelled)

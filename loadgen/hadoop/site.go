@@ -1,7 +1,6 @@
 package hadoop
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"

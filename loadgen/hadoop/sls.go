@@ -42,7 +42,7 @@ var phasePriorities = [...]int{mapPhase: 20, reducePhase: 10}
 func (k masterKind) readPhase(task object, prefix string, given map[phase]int64) phase {
 	p := mapPhase
 	if k != mapReduce {
-		task.name(prefix+"type", "any")
+		task.name(prefix+"type", "any") // read, though only MapReduce cares about it
 	} else if task.choice(prefix+"type", "type", "map", "reduce") == "reduce" {
 		p = reducePhase
 	}

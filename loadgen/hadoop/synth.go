@@ -17,7 +17,6 @@ const (
 	maxTaskTypes = 100
 )
 
-
 // workload is one entry of a SYNTH file's workloads.
 type workload struct {
 	queue        string

@@ -37,12 +37,12 @@ func (s *session) list() error {
 		title string
 	}{
 		{cost.Measured, "The default scenario, with costs measured on Hadoop"},
-		{"", "Bare stress tests, with no costs unless you add --cost-model"},
+		{cost.Declared, "Bare stress tests, with no costs unless you add --cost-model"},
 		{cost.Fitted, "Re-enactments of a report, with fitted costs"},
 	} {
 		out.row(kind.title)
 		for _, scenario := range loadgen.Builtins() {
-			if scenario.Costs == kind.costs {
+			if scenario.CostModel.Source == kind.costs {
 				out.row("  "+scenario.Name, scenario.Description)
 			}
 		}
