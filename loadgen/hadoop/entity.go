@@ -102,7 +102,7 @@ func (e *entities) use(name string, read func(value string) error) error {
 	return read(entity.value)
 }
 
-// visitor takes a token, and the decoder of the file or the entity that has it.
+// visitor takes a token and, unless that is text, the decoder of the file or the entity that has it.
 type visitor func(*xml.Decoder, xml.Token) error
 
 // read visits a decoder's tokens, with those of each entity in its place.
