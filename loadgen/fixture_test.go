@@ -14,6 +14,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
@@ -49,7 +50,7 @@ func newFixture(sc *scenario.Scenario, journal *Journal, observe func(core.Event
 		}
 		return nil
 	}}, kit.Instruments{})
-	config := dispatch.Config{Kit: k, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}
+	config := dispatch.Config{Kit: k, Clock: new(dispatch.Clock), Machine: new(machine.Real), Workers: 1, Patience: time.Minute}
 	if policy := sc.Scheduler.Preemption; policy != nil {
 		config.PreemptFrom, config.PreemptEvery = sc.Warmup, policy.Interval
 	}
