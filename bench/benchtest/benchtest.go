@@ -79,7 +79,8 @@ func benchmarks() (all []*input.Run, unsuited map[string]error, err error) {
 
 func underEachStrategy(scenario string, nodes int) (runs []*input.Run, err error) {
 	options := given
-	options.Scenario, options.Nodes, options.Reservations = scenario, nodes, 0
+	options.Scenario, options.Nodes = scenario, nodes
+	options.Reservations = 0
 	run, err := loadgen.Resolve(options)
 	if err == nil && run.Reservations() > 0 { // the flag is for the scenarios that have some
 		options.Reservations = given.Reservations
@@ -90,22 +91,21 @@ func underEachStrategy(scenario string, nodes int) (runs []*input.Run, err error
 	}
 	names := strategies
 	if len(names) == 0 {
-		if names, err = defaultStrategies(run); err != nil {
-			return nil, err
-		}
+		names, err = defaultStrategies(run)
 	}
 	for _, name := range names {
 		each := *run
 		each.Options.Strategy = name
 		runs = append(runs, &each)
 	}
-	return runs, nil
+	return runs, err
 }
 
 // defaultStrategies takes the default scenario's list for a scenario that has none, so that the whole suite stays short.
 func defaultStrategies(run *input.Run) (names []string, err error) {
 	if len(run.Scenario.Strategies) == 0 {
-		if run, err = loadgen.Resolve(input.Options{}); err != nil {
+		run, err = loadgen.Resolve(input.Options{})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -160,12 +160,12 @@ func adviceFaults(advice *results.Advice) error {
 	var all []error
 	for i, c := range slices.Concat([]results.Change{advice.Baseline}, advice.Changes, advice.Path) {
 		if c.Limit == results.FailureLimit || i == 0 && c.Limit == results.InvalidLimit {
-			all = append(all, fmt.Errorf("the search for %s was ended by %s", c, c.Ending()))
+			all = append(all, fmt.Errorf("the search for %s was ended by %s", c, c.Explanation()))
 		}
 	}
 	for _, c := range advice.Confirmed {
 		if c.Measured.Limit == results.FailureLimit {
-			all = append(all, fmt.Errorf("the measured search for %s was ended by %s", c.Forecast, c.Measured.Ending()))
+			all = append(all, fmt.Errorf("the measured search for %s was ended by %s", c.Forecast, c.Measured.Explanation()))
 		}
 	}
 	return errors.Join(all...)

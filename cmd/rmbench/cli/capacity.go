@@ -134,15 +134,11 @@ func (f capacityFlags) survey(study *results.Study, start int, samples sampler, 
 			_, err := loadgen.Resolve(f.atSize(size))
 			return err
 		},
-		Sample: func(ctx context.Context, run capacity.Run) (sample.Sample, error) {
+		Sample: func(ctx context.Context, run results.Run) (sample.Sample, error) {
 			if run.Profile != "" && samples.dir == "" {
 				return sample.Sample{}, nil
 			}
-			options := f.atSize(run.Size)
-			options.Strategy = run.Strategy
-			options.Seed = &run.Seed
-			options.Duration = cmp.Or(run.Window, options.Duration)
-			taken, err := samples.take(ctx, options, run.Profile, procs)
+			taken, err := samples.take(ctx, f.atSize(run.Size), run, procs)
 			if taken.ForecastCores > 0 {
 				taken.Metrics[sample.PeakRSS] = float64(taken.PeakMemory)
 			}

@@ -72,11 +72,8 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 	comparison := compare.Comparison{
 		Study: study, Strategies: f.strategies, Quick: f.quick, Parallel: parallelRuns(study), Progress: s.bar.show,
 		Save: func() error { return study.Save(dir) },
-		Sample: func(ctx context.Context, run compare.Run) (sample.Sample, error) {
-			options := atPoint(f.options, run.Point)
-			options.Strategy, options.Seed = run.Strategy, &run.Seed
-			options.Duration = cmp.Or(run.Window, options.Duration)
-			taken, err := sampler{s, dir}.take(ctx, options, run.Profile, cmp.Or(run.Point.Procs, f.procs.first()))
+		Sample: func(ctx context.Context, run results.Run) (sample.Sample, error) {
+			taken, err := sampler{s, dir}.take(ctx, atPoint(f.options, run.Point), run, cmp.Or(run.Point.Procs, f.procs.first()))
 			return taken.Sample, err
 		},
 	}

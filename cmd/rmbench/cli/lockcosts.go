@@ -57,7 +57,8 @@ func lockCosts(locks *profiles.Locks, mappings []string) (string, error) {
 
 func addHeldCost(costs map[locking.Op]*heldCost, locks *profiles.Locks, mapping string) error {
 	end, operation, _ := strings.Cut(mapping, "=")
-	if end = strings.TrimSpace(end); end == "" || operation == "" {
+	end = strings.TrimSpace(end)
+	if end == "" || operation == "" {
 		return errors.New("expected FUNCTION=OPERATION or FUNCTION=OPERATION@LOCK, such as tryAllocate=grant")
 	}
 	op, under, err := parsePlace(operation)
@@ -83,7 +84,9 @@ func addHeldCost(costs map[locking.Op]*heldCost, locks *profiles.Locks, mapping 
 		return fmt.Errorf("another --as puts %s under a different lock", op)
 	}
 	if !slices.Contains(c.functions, function) {
-		c.functions, c.holds, c.held = append(c.functions, function), c.holds+holds, c.held+held
+		c.functions = append(c.functions, function)
+		c.holds += holds
+		c.held += held
 	}
 	return nil
 }
@@ -91,14 +94,12 @@ func addHeldCost(costs map[locking.Op]*heldCost, locks *profiles.Locks, mapping 
 // parsePlace reads OPERATION or OPERATION@LOCK.
 func parsePlace(place string) (op locking.Op, under string, err error) {
 	operation, under, named := strings.Cut(place, "@")
-	if op, err = locking.OpNamed(operation); err != nil || !named {
+	under = strings.ToLower(strings.TrimSpace(under))
+	op, err = locking.OpNamed(operation)
+	if err != nil || !named {
 		return op, "", err
 	}
-	var known []string
-	for _, class := range cost.Places(op) {
-		known = append(known, class.String())
-	}
-	if under = strings.ToLower(strings.TrimSpace(under)); !slices.Contains(known, under) {
+	if known := text.Names(cost.Places(op)); !slices.Contains(known, under) {
 		err = fmt.Errorf("%s is not paid under %q; its locks are %s", op, under, text.List(known))
 	}
 	return op, under, err

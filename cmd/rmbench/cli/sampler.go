@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -18,13 +19,15 @@ type sampler struct {
 	dir string
 }
 
-// take has a profile folder relative to the result folder, or none. Several forecasts may be taken at once.
-func (s sampler) take(ctx context.Context, options input.Options, profile string, procs int) (runObject, error) {
-	if profile != "" {
-		options.Profile = s.path(profile)
+// take leaves GOMAXPROCS as it is if procs is zero. Several forecasts may be taken at once.
+func (s sampler) take(ctx context.Context, options input.Options, run results.Run, procs int) (runObject, error) {
+	options.Strategy, options.Seed = run.Strategy, &run.Seed
+	options.Duration = cmp.Or(run.Window, options.Duration)
+	if run.Profile != "" {
+		options.Profile = s.path(run.Profile)
 	}
 	taken, err := sampleInProcess(ctx, options, procs)
-	if err == nil && profile == "" && options.ForecastCores == 0 {
+	if err == nil && run.Profile == "" && options.ForecastCores == 0 {
 		s.warnOfSample(taken.Sample)
 	}
 	return taken, err

@@ -162,7 +162,7 @@ func faults(study *results.Study) error {
 	}
 	for _, search := range study.Searches {
 		if search.Limit == results.InvalidLimit {
-			all = append(all, fmt.Errorf("the search for %s was ended by %s", search.Strategy, search.Ending()))
+			all = append(all, fmt.Errorf("the search for %s was ended by %s", search.Strategy, search.Explanation()))
 		}
 	}
 	return errors.Join(all...)

@@ -57,17 +57,17 @@ func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 		}
 		a.findPath(ctx, advice, ranked)
 	} else if advice.Baseline.Nodes < a.Target {
-		advice.Obstacle = advice.Baseline.Ending()
+		advice.Obstacle = advice.Baseline.Explanation()
 	}
 	return advice, ctx.Err()
 }
 
 // Reforecast searches a change again, on another number of cores. It needs Advise to have run.
 func (a *Adviser) Reforecast(ctx context.Context, change results.Change, cores int) results.Change {
-	flags := change.Flags
-	change = a.describe(change, a.searchFrom(ctx, edge{flags: with(flags, coresChange(cores)), seeds: a.baseline.seeds}, change.Nodes))
-	change.Flags, change.Gain, change.Effect = flags, 0, ""
-	return change
+	found := a.searchFrom(ctx, edge{flags: with(change.Flags, coresChange(cores)), seeds: a.baseline.seeds}, change.Nodes)
+	found.flags = change.Flags
+	change.Gain, change.Effect = 0, ""
+	return a.describe(change, found)
 }
 
 // outcome is a change, and where it leads.
@@ -110,7 +110,7 @@ func (a *Adviser) cleared(ctx context.Context, from edge) []string {
 	}
 	// The dearest is never cleared, since a forecast needs some cost.
 	return names[:sort.Search(len(ops)-1, func(last int) bool {
-		return a.try(ctx, slices.Concat(from.flags, free[:2*(last+1)]), from.gainRung(), from.seeds[0]).limit != results.SchedulerLimit
+		return a.try(ctx, slices.Concat(from.flags, free[:2*(last+1)]), from.gainRung(), from.seeds[0]).Limit != results.SchedulerLimit
 	})]
 }
 
@@ -118,7 +118,7 @@ func (a *Adviser) cleared(ctx context.Context, from edge) []string {
 func (a *Adviser) assess(ctx context.Context, from edge, change results.Change) outcome {
 	to := from.after(change)
 	first := a.try(ctx, to.flags, from.gainRung(), to.seeds[0])
-	if first.limit != results.SchedulerLimit {
+	if first.Limit != results.SchedulerLimit {
 		return a.judge(change, from, a.search(ctx, to, first))
 	}
 	to.high = first
@@ -134,7 +134,7 @@ func (a *Adviser) assess(ctx context.Context, from edge, change results.Change) 
 // judge sets the edge after a change against the one before it.
 func (a *Adviser) judge(change results.Change, from, to edge) outcome {
 	switch {
-	case to.high.limit != results.SchedulerLimit:
+	case to.high.Limit != results.SchedulerLimit:
 		change.Effect = results.Unranked
 	case to.low.rung >= from.gainRung():
 		change.Effect = results.Gains
@@ -151,7 +151,7 @@ func (a *Adviser) judge(change results.Change, from, to edge) outcome {
 // describe fills in the size and the limit that a search has found.
 func (a *Adviser) describe(change results.Change, found edge) results.Change {
 	change.Flags, change.Nodes = found.flags, a.nodes(found)
-	change.Limit, change.Reason, change.Bottleneck = found.high.limit, found.high.reason, found.high.bottleneck
+	change.Ending = found.high.Ending
 	return change
 }
 

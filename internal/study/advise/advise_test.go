@@ -151,7 +151,7 @@ func TestASearchThatTheSchedulerDidNotEndIsNotRanked(t *testing.T) {
 	require.Equal(t, []string{"lockfree", "rwlock", "striped"}, names(unranked))
 	assert.InEpsilon(t, 1000, unranked[0].Nodes, 0.03)
 	assert.Equal(t, results.InvalidLimit, unranked[1].Limit)
-	assert.Contains(t, unranked[2].Ending(), "the audit failed")
+	assert.Contains(t, unranked[2].Explanation(), "the audit failed")
 	assert.Zero(t, unranked[2].Nodes, "what is wrong gets no number")
 
 	scheduler.spoil = func(_ *input.Run, s *sample.Sample) error {

@@ -25,10 +25,10 @@ func (a *Adviser) findPath(ctx context.Context, advice *results.Advice, ranked [
 		switch {
 		case a.Target > MostNodes:
 			advice.Obstacle = tooLarge
-		case at.high.limit != results.SchedulerLimit:
-			advice.Obstacle = advice.Reached().Ending()
+		case at.high.Limit != results.SchedulerLimit:
+			advice.Obstacle = advice.Reached().Explanation()
 		case len(advice.Path) >= mostSteps:
-			advice.Obstacle = fmt.Sprintf("%s, after the %d steps that a path may have", at.high.bottleneck, mostSteps)
+			advice.Obstacle = fmt.Sprintf("%s, after the %d steps that a path may have", at.high.Bottleneck, mostSteps)
 		}
 		if advice.Obstacle != "" {
 			return
@@ -147,8 +147,7 @@ func (a *Adviser) together(ctx context.Context, from edge, changes []results.Cha
 		}
 	}
 	if best < 0 {
-		left := a.describe(results.Change{}, edge{high: trials[0]})
-		return nil, left.Ending() + ", even with every change that is left"
+		return nil, trials[0].Explanation() + ", even with every change that is left"
 	}
 	// The needed changes and the rest pass together, so the first of the rest that tips the balance is needed.
 	for rest := sets[best]; len(rest) > 0 && (len(needed) == 0 || !attempt(needed).passed()); {

@@ -45,9 +45,7 @@ func ladder(start, target int) []int {
 // trial is what is kept of one run.
 type trial struct {
 	rung int
-	// limit is empty if the run passed.
-	limit              results.Limit
-	reason, bottleneck string
+	results.Ending
 	// lag is the worst p99, as a multiple of what is allowed.
 	lag     float64
 	setting *setting
@@ -55,7 +53,7 @@ type trial struct {
 	held map[string]float64
 }
 
-func (t trial) passed() bool { return t.limit == "" }
+func (t trial) passed() bool { return t.Limit == "" }
 
 // seeds has first the one that sustained less, and so is likelier to end a trial.
 type seeds [2]uint64
@@ -105,11 +103,11 @@ func (a *Adviser) nodes(e edge) int {
 // try takes one run.
 func (a *Adviser) try(ctx context.Context, flags []string, rung int, seed uint64) trial {
 	if rung >= len(a.sizes) {
-		return trial{rung: len(a.sizes), limit: results.SizeLimit, reason: tooLarge}
+		return trial{rung: len(a.sizes), Ending: results.Ending{Limit: results.SizeLimit, Reason: tooLarge}}
 	}
 	size := a.sizes[rung]
 	ended := func(limit results.Limit, reason string) trial {
-		return trial{rung: rung, limit: limit, reason: fmt.Sprintf("at %s, %s", words.Counted(size, "node"), reason)}
+		return trial{rung: rung, Ending: results.Ending{Limit: limit, Reason: fmt.Sprintf("at %s, %s", words.Counted(size, "node"), reason)}}
 	}
 	options, err := Apply(a.Load.Options, flags)
 	room := int64(max(size, MostNodes/max(a.Parallel, 1)))
@@ -130,13 +128,15 @@ func (a *Adviser) try(ctx context.Context, flags []string, rung int, seed uint64
 		return ended(results.FailureLimit, err.Error())
 	}
 	t := trial{rung: rung}
-	if fault := capacity.Fault(forecast, a.MaxLag); fault != "" {
-		t = ended(capacity.LimitOf(forecast), fault)
+	if fault := capacity.Fault(forecast, a.MaxLag); fault.Limit != "" {
+		t = ended(fault.Limit, fault.Reason)
 	}
-	if t.limit == results.SchedulerLimit {
-		t.bottleneck = results.Bottleneck(forecast, a.MaxLag.Seconds())
+	if t.Limit == results.SchedulerLimit {
+		t.Bottleneck = results.Bottleneck(forecast, a.MaxLag.Seconds())
 	}
-	t.lag, t.setting, t.held = forecast.Metrics[sample.P99Worst]/a.MaxLag.Seconds(), settingOf(run), map[string]float64{}
+	t.lag = forecast.Metrics[sample.P99Worst] / a.MaxLag.Seconds()
+	t.setting = settingOf(run)
+	t.held = map[string]float64{}
 	for _, lock := range forecast.Locks {
 		t.held[lock.Op] += lock.Hold
 	}
@@ -168,7 +168,7 @@ func (a *Adviser) bracket(ctx context.Context, flags []string, seed uint64, last
 	low, high = none, a.try(ctx, flags, len(a.sizes), seed)
 	for leastStride := 1; ; leastStride = min(2*leastStride, doubling) {
 		switch {
-		case last.limit == results.FailureLimit:
+		case last.Limit == results.FailureLimit:
 			return none, last
 		case last.passed():
 			low = last

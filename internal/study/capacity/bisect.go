@@ -19,26 +19,18 @@ const (
 	memoryMargin = 1.1
 )
 
-// ending is why a search stops. The zero value says that it has found a size that fails.
-type ending struct {
-	limit  results.Limit
-	reason string
-}
-
-// next returns the size to probe, or zero when the search is over.
-func (s *Survey) next(known tallies) (int, ending) {
+// next returns the size to probe, or zero when the search is over. Then end is empty if it has found a size that fails.
+func (s *Survey) next(known tallies) (size int, end results.Ending) {
 	low, high := known.edge()
-	var end ending
 	switch {
 	case len(known) == 0:
 		return s.Start, end
 	case s.Study.IsForecast() && low > 0 && !known[low].settled:
 		return low, end
 	case high == 0:
-		var larger int
-		larger, end = s.grow(known, low)
-		if larger > 0 {
-			return larger, ending{}
+		size, end = s.grow(known, low)
+		if size > 0 {
+			return size, end
 		}
 	case known[high].split(), known[high].long && !known[high].settled:
 		return high, end
@@ -52,10 +44,10 @@ func (s *Survey) next(known tallies) (int, ending) {
 		return int(math.Round(math.Sqrt(float64(low) * float64(high)))), end
 	}
 	if high > 0 && !known[high].settled {
-		return high, ending{}
+		return high, end
 	}
 	if low > 0 && (!known[low].settled || s.LongWindow > 0 && !known[low].long) {
-		return low, ending{}
+		return low, end
 	}
 	return 0, end
 }
@@ -76,22 +68,22 @@ func (s *Survey) apart(low, high int) bool {
 }
 
 // grow doubles a size, or goes as near to that as the limits allow.
-func (s *Survey) grow(known tallies, size int) (int, ending) {
-	refusal := func(larger int) ending {
+func (s *Survey) grow(known tallies, size int) (int, results.Ending) {
+	refusal := func(larger int) results.Ending {
 		if err := s.Accept(larger); err != nil {
-			return ending{results.SizeLimit, err.Error()}
+			return results.Ending{Limit: results.SizeLimit, Reason: err.Error()}
 		}
 		if need := known.predict(larger); need > float64(s.MaxMemory) {
-			return ending{results.MemoryLimit, fmt.Sprintf("a larger run is predicted to need more than %s", humanize.IBytes(s.MaxMemory))}
+			return results.Ending{Limit: results.MemoryLimit, Reason: fmt.Sprintf("a larger run is predicted to need more than %s", humanize.IBytes(s.MaxMemory))}
 		}
-		return ending{}
+		return results.Ending{}
 	}
-	if refusal(2*size).limit == "" {
-		return 2 * size, ending{}
+	if refusal(2*size).Limit == "" {
+		return 2 * size, results.Ending{}
 	}
-	largest := size + sort.Search(size, func(extra int) bool { return refusal(size+extra+1).limit != "" })
+	largest := size + sort.Search(size, func(extra int) bool { return refusal(size+extra+1).Limit != "" })
 	if s.apart(size, largest) {
-		return largest, ending{}
+		return largest, results.Ending{}
 	}
 	return 0, refusal(largest + 1)
 }

@@ -19,17 +19,6 @@ import (
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 
-// Run is one measured run to take.
-type Run struct {
-	Strategy string
-	Size     int
-	Seed     uint64
-	// Window replaces the study's, unless it is zero.
-	Window time.Duration
-	// Profile is the folder for profiles, relative to the result folder. It is empty in a probe.
-	Profile string
-}
-
 // Survey fills a study with one search for each of its strategies.
 type Survey struct {
 	Study     *results.Study
@@ -42,7 +31,7 @@ type Survey struct {
 	// Accept says why a size cannot be run, or returns nil.
 	Accept func(size int) error
 	// Sample takes one run. For a forecast too it gives the peak of memory, which is then not stored.
-	Sample func(context.Context, Run) (sample.Sample, error)
+	Sample func(context.Context, results.Run) (sample.Sample, error)
 	// Parallel is how many searches may have a run at once. Only forecasts do not disturb each other.
 	Parallel int
 	// WriteLag stores a forecast's blame as a profile, in a folder relative to the result folder.
@@ -58,14 +47,14 @@ type Survey struct {
 	waiting []*results.Search
 	// ended counts the searches that have a limit.
 	ended int
-	// floorFaults remembers, for each size tried without a scheduler, what gave out. Empty is nothing.
-	floorFaults map[int]string
+	// harnessFaults remembers, for each size tried without a scheduler, what gave out. Empty is nothing.
+	harnessFaults map[int]string
 }
 
 // Run lets the searches take turns, so that drift of the machine falls on all of them. A failed run ends its
 // search and is recorded in the study; only an interruption or a failure to save is an error.
 func (s *Survey) Run(ctx context.Context) error {
-	s.floorFaults = map[int]string{}
+	s.harnessFaults = map[int]string{}
 	for _, strategy := range s.Study.Strategies {
 		s.Study.Searches = append(s.Study.Searches,
 			results.Search{Strategy: strategy, Vary: s.Vary, MaxLag: s.MaxLag.Seconds(), MaxMemory: s.MaxMemory, LongWindow: s.LongWindow.Seconds()})
@@ -112,7 +101,7 @@ func (s *Survey) advance(ctx context.Context, search *results.Search) error {
 		return err
 	}
 	if err != nil {
-		search.Limit, search.Reason = results.FailureLimit, "it gave no sample"
+		search.Ending = results.Ending{Limit: results.FailureLimit, Reason: "it gave no sample"}
 		s.Study.Failures = append(s.Study.Failures, results.Failure{Strategy: search.Strategy, Message: err.Error()})
 	}
 	// Which search ends first is a matter of timing, which must not show in a forecast's files.
@@ -128,7 +117,7 @@ func (s *Survey) probeNextSize(ctx context.Context, search *results.Search) erro
 	if size == 0 {
 		return s.conclude(ctx, search, known, end)
 	}
-	run := Run{Strategy: search.Strategy, Size: size}
+	run := results.Run{Strategy: search.Strategy, Size: size}
 	if s.wantsLongWindow(known, size) {
 		run.Window = s.LongWindow
 	}
@@ -137,7 +126,7 @@ func (s *Survey) probeNextSize(ctx context.Context, search *results.Search) erro
 		return err
 	}
 	probe := results.Probe{Size: size, Long: run.Window > 0, Sample: measured, Peak: measured.Metrics[sample.PeakRSS]}
-	probe.Passed = s.fault(measured) == "" && probe.Peak <= float64(s.MaxMemory)
+	probe.Passed = Fault(measured, s.MaxLag).Limit == "" && probe.Peak <= float64(s.MaxMemory)
 	if s.Study.IsForecast() {
 		delete(measured.Metrics, sample.PeakRSS)
 	}
@@ -147,7 +136,7 @@ func (s *Survey) probeNextSize(ctx context.Context, search *results.Search) erro
 }
 
 // take gives each repeat of a size another seed, the same for every strategy.
-func (s *Survey) take(ctx context.Context, run Run, repeat int) (sample.Sample, error) {
+func (s *Survey) take(ctx context.Context, run results.Run, repeat int) (sample.Sample, error) {
 	if err := ctx.Err(); err != nil {
 		return sample.Sample{}, err
 	}
@@ -162,8 +151,8 @@ func (s *Survey) take(ctx context.Context, run Run, repeat int) (sample.Sample, 
 	return s.Sample(ctx, run)
 }
 
-func (s *Survey) conclude(ctx context.Context, search *results.Search, known tallies, end ending) error {
-	if end.limit == "" {
+func (s *Survey) conclude(ctx context.Context, search *results.Search, known tallies, end results.Ending) error {
+	if end.Limit == "" {
 		var err error
 		end, err = s.explain(ctx, search.Failed, known[search.Failed])
 		if err != nil {
@@ -171,7 +160,7 @@ func (s *Survey) conclude(ctx context.Context, search *results.Search, known tal
 		}
 	}
 	if search.Sustained > 0 {
-		run := Run{Strategy: search.Strategy, Size: search.Sustained, Profile: results.ProfileDir(search.Strategy)}
+		run := results.Run{Strategy: search.Strategy, Size: search.Sustained, Profile: results.ProfileDir(search.Strategy)}
 		if err := s.profile(ctx, run, known[run.Size]); err != nil {
 			return err
 		}
@@ -181,12 +170,12 @@ func (s *Survey) conclude(ctx context.Context, search *results.Search, known tal
 		}
 		s.Study.Profiles = append(s.Study.Profiles, profile)
 	}
-	search.Limit, search.Reason = end.limit, end.reason
+	search.Ending = end
 	return nil
 }
 
 // profile needs no further run of a forecast, whose only profile is of the blame.
-func (s *Survey) profile(ctx context.Context, run Run, passed tally) error {
+func (s *Survey) profile(ctx context.Context, run results.Run, passed tally) error {
 	if s.Study.IsForecast() {
 		return s.WriteLag(run.Profile, passed.probes[len(passed.probes)-1].Sample)
 	}

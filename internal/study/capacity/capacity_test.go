@@ -27,14 +27,14 @@ type machine struct {
 	bytesPerNode                     float64
 	// alter changes the nth run's outcome.
 	alter func(nth int, measured *sample.Sample) error
-	runs  []Run
+	runs  []results.Run
 }
 
 func newMachine(capacity int) *machine {
 	return &machine{capacity: capacity, floorCapacity: unbounded, largest: 1_000_000}
 }
 
-func (m *machine) sample(_ context.Context, run Run) (sample.Sample, error) {
+func (m *machine) sample(_ context.Context, run results.Run) (sample.Sample, error) {
 	m.runs = append(m.runs, run)
 	measured := sample.Sample{Verdict: sample.Sustained, Nodes: run.Size, Metrics: map[sample.Unit]float64{
 		sample.P99Lag: 0.001, sample.PeakRSS: 20<<20 + m.bytesPerNode*float64(run.Size),
@@ -95,7 +95,7 @@ func TestQuietSearchTakesFewRuns(t *testing.T) {
 		sizes = append(sizes, probe.Size)
 	}
 	assert.Equal(t, []int{1000, 2000, 4000, 8000, 5657, 4757, 5657, 4757}, sizes)
-	assert.Equal(t, Run{Strategy: "a", Size: 4757, Profile: "profiles/a"}, m.runs[len(m.runs)-1])
+	assert.Equal(t, results.Run{Strategy: "a", Size: 4757, Profile: "profiles/a"}, m.runs[len(m.runs)-1])
 }
 
 func TestNoRunStartsPastTheMemoryLimit(t *testing.T) {
@@ -224,7 +224,7 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 		end()
 		return nil
 	}
-	survey.Sample = func(ctx context.Context, run Run) (sample.Sample, error) {
+	survey.Sample = func(ctx context.Context, run results.Run) (sample.Sample, error) {
 		if run.Strategy == "a" {
 			<-secondEnded
 		}
@@ -260,7 +260,7 @@ func TestAForecastMustLastTheLongWindowWithBothSeeds(t *testing.T) {
 		survey := newMachine(unbounded).survey()
 		survey.Study.Parameters.ForecastCores, survey.LongWindow = 8, time.Minute
 		survey.WriteLag = func(string, sample.Sample) error { return nil }
-		survey.Sample = func(ctx context.Context, run Run) (sample.Sample, error) {
+		survey.Sample = func(ctx context.Context, run results.Run) (sample.Sample, error) {
 			assert.Equal(t, time.Minute, run.Window)
 			if run.Seed == weaker {
 				return newMachine(3000).sample(ctx, run)

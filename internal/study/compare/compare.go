@@ -25,23 +25,12 @@ const (
 	setUp       = 250 * time.Millisecond
 )
 
-// Run is one measured run to take.
-type Run struct {
-	Strategy string
-	Point    results.Point
-	Seed     uint64
-	// Profile is the folder for profiles, relative to the result folder. It is empty in a measured timing run.
-	Profile string
-	// Window replaces the study's, unless it is zero.
-	Window time.Duration
-}
-
 // Comparison fills a study with samples.
 type Comparison struct {
 	// Study has its Count, Axes and Parameters set, and Labels(Strategies) as its Strategies.
 	Study      *results.Study
 	Strategies []string
-	Sample     func(context.Context, Run) (sample.Sample, error)
+	Sample     func(context.Context, results.Run) (sample.Sample, error)
 	// Quick cuts down the runs that are no samples of a strategy.
 	Quick bool
 	// Parallel is how many runs may be taken at once. Only forecasts do not disturb each other.
@@ -81,7 +70,7 @@ func LeastCount(strategies int, axes results.Axes) int {
 
 // planned is a run, and the row that it is for.
 type planned struct {
-	Run
+	results.Run
 	label string
 	// profileOnly says that profiling spoils the run's timings.
 	profileOnly bool
@@ -136,7 +125,7 @@ func (c *Comparison) plan() (plan []planned) {
 		for _, point := range points {
 			for i := range c.Strategies {
 				at := (round + i) % len(c.Strategies)
-				next := planned{Run: Run{Strategy: c.Strategies[at], Point: point, Seed: seed}, label: study.Strategies[at]}
+				next := planned{Run: results.Run{Strategy: c.Strategies[at], Point: point, Seed: seed}, label: study.Strategies[at]}
 				if forecast && round == 0 && point == last { // its only profile is of the blame, which costs no virtual time
 					next.Profile = results.ProfileDir(next.label)
 				}
@@ -144,13 +133,14 @@ func (c *Comparison) plan() (plan []planned) {
 			}
 			// A closed loop has no due times, and so no lag to put a floor under. A forecast has no noise.
 			if round%floorEvery == 0 && !study.Parameters.ClosedLoop && !forecast {
-				plan = append(plan, planned{Run: Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: asideWindow}, label: sample.NoScheduler})
+				plan = append(plan, planned{Run: results.Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: asideWindow}, label: sample.NoScheduler})
 			}
 		}
 	}
 	if !forecast {
 		for i, label := range study.Strategies {
-			plan = append(plan, planned{Run{c.Strategies[i], last, study.Parameters.Seed, results.ProfileDir(label), asideWindow}, label, true})
+			run := results.Run{Strategy: c.Strategies[i], Point: last, Seed: study.Parameters.Seed, Window: asideWindow, Profile: results.ProfileDir(label)}
+			plan = append(plan, planned{Run: run, label: label, profileOnly: true})
 		}
 	}
 	return plan

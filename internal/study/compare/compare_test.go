@@ -19,17 +19,17 @@ import (
 // rig records a comparison's runs, and how many samples its last save held.
 type rig struct {
 	Comparison
-	runs  []Run
+	runs  []results.Run
 	saved int
 }
 
-func newRig(count int, outcome func(nth int, run Run) error, strategies ...string) *rig {
+func newRig(count int, outcome func(nth int, run results.Run) error, strategies ...string) *rig {
 	r := &rig{}
 	study := &results.Study{Strategies: Labels(strategies), Count: count, Parameters: results.Parameters{Seed: 7}}
 	r.Comparison = Comparison{
 		Study: study, Strategies: strategies, Progress: func(int, int, string) {},
 		Save: func() error { r.saved = len(study.Samples); return nil },
-		Sample: func(_ context.Context, run Run) (sample.Sample, error) {
+		Sample: func(_ context.Context, run results.Run) (sample.Sample, error) {
 			r.runs = append(r.runs, run)
 			measured := sample.Sample{Strategy: run.Strategy, Nodes: run.Point.Nodes, Procs: run.Point.Procs}
 			return measured, outcome(len(r.runs), run)
@@ -38,7 +38,7 @@ func newRig(count int, outcome func(nth int, run Run) error, strategies ...strin
 	return r
 }
 
-func succeed(int, Run) error { return nil }
+func succeed(int, results.Run) error { return nil }
 
 func TestRoundsRotateAndShareASeed(t *testing.T) {
 	r := newRig(3, succeed, "a", "b", "c")
@@ -79,7 +79,7 @@ func TestSweepSamplesEveryCombination(t *testing.T) {
 }
 
 func TestCrashRetiresOneStrategy(t *testing.T) {
-	r := newRig(6, func(_ int, run Run) error {
+	r := newRig(6, func(_ int, run results.Run) error {
 		if run.Strategy == "b" && run.Seed > 7 {
 			return errors.New("boom")
 		}
@@ -92,7 +92,7 @@ func TestCrashRetiresOneStrategy(t *testing.T) {
 }
 
 func TestInterruptionKeepsFinishedSamples(t *testing.T) {
-	r := newRig(6, func(nth int, _ Run) error {
+	r := newRig(6, func(nth int, _ results.Run) error {
 		if nth == 5 {
 			return context.Canceled
 		}
@@ -114,7 +114,7 @@ func TestForecastsRunSideBySideAndAreStoredInOrder(t *testing.T) {
 	r.Study.Parameters.ForecastCores, r.Parallel = 8, 2
 	var runs atomic.Int32
 	secondEnded := make(chan struct{})
-	r.Sample = func(_ context.Context, run Run) (sample.Sample, error) {
+	r.Sample = func(_ context.Context, run results.Run) (sample.Sample, error) {
 		runs.Add(1)
 		if run.Seed == 7 && run.Strategy == "a" {
 			<-secondEnded
@@ -130,7 +130,7 @@ func TestForecastsRunSideBySideAndAreStoredInOrder(t *testing.T) {
 }
 
 func TestAFailedWriteIsNoFaultOfAStrategy(t *testing.T) {
-	r := newRig(6, func(int, Run) error { return results.ErrNotSaved }, "a", "b")
+	r := newRig(6, func(int, results.Run) error { return results.ErrNotSaved }, "a", "b")
 	require.ErrorIs(t, r.Run(t.Context()), results.ErrNotSaved)
 	assert.Empty(t, r.Study.Failures)
 	assert.Len(t, r.runs, 1)

@@ -56,7 +56,7 @@ func changeGrid(title, head string, baseline results.Change, changes []results.C
 			textCell(head, short, c.String()+words.When(c.Effect == "", ", as it is")),
 			numberCell("nodes", c.Size(), digits("sustained-nodes", float64(c.Nodes))),
 			gain,
-			textCell("next limit", short, c.LimitedBy()),
+			textCell("next limit", short, c.EndedBy()),
 			textCell("flags", prose, strings.Join(c.OwnFlag(), " ")))
 	}
 	return g.withoutEmptyColumns()

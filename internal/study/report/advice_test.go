@@ -15,7 +15,7 @@ import (
 func adviceStudy(edit func(*results.Advice)) *results.Study {
 	advice := &results.Advice{
 		MaxLag: 1, Seeds: []uint64{1, 2},
-		Baseline: results.Change{Strategy: "global", Nodes: 1000, Limit: results.SchedulerLimit, Bottleneck: "propose (scheduler lock)"},
+		Baseline: results.Change{Strategy: "global", Nodes: 1000, Ending: results.Ending{Limit: results.SchedulerLimit, Bottleneck: "propose (scheduler lock)"}},
 		Changes: []results.Change{
 			change(results.OtherStrategy, "lockfree", 1470, "--strategy", "lockfree"),
 			change(results.Faster, "propose", 1120, "--cost-scale", "propose=0.5"),
@@ -39,7 +39,7 @@ func adviceStudy(edit func(*results.Advice)) *results.Study {
 func change(kind results.Kind, subject string, nodes int, flags ...string) results.Change {
 	c := results.Change{
 		Kind: kind, Operation: subject, Nodes: nodes, Gain: float64(nodes) / 1000, Effect: results.NoGain, Flags: flags,
-		Limit: results.SchedulerLimit, Bottleneck: "plan-step (membership lock)",
+		Ending: results.Ending{Limit: results.SchedulerLimit, Bottleneck: "plan-step (membership lock)"},
 	}
 	if kind == results.OtherStrategy {
 		c.Strategy, c.Operation = subject, ""
@@ -64,7 +64,7 @@ func addPath(a *results.Advice) {
 
 func adviceOutcomes() map[string]*results.Study {
 	measured := func(low, high int) results.Search {
-		return results.Search{Vary: results.VaryNodes, Sustained: low, Failed: high, Limit: results.SchedulerLimit}
+		return results.Search{Vary: results.VaryNodes, Sustained: low, Failed: high, Ending: results.Ending{Limit: results.SchedulerLimit}}
 	}
 	return map[string]*results.Study{
 		"advice":      adviceStudy(func(*results.Advice) {}),
@@ -86,7 +86,7 @@ func adviceOutcomes() map[string]*results.Study {
 		}),
 		"advice-invalid": adviceStudy(func(a *results.Advice) {
 			a.Changes = nil
-			a.Baseline = results.Change{Strategy: "global", Nodes: 1000, Limit: results.InvalidLimit, Reason: "at 1,030 nodes, no container was preempted"}
+			a.Baseline = results.Change{Strategy: "global", Nodes: 1000, Ending: results.Ending{Limit: results.InvalidLimit, Reason: "at 1,030 nodes, no container was preempted"}}
 		}),
 	}
 }

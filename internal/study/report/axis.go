@@ -8,15 +8,14 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // axis is what one side of a chart measures.
 type axis struct {
 	label  string
 	format func(float64) string
-	// floor, when positive, makes the axis logarithmic. Smaller values, zero among them, are drawn at its low end.
-	floor float64
+	// logFrom, when positive, makes the axis logarithmic. Smaller values, zero among them, are drawn at its low end.
+	logFrom float64
 	// ticks, when given, are the only labelled values, in rising order. They also fix the range.
 	ticks []float64
 	// include is shown whatever the data, so that charts side by side share a scale.
@@ -38,7 +37,7 @@ func (a axis) fit(target *plot.Axis, values []float64) func(float64) float64 {
 			target.Min, target.Max = target.Min/2, target.Max*2
 		}
 		ticks = a.given()
-	case a.floor > 0:
+	case a.logFrom > 0:
 		ticks = a.decades(values)
 		target.Min, target.Max = ticks[0].Value, ticks[len(ticks)-1].Value
 	default:
@@ -48,13 +47,7 @@ func (a axis) fit(target *plot.Axis, values []float64) func(float64) float64 {
 		ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value > target.Max*1.0001 })
 	}
 	low, high := target.Min, target.Max
-	place := func(value float64) float64 {
-		value = min(max(value, low), high)
-		if a.floor > 0 { // not plot.LogScale, which leaves a gap above the chart as tall as half its label
-			return math.Log10(value)
-		}
-		return value
-	}
+	place := func(value float64) float64 { return a.scaled(min(max(value, low), high)) }
 	for i := range ticks {
 		ticks[i].Value = place(ticks[i].Value)
 	}
@@ -64,20 +57,24 @@ func (a axis) fit(target *plot.Axis, values []float64) func(float64) float64 {
 	return place
 }
 
+// scaled is used in place of plot.LogScale, which leaves a gap above the chart as tall as half its label.
+func (a axis) scaled(value float64) float64 {
+	if a.logFrom > 0 {
+		return math.Log10(value)
+	}
+	return value
+}
+
 // given labels the given ticks, from the last down, but for one that would run into the label above it.
 func (a axis) given() []plot.Tick {
 	const labelWidth = 0.09 // of the axis
-	place := func(value float64) float64 { return value }
-	if a.floor > 0 {
-		place = math.Log
-	}
-	room := labelWidth * (place(slices.Max(a.ticks)) - place(slices.Min(a.ticks)))
+	room := labelWidth * (a.scaled(slices.Max(a.ticks)) - a.scaled(slices.Min(a.ticks)))
 	var ticks []plot.Tick
 	above := math.Inf(1)
 	for _, value := range slices.Backward(a.ticks) {
 		tick := plot.Tick{Value: value}
-		if above-place(value) >= room {
-			tick.Label, above = a.format(value), place(value)
+		if above-a.scaled(value) >= room {
+			tick.Label, above = a.format(value), a.scaled(value)
 		}
 		ticks = append(ticks, tick)
 	}
@@ -87,11 +84,11 @@ func (a axis) given() []plot.Tick {
 // decades returns ticks at two or more powers of ten that span values.
 func (a axis) decades(values []float64) []plot.Tick {
 	if len(values) == 0 {
-		values = []float64{a.floor}
+		values = []float64{a.logFrom}
 	}
 	const slack = 1e-9 // Log10 of a power of ten is not always whole
-	low := int(math.Floor(math.Log10(max(slices.Min(values), a.floor)) + slack))
-	high := max(low+1, int(math.Ceil(math.Log10(max(slices.Max(values), a.floor))-slack)))
+	low := int(math.Floor(math.Log10(max(slices.Min(values), a.logFrom)) + slack))
+	high := max(low+1, int(math.Ceil(math.Log10(max(slices.Max(values), a.logFrom))-slack)))
 	stride := (high-low)/maxDecadeLabels + 1
 	var ticks []plot.Tick
 	for power := low; power <= high; power++ {
@@ -104,7 +101,7 @@ func (a axis) decades(values []float64) []plot.Tick {
 			ticks = append(ticks, plot.Tick{Value: 3 * tick.Value, Label: a.format(3 * tick.Value)})
 		}
 	}
-	if slices.Min(values) < a.floor && ticks[0].Label != "" {
+	if slices.Min(values) < a.logFrom && ticks[0].Label != "" {
 		ticks[0].Label = "≤ " + ticks[0].Label
 	}
 	return ticks
@@ -123,25 +120,19 @@ func (a axis) steps(values []float64) []plot.Tick {
 	return ticks
 }
 
-// The floors of logarithmic axes.
+// The low ends of logarithmic axes.
 const (
-	timeFloor  = 1e-7
-	countFloor = 1
+	leastTime  = 1e-7
+	leastCount = 1
 )
 
 // metricAxis is logarithmic for times, which differ between strategies by powers of ten, and starts at zero otherwise.
 func metricAxis(unit sample.Unit) axis {
 	a := axis{label: unit.Label(), format: unit.Format}
-	if isTime(unit) {
-		a.label, a.floor = a.label+" (log scale)", timeFloor
+	if strings.Contains(string(unit), "-sec") {
+		a.label, a.logFrom = a.label+" (log scale)", leastTime
 	}
 	return a
-}
-
-func isTime(unit sample.Unit) bool { return strings.Contains(string(unit), "-sec") }
-
-func shareAxis(label string) axis {
-	return axis{label: label, format: words.Percent, ticks: []float64{0, 0.25, 0.5, 0.75, 1}}
 }
 
 func clockAxis(label string) axis {
@@ -149,5 +140,5 @@ func clockAxis(label string) axis {
 }
 
 func timeAxis(label string) axis {
-	return axis{label: label, format: sample.Seconds, floor: timeFloor}
+	return axis{label: label, format: sample.Seconds, logFrom: leastTime}
 }

@@ -38,8 +38,9 @@ func (s subject) waitsUpstream() bool {
 
 // blameFigure has each strategy's worst queue, and the shared one unless its wait is slight beside that.
 func blameFigure(subjects []subject, shared sample.Queue) figure {
-	f := figure{Title: "What the wait was spent on", chart: chart{x: shareAxis("share of the wait")}, rowHeight: 26,
+	f := figure{Title: "What the wait was spent on", rowHeight: 26,
 		Caption: "Each bar is all the wait in one queue, however small, by what its goroutines were doing meanwhile."}
+	f.x = axis{label: "share of the wait", format: words.Percent, ticks: []float64{0, 0.25, 0.5, 0.75, 1}}
 	seen := map[sample.Activity]bool{}
 	for _, s := range subjects {
 		for _, queue := range slices.Compact([]sample.Queue{s.explained(), shared}) {

@@ -24,7 +24,7 @@ func capacity(study *results.Study, colors palette) section {
 	endings := grid{Title: "What ended each search"}
 	searches := results.BySize(study.Searches)
 	for _, search := range searches {
-		endings.add(strategyCell(colors.of(search.Strategy)), textCell("ended by", prose, search.Ending()), countCell("runs", len(search.Probes)))
+		endings.add(strategyCell(colors.of(search.Strategy)), textCell("ended by", prose, search.Explanation()), countCell("runs", len(search.Probes)))
 	}
 	s.Details = []grid{endings}
 	s.Figures = []figure{capacityBars(trusted(searches), first.Vary, colors), capacityCurve(trusted(searches), colors)}
@@ -80,7 +80,7 @@ func capacityCurve(searches []results.Search, colors palette) figure {
 				meaning, glyph = "sustained, but too late", ring
 			}
 			points = append(points, point(float64(probe.Size), worst, f.glyph(glyph, look.color, meaning)))
-			sizes = append(sizes, max(float64(probe.Size), countFloor))
+			sizes = append(sizes, max(float64(probe.Size), leastCount))
 			if !outlasted(search, probe) {
 				bySize[probe.Size] = append(bySize[probe.Size], probe.Sample)
 			}
@@ -104,7 +104,7 @@ func capacityCurve(searches []results.Search, colors palette) figure {
 	f.add(limit)
 	f.meanings.add("limit of "+sample.Seconds(bound), limit)
 	slices.Sort(sizes)
-	f.x = axis{label: string(searches[0].Vary) + " (log scale)", format: number, floor: countFloor, ticks: slices.Compact(sizes)}
+	f.x = axis{label: string(searches[0].Vary) + " (log scale)", format: number, logFrom: leastCount, ticks: slices.Compact(sizes)}
 	f.y = timeAxis(sample.P99Worst.Label() + " (log scale)")
 	f.y.include = []float64{bound}
 	return f

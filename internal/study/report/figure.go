@@ -137,15 +137,5 @@ func (f figure) element(canvas *vgsvg.Canvas) (string, error) {
 	}
 	_, svg, _ := strings.Cut(document.String(), "<svg")
 	attributes, content, _ := strings.Cut(svg, ">")
-	return printable(`<svg role="img" aria-label="` + html.EscapeString(f.Title) + `"` + attributes + ">" + svgFonts + content), nil
-}
-
-// printable replaces the control characters that XML forbids, which a user's name may have.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\n' && r != '\t' {
-			return ' '
-		}
-		return r
-	}, s)
+	return words.Printable(`<svg role="img" aria-label="` + html.EscapeString(f.Title) + `"` + attributes + ">" + svgFonts + content), nil
 }

@@ -131,7 +131,7 @@ func capacitySearch(names ...string) *results.Study {
 	study := comparison(results.Axes{}, names...)
 	study.Samples, study.Count = nil, 0
 	for i, name := range names {
-		search := results.Search{Strategy: name, Vary: results.VaryNodes, MaxLag: 0.01, Limit: results.SchedulerLimit, Reason: "dispatcher lag"}
+		search := results.Search{Strategy: name, Vary: results.VaryNodes, MaxLag: 0.01, Ending: results.Ending{Limit: results.SchedulerLimit, Reason: "dispatcher lag"}}
 		for size := 1000; search.Failed == 0; size *= 2 {
 			lag := math.Pow(float64(size)/float64(i+1), 2) * 1e-10
 			probe := results.Probe{Size: size, Passed: lag <= search.MaxLag, Sample: invented(name, results.Point{Nodes: size}, lag)}

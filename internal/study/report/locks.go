@@ -24,7 +24,7 @@ func locks(subjects []subject) section {
 	classes := slices.Sorted(maps.Keys(waited))
 	slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(waited[b], waited[a]) })
 
-	waiting := axis{label: "time waiting in each second (log scale)", format: sample.Seconds, floor: 1e-6, include: []float64{0, 1}}
+	waiting := axis{label: "time waiting in each second (log scale)", format: sample.Seconds, logFrom: 1e-6, include: []float64{0, 1}}
 	wait := lockFigure(subjects, classes, waiting, func(l results.LockUse) float64 { return l.Wait })
 	wait.Title = "Wait by lock class"
 	wait.Caption = "How long goroutines waited for each class of lock. A strategy has no line for one that it does not take."

@@ -57,7 +57,7 @@ func percentiles(subjects []subject, queue sample.Queue) figure {
 	}
 	f := figure{Title: words.Capital(results.WaitIn(queue)) + " by percentile",
 		Caption: words.Sentences("Each line is the strategy's middle run by this queue's p99.", betterWay(subjects, queue.P99(), "Lower", ""))}
-	f.x = axis{label: "percentile", format: label, floor: countFloor, ticks: []float64{2, 10, 100, 1000, rarest, worst}}
+	f.x = axis{label: "percentile", format: label, logFrom: leastCount, ticks: []float64{2, 10, 100, 1000, rarest, worst}}
 	f.y = timeAxis(results.WaitIn(queue) + " (log scale)")
 	for _, s := range subjects {
 		curve := mark{line: s.style.line(), owner: s.style.Name}

@@ -41,12 +41,12 @@ func sweptUnits(tables []results.Table, closedLoop bool) []sample.Unit {
 
 func sweepFigure(a results.Axis, tables []results.Table, held results.Point, unit sample.Unit, colors palette) figure {
 	f := figure{Title: unit.Label() + " by " + a.Name}
-	f.x, f.y = axis{label: a.Name + " (log scale)", format: number, floor: countFloor}, metricAxis(unit)
+	f.x, f.y = axis{label: a.Name + " (log scale)", format: number, logFrom: leastCount}, metricAxis(unit)
 	var points []mark
 	curves, intervals := map[string]plotter.XYs{}, false
 	for _, table := range a.Along(tables, held) {
 		x := float64(a.At(table.Point))
-		f.x.ticks = append(f.x.ticks, max(x, countFloor))
+		f.x.ticks = append(f.x.ticks, max(x, leastCount))
 		for _, s := range ranked(table, colors) {
 			if !s.Has(unit) {
 				continue

@@ -17,8 +17,8 @@ func timelines(subjects []subject, shared sample.Queue) section {
 			"Above is the longest wait of the work due at each moment, and below the backlog. A gap is a time in which nothing was due." +
 			words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), " Waits are cut off when the run ends, so an overloaded queue's line can fall there.")}
 	clock := clockAxis("")
-	wait := axis{label: "wait", format: sample.Seconds, floor: 1e-6}
-	backlog := axis{label: "backlog", format: number, floor: countFloor}
+	wait := axis{label: "wait", format: sample.Seconds, logFrom: 1e-6}
+	backlog := axis{label: "backlog", format: number, logFrom: leastCount}
 	for _, subject := range subjects {
 		run := subject.Typical(subject.Queue().P99())
 		queues := timelineQueues(subject, run, shared)

@@ -70,10 +70,7 @@ type Change struct {
 	Flags []string `json:"flags,omitempty"`
 	// WithNext marks a step of a path that gains only together with the next.
 	WithNext bool `json:"withNext,omitempty"`
-	// Limit and Reason say what ended the search. Bottleneck puts the scheduler's limit in a few words.
-	Limit      Limit  `json:"limit"`
-	Reason     string `json:"reason,omitempty"`
-	Bottleneck string `json:"bottleneck,omitempty"`
+	Ending
 }
 
 // Confirmation sets a real search beside a forecast.
@@ -120,12 +117,6 @@ func (c Change) String() string {
 func (c Change) Size() string {
 	return words.When(c.Limit != SchedulerLimit && c.Nodes > 0, "at least ") + humanize.Comma(int64(c.Nodes))
 }
-
-// LimitedBy is the bottleneck, or else the limit that ended the search.
-func (c Change) LimitedBy() string { return cmp.Or(c.Bottleneck, Search{Limit: c.Limit}.EndedBy()) }
-
-// Ending says what ended the search, and why.
-func (c Change) Ending() string { return c.LimitedBy() + words.When(c.Reason != "", ": "+c.Reason) }
 
 // Percent reads like "+47%".
 func Percent(ratio float64) string {

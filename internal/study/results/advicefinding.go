@@ -17,7 +17,7 @@ func (s *Study) adviceDraft() draft {
 	switch {
 	case base.Limit != SchedulerLimit:
 		d.lead = fmt.Sprintf("no change can be ranked, because the scheduler is not what limits %s", base)
-		d.qualifier = fmt.Sprintf("Its search %swas ended by %s.", words.When(base.Nodes > 0, "passed "+words.Counted(base.Nodes, "node")+" and "), base.Ending())
+		d.qualifier = fmt.Sprintf("Its search %swas ended by %s.", words.When(base.Nodes > 0, "passed "+words.Counted(base.Nodes, "node")+" and "), base.Explanation())
 		d.Next = s.repeat("run", base)
 		return d
 	case len(gains) == 0:
@@ -29,7 +29,7 @@ func (s *Study) adviceDraft() draft {
 			words.When(base.Nodes > 0, " ("+Percent(gains[0].Gain)+")"))
 	}
 	d.why = fmt.Sprintf("What limits %s now is %s.", base, inWords(base.Bottleneck))
-	d.detail("What ended the search for %s is %s.", base, base.Ending())
+	d.detail("What ended the search for %s is %s.", base, base.Explanation())
 	if a.Target > 0 {
 		d.qualifier = s.sentence(strings.Replace(d.lead, "best change", "best single change", 1))
 		d.lead = a.pathLead()
@@ -39,7 +39,7 @@ func (s *Study) adviceDraft() draft {
 	} else {
 		d.qualifier = otherWay(gains)
 		if i := slices.IndexFunc(a.Changes, func(c Change) bool { return c.Nodes > base.Nodes }); i >= 0 && a.Changes[i].Effect == Unranked {
-			d.qualifier = fmt.Sprintf("With %s it sustains %s, but %s ended that search.", a.Changes[i], a.Changes[i].Size(), a.Changes[i].LimitedBy())
+			d.qualifier = fmt.Sprintf("With %s it sustains %s, but %s ended that search.", a.Changes[i], a.Changes[i].Size(), a.Changes[i].EndedBy())
 		}
 	}
 	a.noteUnranked(&d.Finding)
@@ -92,7 +92,7 @@ func (a *Advice) noteUnranked(f *Finding) {
 		for _, c := range alike {
 			names = append(names, c.String()+words.When(c.Nodes > 0, " ("+c.Size()+" nodes)"))
 		}
-		reason, _, _ := strings.Cut(alike[0].Ending(), "\n")
+		reason, _, _ := strings.Cut(alike[0].Explanation(), "\n")
 		f.warn("Not ranked: %s. The search was ended by %s.", words.Some(names, mostNamed), reason)
 	}
 }
@@ -109,7 +109,7 @@ func (s *Study) noteConfirmations(f *Finding) {
 	for _, c := range confirmed {
 		switch {
 		case c.Measured.Limit != SchedulerLimit:
-			f.warn("The measured search for %s was ended by %s.", c.Forecast, c.Measured.Ending())
+			f.warn("The measured search for %s was ended by %s.", c.Forecast, c.Measured.Explanation())
 		case c.Disturbed:
 			f.warn("Other processes disturbed the runs that ended the measured search for %s. %s", c.Forecast, stopOthers)
 		}

@@ -80,15 +80,13 @@ type draft struct {
 
 // Finding puts the study into words.
 func (s *Study) Finding() Finding {
-	tables := s.Tables()
 	switch {
 	case s.Advice != nil:
 		return s.finish(s.adviceDraft())
 	case len(s.Searches) > 0:
 		return s.finish(s.capacityDraft())
-	case len(tables) == 0:
-		return s.finish(draft{Finding: Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive}, lead: "no strategy was run"})
 	}
+	tables := s.Tables()
 	last := tables[len(tables)-1]
 	d := last.draft()
 	s.noteSweep(&d, tables)

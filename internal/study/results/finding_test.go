@@ -242,7 +242,7 @@ func TestCapacityFinding(t *testing.T) {
 	search := func(strategy string, sustained, failed int, limit Limit, changes ...func(*sample.Sample)) Search {
 		run := add(newStudy(), strategy, failed, 1, metrics{sample.P99Call: 0.2}, changes...)[0]
 		return Search{
-			Strategy: strategy, Vary: VaryNodes, MaxLag: 0.05, Sustained: sustained, Failed: failed, Limit: limit, Reason: "why",
+			Strategy: strategy, Vary: VaryNodes, MaxLag: 0.05, Sustained: sustained, Failed: failed, Ending: Ending{Limit: limit, Reason: "why"},
 			Probes: []Probe{{Size: failed, Sample: run}},
 		}
 	}

@@ -40,6 +40,31 @@ const (
 	FailureLimit   Limit = "failure" // a failed audit, a deadlock or a crash
 )
 
+var limitWords = map[Limit]string{
+	"":             "an interruption",
+	SchedulerLimit: "the scheduler",
+	HarnessLimit:   "the load generator",
+	MemoryLimit:    "the memory limit",
+	SizeLimit:      "the size limit",
+	InvalidLimit:   "an invalid run",
+	FailureLimit:   "a failed run",
+}
+
+// Ending is what stopped a search, or what is wrong with one of its runs.
+type Ending struct {
+	// Limit is empty while a search runs, and stays so if it was interrupted. It is empty for a run that passed.
+	Limit Limit `json:"limit,omitempty"`
+	// Reason says what gave out first. In advice, Bottleneck puts the scheduler's limit in a few words.
+	Reason     string `json:"reason,omitempty"`
+	Bottleneck string `json:"bottleneck,omitempty"`
+}
+
+// EndedBy is the bottleneck, or reads like "the scheduler" or "the memory limit".
+func (e Ending) EndedBy() string { return cmp.Or(e.Bottleneck, limitWords[e.Limit], string(e.Limit)) }
+
+// Explanation says what ended the search, and why.
+func (e Ending) Explanation() string { return e.EndedBy() + words.When(e.Reason != "", ": "+e.Reason) }
+
 // Search is the search for one strategy's capacity.
 type Search struct {
 	Strategy string    `json:"strategy"`
@@ -52,10 +77,7 @@ type Search struct {
 	// Sustained is the largest size that passed, and Failed the smallest above it that did not. Zero is none.
 	Sustained int `json:"sustained"`
 	Failed    int `json:"failed"`
-	// Limit is empty while the search runs, and stays so if it was interrupted.
-	Limit Limit `json:"limit,omitempty"`
-	// Reason says what gave out first.
-	Reason string `json:"reason,omitempty"`
+	Ending
 	// Probes are in the order taken. A size may have several.
 	Probes []Probe `json:"probes,omitempty"`
 }
@@ -123,19 +145,3 @@ func (s Search) Against(other Search) Answer {
 	}
 	return CannotTell
 }
-
-// EndedBy reads like "the scheduler" or "the memory limit".
-func (s Search) EndedBy() string {
-	return cmp.Or(map[Limit]string{
-		"":             "an interruption",
-		SchedulerLimit: "the scheduler",
-		HarnessLimit:   "the load generator",
-		MemoryLimit:    "the memory limit",
-		SizeLimit:      "the size limit",
-		InvalidLimit:   "an invalid run",
-		FailureLimit:   "a failed run",
-	}[s.Limit], string(s.Limit))
-}
-
-// Ending says what ended the search, and why.
-func (s Search) Ending() string { return s.EndedBy() + words.When(s.Reason != "", ": "+s.Reason) }

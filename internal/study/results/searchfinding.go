@@ -85,9 +85,9 @@ func (s *Study) rankSearches(d *draft, searches []Search) {
 		d.why = cmp.Or(d.why, next)
 	}
 	if best.Limit == SchedulerLimit {
-		d.detail("The search for %s was ended by %s.", best.Strategy, best.Ending())
+		d.detail("The search for %s was ended by %s.", best.Strategy, best.Explanation())
 	} else {
-		d.warn("The search for %s was ended by %s.", best.Strategy, best.Ending())
+		d.warn("The search for %s was ended by %s.", best.Strategy, best.Explanation())
 	}
 }
 

@@ -157,6 +157,19 @@ func (s *Study) LockModels(strategy string) []string {
 	return nil
 }
 
+// Run is one run that a study asks for.
+type Run struct {
+	Strategy string
+	// Point places the run in a comparison, and Size in a search.
+	Point Point
+	Size  int
+	Seed  uint64
+	// Window replaces the study's, unless it is zero.
+	Window time.Duration
+	// Profile is the folder for profiles, relative to the result folder. It is empty in a measured timing run.
+	Profile string
+}
+
 // Failure is a run that gave no sample: a failed audit, a deadlock or a crash.
 type Failure struct {
 	Strategy string `json:"strategy"`

@@ -62,7 +62,7 @@ func Summarize(runs []map[sample.Unit]float64) map[sample.Unit]Cell {
 
 // Tables returns one table for each point of a comparison, and none for a capacity study.
 func (s *Study) Tables() []Table {
-	if len(s.Searches) > 0 || s.Advice != nil || len(s.Strategies) == 0 {
+	if len(s.Searches) > 0 || s.Advice != nil {
 		return nil
 	}
 	var tables []Table
