@@ -57,7 +57,8 @@ func (s *searcher) pass(a *kit.Actor, take func(core.NodeID, core.Found) bool) (
 	}
 	first := s.random.IntN(s.Nodes)
 	for i := range s.Nodes {
-		if node := core.NodeID((first + i) % s.Nodes); !take(node, s.Search(a, node)) {
+		node := core.NodeID((first + i) % s.Nodes)
+		if !take(node, s.Search(a, node)) {
 			break
 		}
 	}

@@ -41,7 +41,8 @@ func (t *timeline) widen() {
 		}
 		t.slices[i/2] = s
 	}
-	t.width, t.slices = 2*t.width, t.slices[:(len(t.slices)+1)/2]
+	t.width *= 2
+	t.slices = t.slices[:(len(t.slices)+1)/2]
 }
 
 // merge adds another goroutine's timeline of the same window.

@@ -9,7 +9,11 @@ const checksPerTimeout = 20
 func (g *group) supervise() {
 	seen, unchanged := make([]uint64, len(g.goroutines)), make([]int, len(g.goroutines))
 	var paid uint64
-	for g.watchdog.Sleep(g.Patience / checksPerTimeout); g.running.Load() > 0; g.watchdog.Sleep(g.Patience / checksPerTimeout) {
+	for {
+		g.watchdog.Sleep(g.Patience / checksPerTimeout)
+		if g.running.Load() == 0 {
+			return
+		}
 		// An operation may honestly wait behind any amount of declared cost.
 		if payments, paying := g.payments(); paying || payments != paid {
 			paid = payments
@@ -32,7 +36,8 @@ func (g *group) supervise() {
 func (g *group) payments() (sum uint64, underWay bool) {
 	for _, m := range g.goroutines {
 		count := m.payments.Load()
-		sum, underWay = sum+count, underWay || count%2 == 1
+		sum += count
+		underWay = underWay || count%2 == 1
 	}
 	return sum, underWay
 }

@@ -51,7 +51,10 @@ func (b *booking) setPieces(pieces []piece) {
 		edges = append(edges, edge{pc.from, pc.amount}, edge{pc.to, pc.amount.Times(-1)})
 	}
 	slices.SortFunc(edges, func(x, y edge) int { return cmp.Compare(x.at, y.at) })
-	b.pieces, b.ahead, b.amount, b.due = pieces, edges, resource.Amount{}, edges[0].at
+	b.pieces = pieces
+	b.ahead = edges
+	b.amount = resource.Amount{}
+	b.due = edges[0].at
 }
 
 // seek passes the edges up to step, and reports whether any is left.

@@ -45,7 +45,8 @@ func (p *Plan) progressOf(old []piece, d Definition, step int64) progress {
 		pr.stage = max(pr.stage, pc.stage)
 		if pc.to >= step && rest.to > step && rest.count > 0 {
 			passed.count = 0
-			pr.running, pr.end = append(pr.running, rest), max(pr.end, rest.to)
+			pr.running = append(pr.running, rest)
+			pr.end = max(pr.end, rest.to)
 		}
 		pr.past = append(pr.past, passed)
 	}

@@ -183,7 +183,9 @@ func (p *point) summarize() *point {
 		peak, moment = peak.Max(l.peak), moment.add(l.moment)
 	}
 	if r := p.right; r != nil {
-		sum, peak, moment = sum.Add(r.sum), peak.Max(sum.Add(r.peak)), moment.add(r.moment)
+		peak = peak.Max(sum.Add(r.peak))
+		sum = sum.Add(r.sum)
+		moment = moment.add(r.moment)
 	}
 	p.sum, p.peak, p.moment = sum, peak, moment
 	return p

@@ -48,7 +48,8 @@ func (p *Plan) release(u *user) {
 	}
 	u.bookings--
 	if u.bookings == 0 {
-		u.idleEntry, u.idleSince = p.idle.PushBack(u), p.step
+		u.idleEntry = p.idle.PushBack(u)
+		u.idleSince = p.step
 	}
 }
 

@@ -25,7 +25,9 @@ func makeForecast(ctx context.Context, run *input.Run) (sample.Sample, error) {
 		return s, err
 	}
 	describe(&s, run)
-	s.ForecastCores, s.Procs, s.LockModels = config.Cores, config.Cores, virtual.LockModels()
+	s.ForecastCores = config.Cores
+	s.Procs = config.Cores
+	s.LockModels = virtual.LockModels()
 	s.CostModel.WakeUp, s.CostModel.LockTransfer = config.WakeUp.Seconds(), config.LockTransfer.Seconds()
 	return s, nil
 }

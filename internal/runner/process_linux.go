@@ -50,7 +50,8 @@ func parseCPUTimes(stat string, counts func(core int) bool) (times cpuTimes) {
 		}
 		_, err := fmt.Sscanf(line, "cpu%d %d %d %d %d %d %d %d %d", &core, &user, &nice, &system, &unused, &unused, &unused, &unused, &stolen)
 		if err == nil && counts(core) {
-			times.stolen, times.others = times.stolen+stolen*tick, times.others+(user+nice+system)*tick
+			times.stolen += stolen * tick
+			times.others += (user + nice + system) * tick
 		}
 	}
 	return times

@@ -85,8 +85,15 @@ func addProcessCounts(s *sample.Sample, host *machine.Real, before, after counte
 // describe adds the run's settings.
 func describe(s *sample.Sample, run *input.Run) {
 	sc := run.Scenario
-	s.Scenario, s.Nodes, s.Reservations, s.Seed, s.ClosedLoop = sc.Name, run.Nodes(), run.Reservations(), sc.Seed, run.ClosedLoop()
-	s.Strategy, s.PreemptOn, s.Workers, s.Procs = run.Strategy.Name, run.Strategy.PreemptOn.String(), run.Workers, runtime.GOMAXPROCS(0)
+	s.Scenario = sc.Name
+	s.Nodes = run.Nodes()
+	s.Reservations = run.Reservations()
+	s.Seed = sc.Seed
+	s.ClosedLoop = run.ClosedLoop()
+	s.Strategy = run.Strategy.Name
+	s.PreemptOn = run.Strategy.PreemptOn.String()
+	s.Workers = run.Workers
+	s.Procs = runtime.GOMAXPROCS(0)
 	s.CostModel = run.CostModel()
 	if s.CostModel != nil {
 		s.Costs = map[string]float64{}

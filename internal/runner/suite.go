@@ -97,7 +97,9 @@ func checksFor(given input.Options) []check {
 	var checks []check
 	for _, entry := range suite {
 		o := given
-		o.Scenario, o.Speed, o.Duration = entry.Scenario, cmp.Or(o.Speed, entry.Speed), cmp.Or(o.Duration, verifyWindow)
+		o.Scenario = entry.Scenario
+		o.Speed = cmp.Or(o.Speed, entry.Speed)
+		o.Duration = cmp.Or(o.Duration, verifyWindow)
 		if o.Topology == "" {
 			o.Nodes = cmp.Or(o.Nodes, entry.Nodes)
 		}

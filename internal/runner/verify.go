@@ -115,7 +115,9 @@ func (v *Verified) add(ctx context.Context, run *input.Run, virtual *forecast.Ma
 		return err
 	}
 	s := h.driver.Sample()
-	v.Runs, v.Commits, v.Events = v.Runs+1, v.Commits+log.count, v.Events+int64(s.Metrics[sample.EventRate]*s.Duration+0.5)
+	v.Runs++
+	v.Commits += log.count
+	v.Events += int64(s.Metrics[sample.EventRate]*s.Duration + 0.5)
 	v.Kills += log.kinds[core.Killed]
 	v.Unmarks += log.kinds[core.Unmarked]
 	v.Holds += log.kinds[core.Held]

@@ -80,6 +80,19 @@ workloads: [{apps: 10, tasks: %d, memory: 1GiB, run: 1s}]`, tasks))
 	}
 }
 
+func TestAsksThatAQueuesMaximumHoldsBackAreNoBacklog(t *testing.T) {
+	file := scenarioFile(t, `
+warmup: 2s
+duration: 3s
+cluster: {poll: 100ms, nodes: [{count: 2000, memory: 16GiB, vcores: 8}]}
+queues: [{name: a, capacity: 1, max: 1}, {name: b, capacity: 99}]
+scheduler: {async: {}}
+workloads: [{queues: [root.a], apps: 10, tasks: 50, memory: 1GiB, run: 4s}]`)
+	s := forecastOf(t, input.Options{Scenario: file, Strategy: "lockfree"}, "{propose: 3ms}")
+	assert.Equal(t, sample.Sustained, s.Verdict, s.Reason)
+	assert.Less(t, s.Metrics[sample.P99PlacementLag], 0.1)
+}
+
 func TestASlowPassThatMeetsEveryAskIsSustained(t *testing.T) {
 	// Asks that wait for a better node hide from the searcher that no others are waiting.
 	file := scenarioFile(t, `

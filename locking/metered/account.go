@@ -73,7 +73,11 @@ func (a *account) restart(start time.Duration) {
 	for i := range a.waiters {
 		a.waiters[i].since = start
 	}
-	a.ended, a.last, a.lastAt, a.settled, a.contendedSince = a.ended[:0], nil, 0, start, start
+	a.ended = a.ended[:0]
+	a.last = nil
+	a.lastAt = 0
+	a.settled = start
+	a.contendedSince = start
 }
 
 func (a *account) join(s *site, began time.Duration) {

@@ -38,7 +38,10 @@ func (l *ledger) update(change func(*ledger)) {
 // begin starts a profile. What is under way counts from now on.
 func (l *ledger) begin(start time.Duration) {
 	l.firstTick += tick((start - l.start).Milliseconds()) + 2*idleLimit
-	l.start, l.waits, l.busySites, l.firstBlocks = start, waits{}, 0, 0
+	l.start = start
+	l.waits = waits{}
+	l.busySites = 0
+	l.firstBlocks = 0
 	for _, s := range l.sites {
 		s.tally = tally{}
 	}
@@ -183,7 +186,8 @@ func (l *ledger) untraced(a *account, by *site, end ending) hold {
 	case ticks < 0:
 		h.since, h.weight = l.start, 0
 		if a.caused == nil && loadTick() != notProfiling {
-			a.caused, a.settled = map[*site]time.Duration{}, max(a.settled, l.start)
+			a.caused = map[*site]time.Duration{}
+			a.settled = max(a.settled, l.start)
 		}
 	case end.long:
 		// Both the tick and the acquisition come half a millisecond into their spans, on average.

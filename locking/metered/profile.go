@@ -129,7 +129,8 @@ func (l *ledger) profile() *profile.Profile {
 				id := uint64(len(locations) + 1)
 				function := &profile.Function{ID: id, Name: cmp.Or(frame.Function, Unknown), Filename: frame.File}
 				locations[frame] = &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: int64(frame.Line)}}}
-				p.Function, p.Location = append(p.Function, function), append(p.Location, locations[frame])
+				p.Function = append(p.Function, function)
+				p.Location = append(p.Location, locations[frame])
 			}
 			sample.Location = append(sample.Location, locations[frame])
 		}

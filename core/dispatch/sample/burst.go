@@ -42,7 +42,9 @@ func MeanBurst(windows []Sample) Sample {
 	for _, unit := range counted {
 		mean.Metrics[unit] /= n
 	}
-	mean.Bursts, mean.Duration, mean.Locks = len(windows), total/n, meanLocks(windows)
+	mean.Bursts = len(windows)
+	mean.Duration = total / n
+	mean.Locks = meanLocks(windows)
 	for _, q := range Queues() {
 		if lag := mean.Of(q); lag.Curve != nil {
 			lag.Blame = meanBlame(windows, q)

@@ -74,7 +74,8 @@ const LateAfter = 0.05
 // Derive fills in p99-worst-sec and Late, which follow from the other metrics and the verdict.
 func (s *Sample) Derive() {
 	if worst, p99 := s.Worst(); worst != "" {
-		s.Metrics[P99Worst], s.Late = p99, s.Verdict == Sustained && (!s.ClosedLoop || s.MaxLag > 0) && p99 > cmp.Or(s.MaxLag, LateAfter)
+		s.Metrics[P99Worst] = p99
+		s.Late = s.Verdict == Sustained && (!s.ClosedLoop || s.MaxLag > 0) && p99 > cmp.Or(s.MaxLag, LateAfter)
 	}
 }
 

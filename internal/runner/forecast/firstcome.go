@@ -26,8 +26,10 @@ type waiter struct {
 func (l *firstCome) await(try func() bool) {
 	w := &waiter{sleeper: sleeper{machine: l.machine}, try: try}
 	l.waiters = append(l.waiters, w)
-	for l.admit(); !w.admitted; l.admit() {
+	l.admit()
+	for !w.admitted {
 		w.Sleep(retryEvery)
+		l.admit()
 	}
 }
 

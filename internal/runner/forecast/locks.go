@@ -62,6 +62,7 @@ func (w *word) touch() {
 	if m.current == nil || m.current == w.last || m.config.Cores == 1 {
 		return
 	}
-	w.last, w.arrives = m.current, max(w.arrives, m.now)+m.config.LockTransfer
+	w.last = m.current
+	w.arrives = max(w.arrives, m.now) + m.config.LockTransfer
 	m.advance(w.arrives - m.now)
 }

@@ -74,18 +74,26 @@ type task struct {
 	stop    func()
 	suspend func(struct{}) bool
 
-	wait      uint64        // counts the times that it has become ready, so that an event for an earlier one is ignored
-	woke      *task         // the last task that it woke, which takes over its core if no other has started it yet
-	wokeWait  uint64        // that task's wait
+	waits     uint64        // the times that it has become ready
+	woke      wait          // of the last task that it woke, which takes over its core if no other has started it yet
 	unyielded time.Duration // CPU cost since it last yielded
 }
 
-// event resumes a task that has a core, or makes ready one that has none.
+// wait is one stay of a task off the cores. Several things may end it, and only the first counts.
+type wait struct {
+	task   *task
+	number uint64
+}
+
+func (t *task) wait() wait { return wait{t, t.waits} }
+
+func (w wait) isUnderWay() bool { return w.task != nil && w.task.waits == w.number }
+
+// event resumes a task that has a core, or ends the wait of one that has none.
 type event struct {
-	at      time.Duration
-	task    *task
+	at time.Duration
+	wait
 	hasCore bool
-	wait    uint64 // the task's, when the event was made
 }
 
 // New returns a machine whose cores are idle.
@@ -120,7 +128,7 @@ func (m *Machine) Run(ctx context.Context, interrupt, main func()) {
 			m.current = e.task
 			e.task.resume()
 			m.current = nil
-		case e.wait == e.task.wait:
+		case e.isUnderWay():
 			m.makeReady(e.task)
 		}
 	}
@@ -166,7 +174,7 @@ func (m *Machine) advance(d time.Duration) {
 		m.now += d
 		return
 	}
-	m.schedule(event{at: m.now + d, task: m.current, hasCore: true})
+	m.schedule(event{at: m.now + d, wait: m.current.wait(), hasCore: true})
 	m.switchAway()
 }
 
@@ -185,9 +193,9 @@ func (m *Machine) wake(t *task) {
 		m.makeReady(t)
 		return
 	}
-	t.wait++
+	t.waits++
 	m.readyAfter(t, m.config.WakeUp)
-	m.current.woke, m.current.wokeWait = t, t.wait
+	m.current.woke = t.wait()
 }
 
 // Yield implements [machine.Machine].
@@ -206,18 +214,18 @@ func (m *Machine) handOver(next *task) {
 		m.makeReady(self)
 	} else {
 		m.readyAfter(self, m.config.WakeUp)
-		next.woke, next.wokeWait = self, self.wait
+		next.woke = self.wait()
 	}
 	m.switchAway()
 }
 
 // successor takes the task that is to have the current one's core, if any wants it.
 func (m *Machine) successor() (next *task) {
-	self := m.current
-	next, self.woke = self.woke, nil
-	if next != nil && next.wait == self.wokeWait {
-		next.wait++
-		return next
+	woke := m.current.woke
+	m.current.woke = wait{}
+	if woke.isUnderWay() {
+		woke.task.waits++
+		return woke.task
 	}
 	if len(m.ready) == 0 {
 		return nil
@@ -235,11 +243,11 @@ func (m *Machine) releaseCore() {
 }
 
 func (m *Machine) readyAfter(t *task, d time.Duration) {
-	m.schedule(event{at: m.now + d, task: t, wait: t.wait})
+	m.schedule(event{at: m.now + d, wait: t.wait()})
 }
 
 func (m *Machine) makeReady(t *task) {
-	t.wait++
+	t.waits++
 	if m.idle == 0 {
 		m.ready = append(m.ready, t)
 		return
@@ -254,4 +262,4 @@ func (m *Machine) schedule(e event) {
 	m.events = slices.Insert(m.events, i, e)
 }
 
-func (m *Machine) start(t *task) { m.schedule(event{at: m.now, task: t, hasCore: true}) }
+func (m *Machine) start(t *task) { m.schedule(event{at: m.now, wait: t.wait(), hasCore: true}) }

@@ -52,7 +52,8 @@ func (l *mutex) Lock() {
 		if won {
 			return
 		}
-		l.fair, l.waiters = starved, slices.Insert(l.waiters, 0, m.current)
+		l.fair = starved
+		l.waiters = slices.Insert(l.waiters, 0, m.current)
 	}
 }
 
@@ -76,7 +77,8 @@ func (l *mutex) Unlock() {
 		return
 	}
 	first := l.waiters[0]
-	l.waiters, l.waking = l.waiters[1:], !l.fair
+	l.waiters = l.waiters[1:]
+	l.waking = !l.fair
 	if l.fair {
 		m.handOver(first)
 	} else {

@@ -11,8 +11,7 @@ func (m *Machine) NewSleeper() machine.Sleeper { return &sleeper{machine: m} }
 
 type sleeper struct {
 	machine *Machine
-	task    *task // while it sleeps
-	wait    uint64
+	sleep   wait // the latest
 	woken   bool // ahead of the next sleep
 }
 
@@ -22,17 +21,16 @@ func (s *sleeper) Sleep(d time.Duration) {
 		s.woken = false
 		return
 	}
-	s.task, s.wait = m.current, m.current.wait
+	s.sleep = m.current.wait()
 	m.park(min(d, machine.Forever-m.config.WakeUp) + m.config.WakeUp)
-	s.task = nil
 	if cpu := m.config.Overhead.Sleep; cpu > 0 {
 		m.advance(cpu)
 	}
 }
 
 func (s *sleeper) Wake() {
-	if s.task != nil && s.task.wait == s.wait {
-		s.machine.wake(s.task)
+	if s.sleep.isUnderWay() {
+		s.machine.wake(s.sleep.task)
 	} else {
 		s.woken = true
 	}

@@ -61,14 +61,16 @@ func (m *Model) changeApp(e *core.Event) error {
 		if e.Ask <= a.asked {
 			return broken(ruleServed, "application %d makes ask %d after ask %d", e.App, e.Ask, a.asked)
 		}
-		a.asked, a.asks[e.Ask] = e.Ask, &ask{app: a, serial: e.Ask, size: amountOf(e.Amount), only: e.Only, pending: e.Count}
+		a.asked = e.Ask
+		a.asks[e.Ask] = &ask{app: a, serial: e.Ask, size: amountOf(e.Amount), only: e.Only, pending: e.Count}
 		a.queue.pending += e.Count
 	case core.Withdrawn:
 		k := a.asks[e.Ask]
 		if k == nil || k.pending != e.Count {
 			return broken(ruleServed, "ask %d of application %d is withdrawn with %d pending, which its grants do not leave", e.Ask, e.App, e.Count)
 		}
-		a.queue.pending, k.pending = a.queue.pending-k.pending, 0
+		a.queue.pending -= k.pending
+		k.pending = 0
 		k.forgetIfDone()
 	case core.Finished:
 		if a.running > 0 || len(a.asks) > 0 {
@@ -85,13 +87,16 @@ func (m *Model) changeApp(e *core.Event) error {
 
 func (a *app) leaveReservation() {
 	if r := a.reservation; r != nil {
-		r.used, r.apps, a.reservation = r.used.minus(a.used), r.apps-1, nil
+		r.used = r.used.minus(a.used)
+		r.apps--
+		a.reservation = nil
 	}
 }
 
 // count adds containers, which together have this size, to the application, its user and its queues.
 func (a *app) count(containers int64, size amount) {
-	a.running, a.used = a.running+containers, a.used.plus(size)
+	a.running += containers
+	a.used = a.used.plus(size)
 	a.queue.running += containers
 	a.user.used = a.user.used.plus(size)
 	if r := a.reservation; r != nil {

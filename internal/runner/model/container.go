@@ -26,7 +26,9 @@ func (m *Model) grant(e *core.Event) error {
 	}
 	m.containers[e.Container] = container{app: k.app, node: n, size: k.size}
 	m.grants++
-	n.running, n.containers, n.unheld = n.running.plus(k.size), n.containers+1, nil
+	n.running = n.running.plus(k.size)
+	n.containers++
+	n.unheld = nil
 	k.pending--
 	k.app.queue.pending--
 	k.forgetIfDone()
@@ -93,9 +95,11 @@ func (m *Model) end(e *core.Event) error {
 		return nil
 	}
 	for q := c.app.queue; q != nil; q = q.parent {
-		q.preempted, q.preemptedAmount = q.preempted+1, q.preemptedAmount.plus(c.size)
+		q.preempted++
+		q.preemptedAmount = q.preemptedAmount.plus(c.size)
 	}
-	c.dying, n.dying = true, n.dying.plus(c.size)
+	c.dying = true
+	n.dying = n.dying.plus(c.size)
 	m.containers[e.Container] = c
 	return nil
 }
@@ -105,7 +109,8 @@ func (m *Model) confirm(e *core.Event) error {
 	if !c.dying {
 		return broken(ruleOnce, "node %d confirms a kill of container %d, which awaits none", e.Node, e.Container)
 	}
-	c.node.dying, c.node.containers = c.node.dying.minus(c.size), c.node.containers-1
+	c.node.dying = c.node.dying.minus(c.size)
+	c.node.containers--
 	delete(m.containers, e.Container)
 	return nil
 }

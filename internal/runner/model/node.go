@@ -77,7 +77,8 @@ func (m *Model) unhold(e *core.Event) error {
 		return broken(ruleHolds, "ask %d of application %d lets go of node %d, which it does not hold", e.Ask, e.App, e.Node)
 	}
 	i := slices.Index(n.holds, k)
-	n.holds, n.unheld = slices.Delete(n.holds, i, i+1), k
+	n.holds = slices.Delete(n.holds, i, i+1)
+	n.unheld = k
 	k.holds--
 	k.app.queue.holds--
 	k.forgetIfDone()

@@ -48,7 +48,8 @@ func (m *Model) book(q *queue, e *core.Event) error {
 	}
 	to := amountOf(e.Amount)
 	grows := to.exceeds(r.booked)
-	q.booked, r.booked = q.booked.minus(r.booked).plus(to), to
+	q.booked = q.booked.minus(r.booked).plus(to)
+	r.booked = to
 	if e.Gang {
 		r.maximum.set(m.clock, to)
 	} else {

@@ -38,9 +38,11 @@ func (m *Model) addQueue(parent *queue, config core.QueueConfig, memoryOnly bool
 		q.absolute.vcores, q.absoluteMax.vcores = 0, 0
 	}
 	if parent != nil {
-		q.path, parent.children = parent.path+"."+q.path, append(parent.children, q)
+		q.path = parent.path + "." + q.path
+		parent.children = append(parent.children, q)
 	}
-	m.queues, m.byPath[q.path] = append(m.queues, q), q
+	m.queues = append(m.queues, q)
+	m.byPath[q.path] = q
 	for _, child := range config.Children {
 		m.addQueue(q, child, memoryOnly)
 	}
