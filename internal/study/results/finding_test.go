@@ -100,6 +100,9 @@ func TestOutcomes(t *testing.T) {
 		"failed strategy": {with(lagging(6, "a b", 0.02, 0.001), func(s *Study) {
 			s.Failures = []Failure{{Strategy: "b"}}
 		}), Inconclusive, "", "no result for b (a run failed)"},
+		"a tie without the baseline": {with(lagging(6, "a b c", 0.02, 0.001, 0.001), func(s *Study) {
+			s.Failures = []Failure{{Strategy: "a"}}
+		}), Inconclusive, "", "no result for a (a run failed). Of the rest, b and c tie"},
 		"invalid runs": {with(lagging(6, "a b", 0.02), func(s *Study) {
 			add(s, "b", 100, 1, metrics{sample.P99Lag: 0.001})[0].Verdict = sample.Invalid
 		}), Inconclusive, "", "b (its runs were invalid)"},

@@ -28,8 +28,9 @@ func (r ranking) best() []string { return slices.Concat([]string{r.first}, r.clo
 
 // outcome is never a tie when the baseline is beaten, since a tie reads as "keep what you have".
 func (r ranking) outcome(baseline string) Outcome {
+	baselineStands := len(r.beaten) == 0 || slices.Contains(r.best(), baseline) // it may have no result
 	switch {
-	case len(r.close) > 0 && len(r.undecided) == 0 && slices.Contains(r.best(), baseline):
+	case len(r.close) > 0 && len(r.undecided) == 0 && baselineStands:
 		return Tie
 	case len(r.beaten) > 0:
 		return Winner
