@@ -2,7 +2,6 @@ package loadgen
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
@@ -31,22 +30,19 @@ func (*appClient) Role() kit.Role { return kit.RoleApplication }
 // noApp is the id of an application that is not running.
 const noApp core.AppID = 0
 
-// submit returns noApp if the queue refuses the application. Name is called only for a journal.
-func (c *appClient) submit(a *kit.Actor, now time.Duration, sub core.Submission, name func() string) core.AppID {
+// submit returns noApp if the queue refuses the application. The name is for the journal.
+func (c *appClient) submit(a *kit.Actor, now time.Duration, sub core.Submission, name string) core.AppID {
 	c.lastID++
 	sub.ID = c.lastID
+	if err := c.scheduler.Submit(a, now, sub); err != nil {
+		c.refusal.Store(new("a submission was refused: " + err.Error()))
+		c.journal.refuse(name, sub.Queue, err.Error())
+		return noApp
+	}
 	if c.journal != nil {
-		c.journal.apps[sub.ID] = name()
+		c.journal.apps[sub.ID] = name
 	}
-	err := c.scheduler.Submit(a, now, sub)
-	if err == nil {
-		return sub.ID
-	}
-	c.refusal.Store(new("a submission was refused: " + err.Error()))
-	if c.journal != nil {
-		c.journal.refuse(sub, err)
-	}
-	return noApp
+	return sub.ID
 }
 
 // reserve reports whether a booking was admitted.
@@ -107,23 +103,6 @@ func (c *appClient) request(r core.Request) {
 		}
 	}
 	c.requests = append(c.requests, r)
-}
-
-// requestWithLocality makes the workload's fraction of the containers name a host.
-func (c *appClient) requestWithLocality(anywhere core.Request, workload *scenario.Workload, random *rand.Rand) {
-	for count := anywhere.Count; count > 0 && workload.Local > 0; count-- {
-		if random.Float64() < workload.Local {
-			local, host := anywhere, random.IntN(len(c.ids))
-			local.Count = 1
-			local.Hosts = c.ids[host : host+1]
-			local.Strict = random.Float64() < workload.Strict
-			c.request(local)
-			anywhere.Count--
-		}
-	}
-	if anywhere.Count > 0 {
-		c.request(anywhere)
-	}
 }
 
 func (c *appClient) ask(a *kit.Actor, id core.AppID) error {

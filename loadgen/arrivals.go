@@ -1,12 +1,11 @@
 package loadgen
 
 import (
-	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"sync/atomic"
 	"time"
 
-	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -74,10 +73,8 @@ type arrivalClient struct {
 }
 
 type arrival struct {
-	*drawnApp
+	application
 	backlog    *backlog
-	number     int
-	id         core.AppID
 	unfinished int64 // tasks; zero once it has ended
 	deadline   time.Duration
 }
@@ -121,8 +118,10 @@ func (p *arrivalClient) Next() time.Duration {
 }
 
 func (p *arrivalClient) arrive(s *arrivalStream) *arrival {
-	d := newDrawnApp(s.workload, queueOf(s.workload, s.number), p.sc.Seed, s.seed)
-	app := &arrival{drawnApp: d, backlog: s.backlog, number: s.number, unfinished: d.tasks, deadline: s.due + s.workload.Lifetime}
+	app := &arrival{application: nthApplication(s.workload, s.number), backlog: s.backlog, deadline: s.due + s.workload.Lifetime}
+	app.draw(p.sc.Seed, s.seed)
+	app.name = s.workload.Name + "-" + strconv.Itoa(s.number+1)
+	app.unfinished = app.tasks
 	s.skip(p.sc.Callers)
 	p.findEarliest()
 	return app
@@ -136,7 +135,7 @@ func (p *arrivalClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.No
 	}
 	ended := app.unfinished
 	if p.due < app.deadline {
-		if ended, err = p.pollDrawn(a, now, app.id, app.drawnApp, isNew); err != nil || ended == 0 {
+		if ended, err = p.poll(a, now, &app.application, isNew); err != nil || ended == 0 {
 			return err
 		}
 	}
@@ -149,15 +148,11 @@ func (p *arrivalClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.No
 }
 
 func (p *arrivalClient) begin(a *kit.Actor, now time.Duration, app *arrival) (accepted bool) {
-	workload := app.workload
-	name := func() string { return fmt.Sprintf("%s-%d", workload.Name, app.number+1) }
 	if !app.backlog.admit(app.tasks) {
-		if p.journal != nil {
-			p.journal.write(line{Event: "refuse", App: name(), Queue: app.queue, Reason: "the backlog of its workload is full"})
-		}
+		p.journal.refuse(app.name, app.queue, "the backlog of its workload is full")
 		return false
 	}
-	app.id = p.submitDrawn(a, now, now, app.drawnApp, userOf(workload, app.number), name)
+	p.start(a, now, now, &app.application)
 	if app.id == noApp {
 		app.backlog.tasks.Add(-app.tasks)
 	}

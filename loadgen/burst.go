@@ -1,7 +1,7 @@
 package loadgen
 
 import (
-	"fmt"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -101,7 +101,7 @@ func (b *burstCaller) submitAll(a *kit.Actor, now time.Duration) error {
 	b.stallDetector.expect(now)
 	for i := b.remainder; i < settings.Apps; i += int(b.burst.callers) {
 		sub := core.Submission{Queue: settings.Queues[i%len(settings.Queues)], User: "default"}
-		id := b.submit(a, now, sub, func() string { return fmt.Sprintf("burst-%d", i) })
+		id := b.submit(a, now, sub, "burst-"+strconv.Itoa(i))
 		if id == noApp {
 			continue
 		}

@@ -51,38 +51,38 @@ type gangCounts struct {
 func hasGangs(w scenario.Workload) bool { return w.Gang != nil }
 
 // pollGang acts on what a poll found. When the gang has run or given up, it returns the number of its tasks.
-func (c *appClient) pollGang(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
-	d.master = cmp.Or(polled.master, d.master)
-	if d.gang.state == backingOff {
+func (c *appClient) pollGang(a *kit.Actor, now time.Duration, app *application, polled pollResult) (ended int64, err error) {
+	app.master = cmp.Or(polled.master, app.master)
+	if app.gang.state == backingOff {
 		c.forgetTasks() // the notices are of containers that were given back
-		ended = c.attempt(now, id, d)
-	} else if ended, err = c.advance(a, now, id, d, polled); err != nil {
+		ended = c.attempt(now, app)
+	} else if ended, err = c.advance(a, now, app, polled); err != nil {
 		return 0, err
 	}
-	if d.gang.state == complete && now >= c.sc.Opens() {
+	if app.gang.state == complete && now >= c.sc.Opens() {
 		c.gangs.anyRan.Store(true)
 	}
-	return ended, c.ask(a, id)
+	return ended, c.ask(a, app.id)
 }
 
 // attempt asks for the whole gang, if its back-off is over and it can ever be whole.
-func (c *appClient) attempt(now time.Duration, id core.AppID, d *drawnApp) (ended int64) {
-	g := &d.gang
+func (c *appClient) attempt(now time.Duration, app *application) (ended int64) {
+	g := app.gang
 	if now < g.until {
 		return 0
 	}
 	if g.run == 0 {
-		g.run = max(1, d.drawRun())
+		g.run = max(1, app.drawRun())
 		from := len(c.requests)
 		// They have no running time: they run until the application gives them back.
-		c.requestWithLocality(core.Request{Count: d.tasks, Size: d.size, Priority: d.workload.Priority}, d.workload, d.random)
+		c.requestTasks(app, app.tasks, core.Launch{})
 		g.requests = slices.Clone(c.requests[from:])
 		c.requests = c.requests[:from]
 	}
-	if limit := c.limitOnGang(now, d, g.requests); limit != "" {
-		c.giveUp(now, d, c.nameOf(id), limit)
-		*g = gang{until: now + d.workload.Gang.Timeout}
-		return d.tasks
+	if limit := c.limitOnGang(now, app); limit != "" {
+		c.giveUp(now, app, limit)
+		*g = gang{until: now + app.workload.Gang.Timeout}
+		return app.tasks
 	}
 	for _, r := range g.requests {
 		r.Launch.Asked = now
@@ -92,51 +92,51 @@ func (c *appClient) attempt(now time.Duration, id core.AppID, d *drawnApp) (ende
 	return 0
 }
 
-func (c *appClient) advance(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp, polled pollResult) (ended int64, err error) {
-	g := &d.gang
+func (c *appClient) advance(a *kit.Actor, now time.Duration, app *application, polled pollResult) (ended int64, err error) {
+	g := app.gang
 	g.granted += polled.granted - polled.lost
 	switch {
 	case g.state == complete && now >= g.until:
 		*g = gang{}
-		if err := c.scheduler.Withdraw(a, id); err != nil {
+		if err := c.scheduler.Withdraw(a, app.id); err != nil {
 			return 0, err
 		}
-		return d.tasks, c.giveBack(a, id, d)
-	case g.granted == d.tasks:
+		return app.tasks, c.giveBack(a, app)
+	case g.granted == app.tasks:
 		if g.state != complete || polled.lost > 0 {
 			g.state = complete
 			g.until = saturate(float64(now) + float64(g.run))
 		}
-	case polled.master != nil && c.limitOnGang(now, d, g.requests) != "": // its master has taken room that it needs
+	case polled.master != nil && c.limitOnGang(now, app) != "": // its master has taken room that it needs
 		g.state, g.until = partial, now
 	case g.granted == 0 && g.state != partial:
 		g.state = empty
 	case g.state != partial:
-		g.state, g.until = partial, now+d.workload.Gang.Timeout
+		g.state, g.until = partial, now+app.workload.Gang.Timeout
 	case now >= g.until:
-		return c.timeOut(a, now, id, d)
+		return c.timeOut(a, now, app)
 	}
 	return 0, nil
 }
 
-func (c *appClient) timeOut(a *kit.Actor, now time.Duration, id core.AppID, d *drawnApp) (ended int64, err error) {
-	outcome, err := c.yield(a, now, id)
+func (c *appClient) timeOut(a *kit.Actor, now time.Duration, app *application) (ended int64, err error) {
+	outcome, err := c.yield(a, now, app.id)
 	if err != nil || outcome == core.Kept {
 		return 0, err
 	}
-	g, settings := &d.gang, d.workload.Gang
+	g, settings := app.gang, app.workload.Gang
 	// A stream apart, since how often a gang times out depends on the strategy, and its later draws must not.
-	chance := rand.New(rand.NewPCG(uint64(id), uint64(g.run)+uint64(g.failures))).Float64()
+	chance := rand.New(rand.NewPCG(uint64(app.id), uint64(g.run)+uint64(g.failures))).Float64()
 	g.failures++
 	backOff := math.Ldexp(chance*float64(settings.Timeout), min(g.failures, settings.Attempts))
 	g.state, g.until = backingOff, saturate(float64(now)+backOff)
 	g.killedFor = g.killedFor || outcome == core.GaveWayAfterKills
 	if g.failures >= settings.Attempts && !g.killedFor {
-		c.giveUp(now, d, c.nameOf(id), fmt.Sprintf("its gang of %d was not granted in %d attempts", d.tasks, g.failures))
+		c.giveUp(now, app, fmt.Sprintf("its gang of %d was not granted in %d attempts", app.tasks, g.failures))
 		*g = gang{until: g.until}
-		ended = d.tasks
+		ended = app.tasks
 	}
-	return ended, c.giveBack(a, id, d)
+	return ended, c.giveBack(a, app)
 }
 
 // yield withdraws a gang's asks, unless the scheduler tells it to wait. The warm-up has no preemption to wait for.
@@ -152,24 +152,18 @@ func (c *appClient) yield(a *kit.Actor, now time.Duration, id core.AppID) (core.
 }
 
 // giveUp records a gang that will not run. It counts if the window lacks it: if it would have lasted until then.
-func (c *appClient) giveUp(until time.Duration, d *drawnApp, name func() string, reason string) {
-	if c.journal != nil {
-		c.journal.write(line{Event: "refuse", App: name(), Queue: d.queue, Reason: reason})
-	}
+func (c *appClient) giveUp(until time.Duration, app *application, reason string) {
+	c.journal.refuse(app.name, app.queue, reason)
 	if until >= c.sc.Opens() {
 		c.gangs.givenUp.Add(1)
-		c.gangs.latestReason.Store(new(fmt.Sprintf("in workload %s, %s", d.workload.Name, reason)))
+		c.gangs.latestReason.Store(new(fmt.Sprintf("in workload %s, %s", app.workload.Name, reason)))
 	}
-}
-
-func (c *appClient) nameOf(id core.AppID) func() string {
-	return func() string { return c.journal.apps[id] }
 }
 
 // giveBack follows a withdrawal, so that nothing is granted after the release.
-func (c *appClient) giveBack(a *kit.Actor, id core.AppID, d *drawnApp) error {
+func (c *appClient) giveBack(a *kit.Actor, app *application) error {
 	c.forgetTasks()
-	return c.scheduler.Release(a, id, d.tasks)
+	return c.scheduler.Release(a, app.id, app.tasks)
 }
 
 // forgetTasks drops what collect was going to ask for again, except the master.

@@ -52,23 +52,23 @@ func newProspect(sc *scenario.Scenario, now time.Duration) *prospect {
 }
 
 // limitOnGang names the limit that keeps an application's gang from ever being whole, or is empty.
-// Only the strict ones among the requests matter.
-func (c *appClient) limitOnGang(now time.Duration, d *drawnApp, requests []core.Request) string {
+// Its strict asks count from when they are drawn, for its first attempt.
+func (c *appClient) limitOnGang(now time.Duration, app *application) string {
 	if c.prospect == nil || now >= c.prospect.until {
 		c.prospect = newProspect(c.sc, now)
 	}
-	size, master := c.sc.Counted(d.size), c.sc.Counted(d.workload.Master)
-	limit := c.prospect.limitInQueues(d.queue, d.tasks, size, master)
+	size, master := c.sc.Counted(app.size), c.sc.Counted(app.workload.Master)
+	limit := c.prospect.limitInQueues(app.queue, app.tasks, size, master)
 	if limit == "" {
-		limit = c.prospect.limitOnNodes(d, size, master, requests)
+		limit = c.prospect.limitOnNodes(app, size, master)
 	}
 	switch {
 	case limit == "":
 		return ""
 	case master.IsZero():
-		return fmt.Sprintf("its gang of %d can never be whole: %s", d.tasks, limit)
+		return fmt.Sprintf("its gang of %d can never be whole: %s", app.tasks, limit)
 	}
-	return fmt.Sprintf("its gang of %d and its master can never be whole: %s", d.tasks, limit)
+	return fmt.Sprintf("its gang of %d and its master can never be whole: %s", app.tasks, limit)
 }
 
 func (p *prospect) limitInQueues(leaf string, tasks int64, size, master resource.Amount) string {
@@ -94,9 +94,9 @@ func (p *prospect) limitInQueues(leaf string, tasks int64, size, master resource
 	return ""
 }
 
-func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, requests []core.Request) string {
+func (p *prospect) limitOnNodes(app *application, size, master resource.Amount) string {
 	strictOn := map[core.NodeID]int64{}
-	for _, r := range requests {
+	for _, r := range app.gang.requests {
 		if !r.Strict {
 			continue
 		}
@@ -112,8 +112,8 @@ func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, reque
 	}
 	if !master.IsZero() {
 		displaced, fits := p.displacedBy(master, size, strictOn)
-		if d.master != nil {
-			host := d.master.Node()
+		if app.master != nil {
+			host := app.master.Node()
 			beside := size.TimesIn(p.nodes[host].Sub(master))
 			if beside < strictOn[host] {
 				return fmt.Sprintf("its master has taken room that its strict asks need on the host %s", p.sc.Nodes[host].Name)
@@ -125,7 +125,7 @@ func (p *prospect) limitOnNodes(d *drawnApp, size, master resource.Amount, reque
 		}
 		places -= displaced
 	}
-	if places < d.tasks {
+	if places < app.tasks {
 		return fmt.Sprintf("the nodes have room for %d containers of %s", places, sizeText(size))
 	}
 	return ""

@@ -70,7 +70,7 @@ func (t *jobs) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent))
 	}
 	if j.id == noApp {
 		t.end(j)
-	} else if err := t.poll(a, now, j); err != nil {
+	} else if err := t.pollJob(a, now, j); err != nil {
 		return err
 	}
 	if t.sc.Duration != 0 {
@@ -92,11 +92,11 @@ func (t *jobs) begin(a *kit.Actor, now time.Duration, j *job) {
 			t.stallDetector.expect(booking.Deadline)
 		}
 	}
-	j.id = t.submit(a, now, sub, func() string { return j.Name })
+	j.id = t.submit(a, now, sub, j.Name)
 	j.working = j.Master.IsZero()
 }
 
-func (t *jobs) poll(a *kit.Actor, now time.Duration, j *job) error {
+func (t *jobs) pollJob(a *kit.Actor, now time.Duration, j *job) error {
 	polled, err := t.collect(a, now, j.id)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ type Journal struct {
 	err     error // the first
 
 	apps   map[core.AppID]string
-	serial int
+	serial int // of the latest application that a slot has named
 	line   line
 }
 
@@ -69,14 +69,11 @@ func (j *Journal) Observe(e core.Event) {
 	}
 }
 
-func (j *Journal) refuse(sub core.Submission, why error) {
-	j.write(line{Event: "refuse", App: j.apps[sub.ID], Queue: sub.Queue, Reason: why.Error()})
-	delete(j.apps, sub.ID)
-}
-
-func (j *Journal) nextSerial() int {
-	j.serial++
-	return j.serial
+// refuse records an application that will not run. The journal may be nil.
+func (j *Journal) refuse(app, queue, reason string) {
+	if j != nil {
+		j.write(line{Event: "refuse", App: app, Queue: queue, Reason: reason})
+	}
 }
 
 // Summarize writes the last line.

@@ -91,7 +91,8 @@ func (b *reservationClient) appendSlots(slots []appSlot) []appSlot {
 	workload := &scenario.Workload{Name: "booked", Size: b.settings.Size}
 	for n := range b.settings.Active {
 		queue, user := b.owner(n)
-		s := appSlot{workload: workload, queue: b.settings.Queues[queue], user: user, tasks: b.plans[queue].containers, booking: n}
+		app := application{workload: workload, queue: b.settings.Queues[queue], user: user, tasks: b.plans[queue].containers, size: b.settings.Size}
+		s := appSlot{application: app, booking: n}
 		s.starts, s.ends = b.span(n)
 		slots = append(slots, s)
 	}

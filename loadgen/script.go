@@ -70,7 +70,7 @@ func (s *script) Call(a *kit.Actor, now time.Duration, send func(dispatch.NodeEv
 		send(dispatch.NodeEvent{Due: s.due, Op: locking.OpRemove, Node: e.Node})
 	case scenario.Submit:
 		sub := core.Submission{Queue: e.Queue, User: e.User, Reservation: e.Reservation.ID, Master: e.Amount}
-		s.apps[e.App] = s.submit(a, now, sub, func() string { return e.App })
+		s.apps[e.App] = s.submit(a, now, sub, e.App)
 		s.polls.push(s.due+s.sc.Poll, e.App)
 	default:
 		return s.act(a, now, e)

@@ -1,12 +1,10 @@
 package loadgen
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"time"
 
-	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -17,7 +15,7 @@ type workloadClient struct {
 	appClient
 	slots  []appSlot
 	turns  roundRobin
-	random *rand.Rand
+	random *rand.Rand    // shared by its plain applications
 	phase  time.Duration // keeps its turns between those of the other workload clients
 
 	due     time.Duration
@@ -26,19 +24,11 @@ type workloadClient struct {
 
 // appSlot is a place that one generated application after another fills.
 type appSlot struct {
-	workload     *scenario.Workload
-	queue, user  string
-	tasks        int64
+	application      // the latest; its id is noApp while the slot is empty
 	booking      int // the number of the reservation that it runs in, or unbooked
-	app          core.AppID
 	starts, ends time.Duration
 	period       time.Duration // from one start to the next, if it is unbooked
-	drawn        *drawnSlot    // nil if the workload is plain
-}
-
-type drawnSlot struct {
-	seed uint64
-	app  *drawnApp // the latest
+	seed         uint64        // of its applications' draws, unless the workload is plain
 }
 
 const unbooked = -1
@@ -55,7 +45,7 @@ func (w *World) addWorkloadClients() {
 	seeds := w.random(drawStream)
 	for i := range slots {
 		if !slots[i].workload.IsPlain() {
-			slots[i].drawn = &drawnSlot{seed: seeds.Uint64()}
+			slots[i].seed = seeds.Uint64()
 		}
 	}
 	if w.reservationClient != nil {
@@ -85,10 +75,7 @@ func (w *World) newCaller(i int, slots []appSlot) dispatch.Client {
 // appendSlots adds the slot of a workload's nth application, or one for each wave if they overlap.
 // Without waves the first lifetime is cut short at random, so that applications do not all end together.
 func (w *World) appendSlots(slots []appSlot, workload *scenario.Workload, n int, random *rand.Rand) []appSlot {
-	s := appSlot{
-		workload: workload, queue: queueOf(workload, n), user: userOf(workload, n),
-		tasks: int64(workload.Tasks), booking: unbooked, period: workload.Lifetime,
-	}
+	s := appSlot{application: nthApplication(workload, n), booking: unbooked, period: workload.Lifetime}
 	if workload.Every == 0 {
 		s.ends = 1 + time.Duration(random.Int64N(int64(workload.Lifetime)))
 		s.starts = s.ends - workload.Lifetime
@@ -101,16 +88,6 @@ func (w *World) appendSlots(slots []appSlot, workload *scenario.Workload, n int,
 	}
 	return slots
 }
-
-func queueOf(workload *scenario.Workload, n int) string {
-	return workload.Queues[n%len(workload.Queues)]
-}
-
-func userOf(workload *scenario.Workload, n int) string {
-	return userName(n / len(workload.Queues) % workload.Users)
-}
-
-func userName(n int) string { return "user" + strconv.Itoa(n) }
 
 func (p *workloadClient) Next() time.Duration {
 	for {
@@ -125,36 +102,22 @@ func (p *workloadClient) Next() time.Duration {
 // Call goes by the due time, so that a slow strategy gets the same applications as a fast one.
 func (p *workloadClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {
 	s := p.current
-	if s.ends <= p.due && s.app != noApp {
-		if err := p.scheduler.Finish(a, s.app); err != nil {
+	if s.ends <= p.due && s.id != noApp {
+		if err := p.scheduler.Finish(a, s.id); err != nil {
 			return err
 		}
-		s.app = noApp
+		s.id = noApp
 		p.renew(s, 1)
 	}
-	isNew := s.app == noApp
+	isNew := s.id == noApp
 	if isNew && s.starts <= p.due {
 		p.begin(a, now, s)
 	}
-	wanted := s.tasks
-	switch {
-	case s.app == noApp:
+	if s.id == noApp {
 		return nil
-	case s.drawn != nil:
-		_, err := p.pollDrawn(a, now, s.app, s.drawn.app, isNew)
-		return err
-	case !isNew:
-		polled, err := p.collect(a, now, s.app)
-		if err != nil {
-			return err
-		}
-		wanted = polled.completed
 	}
-	p.requestWithLocality(core.Request{
-		Count: wanted, Size: s.workload.Size, Priority: s.workload.Priority,
-		Launch: core.Launch{Asked: now, Run: s.workload.Run, Varies: true},
-	}, s.workload, p.random)
-	return p.ask(a, s.app)
+	_, err := p.poll(a, now, &s.application, isNew)
+	return err
 }
 
 // renew moves a slot on by some number of applications.
@@ -182,18 +145,20 @@ func (p *workloadClient) catchUp(s *appSlot) {
 // begin submits the slot's application, and leaves the slot empty if that is refused.
 func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) {
 	p.catchUp(s)
-	sub := core.Submission{Queue: s.queue, User: s.user, Master: s.workload.Master}
 	if s.booking != unbooked {
-		sub.Reservation = bookingID(s.booking)
+		s.reservation = bookingID(s.booking)
 	}
-	name := func() string { return fmt.Sprintf("%s-%d", s.workload.Name, p.journal.nextSerial()) }
-	if s.drawn != nil {
-		s.drawn.app = newDrawnApp(s.workload, s.queue, s.drawn.seed, uint64(s.starts))
-		s.app = p.submitDrawn(a, now, s.ends, s.drawn.app, s.user, name)
+	if p.journal != nil {
+		p.journal.serial++
+		s.name = s.workload.Name + "-" + strconv.Itoa(p.journal.serial)
+	}
+	if s.workload.IsPlain() {
+		s.random = p.random
 	} else {
-		s.app = p.submit(a, now, sub, name)
+		s.draw(s.seed, uint64(s.starts))
 	}
-	if s.app == noApp {
+	p.start(a, now, s.ends, &s.application)
+	if s.id == noApp {
 		p.renew(s, 1)
 	}
 }
