@@ -25,7 +25,7 @@ type churn struct {
 
 func newChurn(w *World) churn {
 	settings := w.sc.Churn
-	if settings == nil {
+	if settings.Rate() == 0 {
 		return churn{due: dispatch.Never}
 	}
 	c := churn{

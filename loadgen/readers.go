@@ -13,31 +13,27 @@ import (
 // reader asks for a report of each of its queues in turn or, if it has none, of the cluster.
 // Several readers of one kind take turns at one schedule.
 type reader struct {
-	scheduler Scheduler
-	queues    []string
-	times     fixedRate
-	others    int
-	report    core.Report
+	*World
+	queues []string
+	times  fixedRate
+	report core.Report
 
 	due    time.Duration
 	number int64 // of the report that is due, among all of its kind
 }
 
 func (w *World) addReaders() {
-	if rates := w.sc.Readers; rates != nil {
-		leaves := scenario.Paths(w.sc.Leaves())
-		w.addReadersOf(reader{queues: leaves}, rates.QueueReports)
-		w.addReadersOf(reader{queues: leaves, report: core.Report{Summary: true}}, rates.QueueSummaries)
-		w.addReadersOf(reader{}, rates.ClusterReports)
-	}
+	rates, leaves := w.sc.Readers, scenario.Paths(w.sc.Leaves())
+	w.addReadersOf(reader{queues: leaves}, rates.QueueReports)
+	w.addReadersOf(reader{queues: leaves, report: core.Report{Summary: true}}, rates.QueueSummaries)
+	w.addReadersOf(reader{}, rates.ClusterReports)
 }
 
 func (w *World) addReadersOf(kind reader, rate float64) {
 	for i := 0; i < w.sc.Readers.Goroutines && rate > 0; i++ {
 		r := kind
-		r.scheduler = w.scheduler
+		r.World = w
 		r.times = newFixedRate(rate)
-		r.others = w.sc.Readers.Goroutines - 1
 		r.times.skip(i + int(math.Ceil(rate*w.sc.Opens().Seconds()))) // a report changes nothing, so the warm-up needs none
 		w.clients = append(w.clients, &r)
 	}
@@ -48,7 +44,7 @@ func (*reader) Role() kit.Role { return kit.RoleReader }
 func (r *reader) Next() time.Duration {
 	r.due = r.times.take()
 	r.number = r.times.count
-	r.times.skip(r.others)
+	r.times.skip(r.sc.Readers.Goroutines - 1) // the others' turns
 	return r.due
 }
 

@@ -59,7 +59,7 @@ const (
 
 func idleFlags(run *input.Run, purpose Purpose) []idle {
 	sc, o, simulating := run.Scenario, run.Options, purpose == Simulating
-	shrinks := sc.Churn != nil && sc.Churn.Resizes > 0 || hasEvent(sc, func(e scenario.Event) bool { return e.Kind == scenario.Resize })
+	shrinks := sc.Churn.Resizes > 0 || hasEvent(sc, func(e scenario.Event) bool { return e.Kind == scenario.Resize })
 	marks := sc.Scheduler.Preemption != nil && !sc.Scheduler.Preemption.ObserveOnly
 	return []idle{
 		{"workers", when(simulating, serial)},
@@ -85,7 +85,7 @@ func idleKeys(run *input.Run, purpose Purpose) []idle {
 	policy := sc.Scheduler.Preemption
 	return []idle{
 		{"seed", whySeedIsIdle(run, purpose)},
-		{"warmup", when(!generated && sc.Churn == nil, "only workloads, reservations and churn are played in it")},
+		{"warmup", when(!generated && sc.Churn.Rate() == 0, "only workloads, reservations and churn are played in it")},
 		{"duration", when(o.Trace != "" && o.Duration == 0, "a trace is played until its jobs end, unless --duration is given")},
 		{"expects", unjudged},
 		{"measure", unjudged},
@@ -122,14 +122,14 @@ func idleLoad(sc *scenario.Scenario) (found []idle) {
 
 func whySeedIsIdle(run *input.Run, purpose Purpose) string {
 	sc := run.Scenario
-	draws := len(sc.Workloads) > 0 || sc.Reservations != nil || sc.Churn != nil || len(sc.Jobs) > 0
+	draws := len(sc.Workloads) > 0 || sc.Reservations != nil || sc.Churn.Rate() > 0 || len(sc.Jobs) > 0
 	return when(!draws && purpose != Verifying && run.Options.ForecastCores == 0, "this load draws nothing at random")
 }
 
 // isOnlyBurst reports whether nothing in a scenario goes by the clock.
 func isOnlyBurst(sc *scenario.Scenario) bool {
 	return sc.Burst != nil && !sc.Burst.KeepsPoll && len(sc.Events)+len(sc.Jobs)+len(sc.Workloads) == 0 &&
-		sc.Reservations == nil && sc.Readers == nil && sc.Churn == nil && sc.Scheduler.Preemption == nil && sc.Scheduler.Async == nil
+		sc.Reservations == nil && sc.Readers.Rate() == 0 && sc.Churn.Rate() == 0 && sc.Scheduler.Preemption == nil && sc.Scheduler.Async == nil
 }
 
 func limitsAverage(leaf scenario.Leaf) bool { return leaf.Plan != nil && leaf.Plan.AverageShare < 1 }

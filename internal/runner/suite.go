@@ -45,7 +45,7 @@ func changeEveryMembership(sc *scenario.Scenario) {
 	sc.Name += "+membership"
 	sc.Callers = 4
 	rate := float64(len(sc.Nodes)) / sc.Heartbeat.Seconds() / 8
-	sc.Churn = &scenario.Churn{Removals: rate, Resizes: rate, Downtime: sc.Heartbeat}
+	sc.Churn = scenario.Churn{Removals: rate, Resizes: rate, Downtime: sc.Heartbeat}
 	eachQueue(sc.Scheduler.Queues, func(q *core.QueueConfig) { q.MasterShare = 0.02 })
 	for i := range sc.Workloads {
 		w := &sc.Workloads[i]

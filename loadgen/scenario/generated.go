@@ -35,18 +35,14 @@ func (sc *Scenario) readGenerated(file, cluster section, tree queueTree) {
 			Duration: s.need("duration").duration(0, MinPeriod),
 		}
 	}
-	if v := file.get("readers"); v.present() {
-		s := v.section("queue-reports", "queue-summaries", "cluster-reports", "goroutines")
-		sc.Readers = &Readers{
-			QueueReports: readRate(s.get("queue-reports")), ClusterReports: readRate(s.get("cluster-reports")),
-			QueueSummaries: readRate(s.get("queue-summaries")),
-			Goroutines:     s.get("goroutines").integer(1, 1, MaxGoroutines),
-		}
+	readers := file.get("readers").section("queue-reports", "queue-summaries", "cluster-reports", "goroutines")
+	sc.Readers = Readers{
+		QueueReports: readRate(readers.get("queue-reports")), ClusterReports: readRate(readers.get("cluster-reports")),
+		QueueSummaries: readRate(readers.get("queue-summaries")),
+		Goroutines:     readers.get("goroutines").integer(1, 1, MaxGoroutines),
 	}
-	if v := file.get("churn"); v.present() {
-		s := v.section("removals", "resizes", "downtime")
-		sc.Churn = &Churn{readRate(s.get("removals")), readRate(s.get("resizes")), s.get("downtime").duration(time.Second, MinPeriod)}
-	}
+	churn := file.get("churn").section("removals", "resizes", "downtime")
+	sc.Churn = Churn{readRate(churn.get("removals")), readRate(churn.get("resizes")), churn.get("downtime").duration(time.Second, MinPeriod)}
 	if v := file.get("burst"); v.present() {
 		s := v.section("queues", "apps", "asks-per-node", "requests", "memory", "vcores")
 		queues := tree.leaves(s.get("queues"), false)

@@ -47,15 +47,11 @@ func (w *Workload) Regroup(apps int, factor float64) {
 }
 
 func (sc *Scenario) scaleRates(factor float64) {
-	if sc.Readers != nil {
-		sc.Readers.QueueReports *= factor
-		sc.Readers.QueueSummaries *= factor
-		sc.Readers.ClusterReports *= factor
-	}
-	if sc.Churn != nil {
-		sc.Churn.Removals *= factor
-		sc.Churn.Resizes *= factor
-	}
+	sc.Readers.QueueReports *= factor
+	sc.Readers.QueueSummaries *= factor
+	sc.Readers.ClusterReports *= factor
+	sc.Churn.Removals *= factor
+	sc.Churn.Resizes *= factor
 }
 
 // speed is how many times faster the load is played.
@@ -93,7 +89,7 @@ func (s speed) speedUpWorkload(w *Workload) {
 // The factor lies between [MinSpeed] and [MaxSpeed].
 func (sc *Scenario) SpeedUp(factor float64) {
 	s := speed(factor)
-	s.divide(&sc.Warmup, &sc.LeadIn, &sc.Duration, &sc.Heartbeat, &sc.Poll)
+	s.divide(&sc.Warmup, &sc.LeadIn, &sc.Duration, &sc.Heartbeat, &sc.Poll, &sc.Churn.Downtime)
 	if p := sc.Scheduler.Preemption; p != nil {
 		s.divide(&p.Interval, &p.KillAfter)
 	}
@@ -127,9 +123,6 @@ func (sc *Scenario) SpeedUp(factor float64) {
 	}
 	if sc.Reservations != nil {
 		s.divide(&sc.Reservations.Duration)
-	}
-	if sc.Churn != nil {
-		s.divide(&sc.Churn.Downtime)
 	}
 	sc.scaleRates(factor)
 }

@@ -49,8 +49,8 @@ type Scenario struct {
 
 	Workloads    []Workload
 	Reservations *Reservations
-	Readers      *Readers
-	Churn        *Churn
+	Readers      Readers
+	Churn        Churn
 	Burst        *Burst
 }
 
@@ -126,13 +126,8 @@ type Readers struct {
 	Goroutines int
 }
 
-// Rate is the total of the rates, and zero for nil.
-func (r *Readers) Rate() float64 {
-	if r == nil {
-		return 0
-	}
-	return r.QueueReports + r.QueueSummaries + r.ClusterReports
-}
+// Rate is the total of the rates.
+func (r Readers) Rate() float64 { return r.QueueReports + r.QueueSummaries + r.ClusterReports }
 
 // Churn removes and shrinks nodes at these rates a second, and restores each after Downtime.
 type Churn struct {
@@ -140,13 +135,8 @@ type Churn struct {
 	Downtime          time.Duration
 }
 
-// Rate is the total of the rates, and zero for nil.
-func (c *Churn) Rate() float64 {
-	if c == nil {
-		return 0
-	}
-	return c.Removals + c.Resizes
-}
+// Rate is the total of the rates.
+func (c Churn) Rate() float64 { return c.Removals + c.Resizes }
 
 // Burst is closed-loop load: Apps applications, dealt over Queues, submit
 // AsksPerNode asks for each node at once, and nodes are offered as fast as they are taken.
