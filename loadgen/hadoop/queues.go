@@ -49,7 +49,7 @@ func (f *Files) Configure(base core.Config, total resource.Amount) (config core.
 	if err != nil || !hasQueues && !hasSite {
 		return base, nil, err
 	}
-	t := &tree{settings: newSettings(cmp.Or(f.queues.name, f.site.name), f.properties()), paths: map[string]bool{}}
+	t := &tree{settings: newSettings(cmp.Or(f.queues.name, f.site.name), f.properties())}
 	if hasQueues {
 		config = t.scheduler()
 		t.readSite(&config, base, hasSite)

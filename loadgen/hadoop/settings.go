@@ -16,7 +16,7 @@ type settings struct {
 	read       map[string]bool
 	// fromEnvironment holds the keys whose values use the environment.
 	fromEnvironment map[string]bool
-	// shownPaths maps the path of each queue that the environment named to the one that is printed.
+	// shownPaths maps the path of each queue read so far to the one that is printed. They differ where the environment gave a name.
 	shownPaths map[string]string
 	err        error
 	notes      notes

@@ -29,7 +29,6 @@ type tree struct {
 	reservations, reservationsByDefault bool
 	planStep                            time.Duration
 	queues                              []*queue // below root
-	paths                               map[string]bool
 	ignored                             notes
 }
 
@@ -59,7 +58,7 @@ func (t *tree) root(memoryOnly bool, total resource.Amount) []core.QueueConfig {
 	}
 	t.total, t.ignoresVCores, t.legacy = total, memoryOnly, t.flag(legacyKey, true)
 	root := &queue{path: "root", realPath: "root", share: 1, guarantee: total, max: total, bound: total}
-	t.paths[root.path] = true
+	t.shownPaths[root.realPath] = root.path
 	t.readCapacities(root, new(queue))
 	t.readState(root)
 	root.maxShare = root.maximum.fraction(1)
@@ -98,23 +97,20 @@ func (t *tree) readChildren(parent *queue) []*queue {
 		}
 		child.path = parent.path + "." + shown
 		switch {
-		case t.paths[child.realPath]:
+		case t.shownPaths[child.realPath] != "":
 			t.notes.add(child.path, "a queue that is listed twice counts once here, and twice in Hadoop")
 			continue
 		case !scenario.ValidName(name) || strings.Contains(name, ".") || strings.ContainsFunc(name, unicode.IsSpace):
 			t.fail(key, "expected names without dots or spaces, with commas between them, found %.60q", shown)
 		case !scenario.ValidName(shown) || taken[child.path]:
 			t.fail(key, "the queue that is written as %.60q needs a shorter name, or one of its own", shown)
-		case len(t.paths) > scenario.MaxQueues || child.depth > scenario.MaxQueueDepth:
+		case len(t.shownPaths) > scenario.MaxQueues || child.depth > scenario.MaxQueueDepth:
 			t.fail(key, "the tree passes the limit of %d queues or of %d levels", scenario.MaxQueues, scenario.MaxQueueDepth)
 		}
 		if t.err != nil {
 			return nil
 		}
-		t.paths[child.realPath], taken[child.path] = true, true
-		if child.path != child.realPath {
-			t.shownPaths[child.realPath] = child.path
-		}
+		t.shownPaths[child.realPath], taken[child.path] = child.path, true
 		t.readCapacities(child, parent)
 		t.readState(child)
 		children = append(children, child)

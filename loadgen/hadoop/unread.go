@@ -82,7 +82,7 @@ func (t *tree) withoutQueue(key string) string {
 	start := 0
 	for {
 		dot := strings.IndexByte(key[start:], '.')
-		if dot < 0 || !t.paths[key[:start+dot]] {
+		if dot < 0 || t.shownPaths[key[:start+dot]] == "" {
 			return key[start:]
 		}
 		start += dot + 1
