@@ -4,6 +4,7 @@ package input
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -81,7 +82,7 @@ func (o *Options) flags() []flag {
 		{"cost-scale", Load, list{&o.CostScale, "OPERATION=FACTOR"}, "multiply one operation's whole cost; may be repeated"},
 		{"cost-flat", Load, list{&o.CostFlat, "OPERATION"}, "keep one operation's cost from growing with any count; may be repeated"},
 		{"seed", Load, Seed(&o.Seed), "seed of the load (default: the scenario's)"},
-		{"unmetered", Measured, newToggle(&o.Unmetered), "turn off the lock meter and lag blame, to see what they cost"},
+		{"unmetered", Measured, Parsed(&o.Unmetered, "bool", strconv.ParseBool), "turn off the lock meter and lag blame, to see what they cost"},
 		{"forecast-cores", Measured, Count(&o.ForecastCores), "do not measure, but forecast the run on N virtual cores; it needs costs"},
 		{"profile", OneRun, verbatim(&o.Profile, "DIR"), "write cpu, mutex, block, heap and lag profiles into DIR"},
 	}
@@ -92,7 +93,7 @@ func (o *Options) AddFlags(set *pflag.FlagSet, scope Scope) {
 	for _, f := range o.flags() {
 		if f.scope <= scope {
 			added := set.VarPF(f.value, f.name, "", f.usage)
-			if _, ok := f.value.(toggle); ok {
+			if f.value.Type() == "bool" { // it takes no argument
 				added.NoOptDefVal, added.DefValue = "true", "false"
 			}
 		}

@@ -27,7 +27,7 @@ func (v value[T]) Type() string { return v.kind }
 
 func (v value[T]) String() string {
 	var zero T
-	if v.target == nil || *v.target == zero {
+	if *v.target == zero {
 		return ""
 	}
 	if seed, ok := any(*v.target).(*uint64); ok {
@@ -95,13 +95,6 @@ func factor(target *float64) pflag.Value {
 	})
 }
 
-// toggle takes no argument.
-type toggle struct{ pflag.Value }
-
-func newToggle(target *bool) toggle { return toggle{Parsed(target, "bool", strconv.ParseBool)} }
-
-func (toggle) IsBoolFlag() bool { return true }
-
 // Seed is a flag that leaves its target nil unless it is given, because zero is a seed like any other.
 func Seed(target **uint64) pflag.Value {
 	return Parsed(target, "N", func(text string) (*uint64, error) {
@@ -121,12 +114,7 @@ type list struct {
 
 func (l list) Type() string { return l.kind }
 
-func (l list) String() string {
-	if l.target == nil {
-		return ""
-	}
-	return strings.Join(*l.target, ",")
-}
+func (l list) String() string { return strings.Join(*l.target, ",") }
 
 func (l list) Set(text string) error {
 	if text == "" {
