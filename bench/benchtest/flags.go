@@ -3,7 +3,6 @@ package benchtest
 import (
 	"flag"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -82,5 +81,6 @@ func writeHeader() error {
 	for _, setting := range given.Given("cost", "seed") {
 		fmt.Printf("%s: %s\n", setting.Name, strings.Join(strings.Fields(setting.Value), " "))
 	}
-	return sample.WriteUnits(os.Stdout)
+	fmt.Print(sample.UnitLines())
+	return nil
 }

@@ -168,10 +168,8 @@ func readMeasure(v value) sample.Unit {
 		return ""
 	}
 	var names []string
-	for _, unit := range sample.Units() {
-		if unit.Better() != sample.Neither {
-			names = append(names, string(unit))
-		}
+	for _, unit := range sample.DirectedUnits() {
+		names = append(names, string(unit))
 	}
 	return sample.Unit(names[v.choice(names...)])
 }

@@ -53,8 +53,8 @@ It finds a winner or a tie, or says why the samples are inconclusive and what to
 	flags.Lookup("nodes").Value = &f.nodes
 	flags.Lookup("workers").Value = &f.workers
 	flags.Lookup("forecast-cores").Value = &f.cores
-	flags.Var(input.Parsed(&f.metric, "UNIT", parseMetric), "metric",
-		"what ranks the strategies (default: the scenario's measure, else grants/s for a closed loop, else p99-worst-sec)")
+	flags.Var(input.Choice(&f.metric, sample.DirectedUnits()...), "metric",
+		"the `UNIT` that ranks the strategies (default: the scenario's measure, else grants/s for a closed loop, else p99-worst-sec)")
 	flags.Var(&f.procs, "procs", "GOMAXPROCS of the samples (default: this process's)")
 	return command
 }
@@ -137,20 +137,6 @@ func atPoint(options input.Options, point results.Point) input.Options {
 	options.Workers = cmp.Or(point.Workers, options.Workers)
 	options.ForecastCores = cmp.Or(point.ForecastCores, options.ForecastCores)
 	return options
-}
-
-func parseMetric(text string) (sample.Unit, error) {
-	var names []string
-	for _, unit := range sample.Units() {
-		if unit.Better() == sample.Neither {
-			continue
-		}
-		if strings.EqualFold(string(unit), strings.TrimSpace(text)) {
-			return unit, nil
-		}
-		names = append(names, string(unit))
-	}
-	return "", fmt.Errorf("expected a unit that has a better direction: %s", strings.Join(names, ", "))
 }
 
 // checkMetric refuses a metric that no sample could have.

@@ -2,7 +2,6 @@ package sample
 
 import (
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 )
@@ -28,22 +27,11 @@ func BenchName(function, scenario string, keys []string, strategy string) string
 	return strings.Join(append(parts, "strategy="+Token(strategy)), "/")
 }
 
-// WriteUnits writes the lines that tell readers of the benchmark format which way each unit is better.
-func WriteUnits(w io.Writer) error {
-	var lines strings.Builder
-	for _, unit := range units {
-		if unit.Better() != Neither {
-			lines.WriteString(UnitLine(unit, unit.Better()))
-		}
+// UnitLines tell readers of the benchmark format which way each unit is better.
+func UnitLines() (lines string) {
+	names := map[Direction]string{Lower: "lower", Higher: "higher"}
+	for _, unit := range DirectedUnits() {
+		lines += fmt.Sprintf("Unit %s better=%s\n", unit, names[unit.Better()])
 	}
-	_, err := io.WriteString(w, lines.String())
-	return err
-}
-
-// UnitLine is one of those lines.
-func UnitLine(unit Unit, better Direction) string {
-	if better == Higher {
-		return fmt.Sprintf("Unit %s better=higher\n", unit)
-	}
-	return fmt.Sprintf("Unit %s better=lower\n", unit)
+	return lines
 }

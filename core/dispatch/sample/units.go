@@ -77,6 +77,11 @@ func newUnit(u Unit, label string, better Direction) Unit {
 // Units returns the known units in order.
 func Units() []Unit { return slices.Clone(units) }
 
+// DirectedUnits are those that have a better direction, and so can rank strategies.
+func DirectedUnits() []Unit {
+	return slices.DeleteFunc(Units(), func(u Unit) bool { return u.Better() == Neither })
+}
+
 // Label is the metric's name for people, such as "p99 scheduler lag".
 func (u Unit) Label() string { return cmp.Or(labels[u], string(u)) }
 

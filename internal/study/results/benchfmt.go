@@ -22,17 +22,15 @@ func (s *Study) WriteBench(w io.Writer) error {
 	for _, setting := range s.Settings() {
 		fmt.Fprintf(&header, "%s: %s\n", setting.Key, words.Sentences(setting.Value))
 	}
-	vary, _ := s.searched()
-	if vary != "" {
-		header.WriteString(sample.UnitLine(vary.unit(), sample.Higher))
+	if vary, _ := s.searched(); vary == "" {
+		header.WriteString(sample.UnitLines())
+	} else {
+		fmt.Fprintf(&header, "Unit %s better=higher\n", vary.unit())
 		if s.IsForecast() { // the same seed gives the same size, so one search is enough for diff
 			fmt.Fprintf(&header, "Unit %s assume=exact\n", vary.unit())
 		}
 	}
 	_, err := io.WriteString(w, header.String())
-	if vary == "" {
-		err = cmp.Or(err, sample.WriteUnits(w))
-	}
 	lines := benchfmt.NewWriter(w)
 	for _, result := range slices.Concat(s.sampleResults(), s.sizeResults()) {
 		err = cmp.Or(err, lines.Write(result))
