@@ -1,6 +1,7 @@
 package loadgen
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
@@ -24,7 +25,7 @@ func TestAModelReplacesTheScenariosCostsAndTheOtherFlagsChangeOne(t *testing.T) 
 		sc, _, err := resolveScenario(options)
 		require.NoError(t, err)
 		described := input.Run{Scenario: sc}
-		return sample.Sample{CostModel: described.CostModel()}.DeclaredCosts(), sc.Workers
+		return cmp.Or(described.CostModel(), &sample.CostModel{}).List(), sc.Workers
 	}
 	for want, options := range map[string]input.Options{
 		"scan=1s":                        {},

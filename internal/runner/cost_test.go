@@ -155,7 +155,7 @@ func TestALongLineOfCostsIsNoDeadlock(t *testing.T) {
 
 func TestTheCostsAreStoredWithTheSample(t *testing.T) {
 	s := forecastOf(t, smallStorm, "{kill: 50us, submit: {cpu: 1us, block: 2ms, each: 3ns, under: queue}}")
-	assert.Equal(t, "kill=50µs,submit=1µs+block:2ms+each:3ns@queue", s.DeclaredCosts())
+	assert.Equal(t, "kill=50µs,submit=1µs+block:2ms+each:3ns@queue", s.CostModel.List())
 	assert.Regexp(t, `model\.yaml \(declared\)$`, s.CostModel.String())
 	assert.Equal(t, map[string]float64{"kill": 50e-6, "submit": 1e-6}, s.Costs)
 }

@@ -45,14 +45,19 @@ func (c Cause) String() string {
 	return string(c.Activity)
 }
 
+// IsOneLock tells a class with one lock from a class with a lock for each object.
+func IsOneLock(class string) bool {
+	return !slices.Contains([]string{"application", "node", "queue", "plan", "membership"}, class)
+}
+
 func lockWords(class string) string {
-	switch class {
-	case "application":
+	switch {
+	case IsOneLock(class):
+		return "the " + class + " lock"
+	case class == "application":
 		return "an application lock"
-	case "node", "queue", "plan", "membership":
-		return "a " + class + " lock"
 	}
-	return "the " + class + " lock"
+	return "a " + class + " lock"
 }
 
 func (c Cause) holder() string {

@@ -51,12 +51,13 @@ type CurvePoint struct {
 func (c Curve) String() string {
 	var points []string
 	for _, p := range c.Points {
-		points = append(points, fmt.Sprintf("%d=%s", p.At, exact(p.CPU)))
+		points = append(points, fmt.Sprintf("%d=%s", p.At, Exact(p.CPU)))
 	}
 	return c.Count + ":" + strings.Join(points, "/")
 }
 
-func exact(seconds float64) string {
+// Exact writes a time in full, as a flag takes it.
+func Exact(seconds float64) string {
 	return time.Duration(math.Round(seconds * float64(time.Second))).String()
 }
 
@@ -71,12 +72,12 @@ func (m *CostModel) String() string {
 
 // String reads like "kill=200µs", as the --cost flag takes it, or "submit=200µs+block:2ms+each:1µs@queue".
 func (c Cost) String() string {
-	text := c.Op + "=" + exact(c.CPU)
+	text := c.Op + "=" + Exact(c.CPU)
 	if c.Block > 0 {
-		text += "+block:" + exact(c.Block)
+		text += "+block:" + Exact(c.Block)
 	}
 	if c.Each > 0 {
-		text += "+each:" + exact(c.Each)
+		text += "+each:" + Exact(c.Each)
 	}
 	for _, curve := range c.By {
 		text += "+" + curve.String()
@@ -87,13 +88,11 @@ func (c Cost) String() string {
 	return text
 }
 
-// DeclaredCosts lists the costs by name, with commas between them. It is empty when there are none.
-func (s Sample) DeclaredCosts() string {
+// List has the costs by name, with commas between them.
+func (m *CostModel) List() string {
 	var costs []string
-	if s.CostModel != nil {
-		for _, cost := range s.CostModel.Costs {
-			costs = append(costs, cost.String())
-		}
+	for _, cost := range m.Costs {
+		costs = append(costs, cost.String())
 	}
 	slices.Sort(costs)
 	return strings.Join(costs, ",")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -135,7 +136,7 @@ func (s *Study) afterAdvice(gains []Change) [][]string {
 func (s *Study) repeat(name string, change Change, last ...string) [][]string {
 	flags := []string{"--strategy", s.Strategies[0], "--forecast-cores", fmt.Sprint(s.Parameters.ForecastCores)}
 	if name != "run" {
-		flags = append(flags, "--max-lag", asFlag(s.Advice.MaxLag))
+		flags = append(flags, "--max-lag", sample.Exact(s.Advice.MaxLag))
 	}
 	var costs []string
 	for pair := range slices.Chunk(change.Flags, 2) {
@@ -148,11 +149,7 @@ func (s *Study) repeat(name string, change Change, last ...string) [][]string {
 			flags = append(flags, pair...)
 		}
 	}
-	commands := s.withLoad(name, flags)
-	for i := range commands {
-		commands[i] = slices.Concat(commands[i], costs, last)
-	}
-	return commands
+	return s.withLoad(name, flags, append(costs, last...))
 }
 
 // NoGains names in one sentence the changes that gain nothing, or is empty. It names an operation if no change to it does.

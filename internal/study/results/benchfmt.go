@@ -71,7 +71,7 @@ func (s *Study) Settings() []Setting {
 		{"speed", words.When(p.Speed != 0, fmt.Sprint(p.Speed))},
 		{"cost-model", costs.Name},
 		{"cost-source", costs.Source},
-		{"costs", sample.Sample{CostModel: costs}.DeclaredCosts()},
+		{"costs", costs.List()},
 		{"cpu-costs-paid", words.When(costs.Asleep, "asleep")},
 		{"queues", p.Queues},
 		{"trace", p.Trace},

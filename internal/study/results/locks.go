@@ -87,19 +87,14 @@ func (r Row) LockUse(class string) (sum LockUse) {
 	return sum
 }
 
-// isOneLock tells a class with one lock from a class with a lock for each object.
-func isOneLock(class string) bool {
-	return !slices.Contains([]string{"application", "node", "queue", "plan", "membership"}, class)
-}
-
 // lockName reads like "the scheduler lock" or "the queue locks".
 func lockName(class string) string {
-	return "the " + class + " lock" + words.When(!isOneLock(class), "s")
+	return "the " + class + " lock" + words.When(!sample.IsOneLock(class), "s")
 }
 
 // String reads like "the scheduler lock was held 85% of the time".
 func (u LockUse) String() string {
-	if isOneLock(u.Class) {
+	if sample.IsOneLock(u.Class) {
 		return lockName(u.Class) + " was " + u.held()
 	}
 	return lockName(u.Class) + " were " + u.held()
@@ -107,7 +102,7 @@ func (u LockUse) String() string {
 
 func (u LockUse) held() string {
 	switch {
-	case !isOneLock(u.Class):
+	case !sample.IsOneLock(u.Class):
 		return fmt.Sprintf("held for %s a second in all", sample.Seconds(u.Hold))
 	case u.Shared == 0:
 		return fmt.Sprintf("held %s of the time", words.Percent(u.Hold))

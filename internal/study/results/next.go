@@ -2,12 +2,12 @@ package results
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // afterComparison gives the command that would settle an open question, if there is one, and then advise.
@@ -35,7 +35,7 @@ func (s *Study) advise(at Point) [][]string {
 		flags = append(flags, "--cost-model", "yarn")
 	}
 	if len(s.Searches) > 0 {
-		flags = append(flags, "--max-lag", asFlag(s.Searches[0].MaxLag))
+		flags = append(flags, "--max-lag", sample.Exact(s.Searches[0].MaxLag))
 	}
 	return s.command("advise", at, flags...)
 }
@@ -47,25 +47,21 @@ func (s *Study) command(name string, at Point, flags ...string) [][]string {
 	for _, axis := range at.Axes() {
 		flags = append(flags, "--"+axis.Key, strconv.Itoa(axis.At(at)))
 	}
-	return s.withLoad(name, flags)
+	return s.withLoad(name, flags, nil)
 }
 
-func asFlag(seconds float64) string {
-	return time.Duration(math.Round(seconds * float64(time.Second))).String()
-}
-
-// withLoad has no command for an older folder, which did not store its load.
-func (s *Study) withLoad(name string, flags []string) [][]string {
+// withLoad replaces some of the load's flags, and adds others. It has no command for an older folder, which did not store its load.
+func (s *Study) withLoad(name string, replacing, added []string) [][]string {
 	if s.Load == nil {
 		return nil
 	}
 	args := []string{name}
 	for _, setting := range s.Load {
-		if flag, value, _ := strings.Cut(setting, "="); !slices.Contains(flags, flag) {
+		if flag, value, _ := strings.Cut(setting, "="); !slices.Contains(replacing, flag) {
 			args = append(args, flag, value)
 		}
 	}
-	return [][]string{append(args, flags...)}
+	return [][]string{slices.Concat(args, replacing, added)}
 }
 
 // names lists the strategies of some rows as --strategies takes them: global.2 is global again.

@@ -96,7 +96,7 @@ func (r Row) limit(unit sample.Unit) string {
 		return ""
 	case share == 0:
 		return fmt.Sprintf("not a lock (%s of the %s is spent %s)", words.Percent(causes[0].Share), WaitIn(queue), causes[0].Words)
-	case isOneLock(wait.Class) && use.Hold-use.Shared >= busyLock:
+	case sample.IsOneLock(wait.Class) && use.Hold-use.Shared >= busyLock:
 		return lockName(wait.Class) + ", " + use.held()
 	}
 	return fmt.Sprintf("not shown to be a lock (most blamed: %s, %s)", lockName(wait.Class), use.held())

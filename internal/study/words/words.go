@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Percent writes a share. Holds that span the window's ends can carry one a little past the whole.
@@ -19,17 +19,10 @@ func Percent(share float64) string {
 }
 
 // List reads like "a, b and c".
-func List(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}
+func List(items []string) string { return english.WordSeries(items, "and") }
 
 // Counted reads like "1 core" or "2,700 nodes".
-func Counted(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + noun + When(n != 1, "s")
-}
+func Counted(n int, noun string) string { return english.Plural(n, noun, noun+"s") }
 
 // Capital is for rmbench's own words, which are ASCII, and never for a user's name.
 func Capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
