@@ -29,24 +29,16 @@ var flameKinds = []flame{
 	{Title: "Allocation", File: "heap.pprof", Caption: "The code that allocated memory."},
 }
 
-// flames draws the last set of profiles of each strategy.
+// flames draws the profiles of each strategy.
 func flames(study *results.Study, dir string) []flameSet {
 	colors := newPalette(study.Strategies)
-	chosen := map[string]results.Profile{}
-	for _, p := range study.Profiles {
-		chosen[p.Strategy] = p
-	}
 	kinds := flameKinds
 	if study.IsForecast() { // Go's own profiles would be of the forecaster
 		kinds = kinds[:1]
 	}
 	var sets []flameSet
-	for _, strategy := range study.Strategies {
-		p, ok := chosen[strategy]
-		if !ok {
-			continue
-		}
-		set := flameSet{Style: colors.of(strategy), Point: p.Point}
+	for _, p := range study.Profiles {
+		set := flameSet{Style: colors.of(p.Strategy), Point: p.Point}
 		for _, graph := range kinds {
 			graph.File = path.Join(p.Dir, graph.File)
 			html, err := profiles.FlameGraph(filepath.Join(dir, filepath.FromSlash(graph.File)))

@@ -15,19 +15,18 @@ func (s *Study) capacityDraft() draft {
 	d := draft{Finding: Finding{Metric: s.Searches[0].Vary.unit(), Outcome: Inconclusive, Next: s.advise(Point{})}}
 	var found []Search
 	var gaps, disturbed []string
-	for _, strategy := range s.Strategies {
-		search := s.search(strategy)
+	for _, search := range s.Searches {
 		if !search.HasResult() {
-			gaps = append(gaps, strategy)
+			gaps = append(gaps, search.Strategy)
 			continue
 		}
 		found = append(found, search)
 		if search.Disturbed() {
-			disturbed = append(disturbed, strategy)
+			disturbed = append(disturbed, search.Strategy)
 		}
 	}
 	if len(found) > 0 {
-		s.rankSearches(&d, found)
+		rankSearches(&d, found)
 	}
 	switch {
 	case len(gaps) > 0:
@@ -49,15 +48,7 @@ func (s Search) Disturbed() bool {
 	return s.Limit == SchedulerLimit && 2*failed.disturbed > failed.of
 }
 
-// search is the zero Search for a strategy that has none.
-func (s *Study) search(strategy string) Search {
-	if i := slices.IndexFunc(s.Searches, func(search Search) bool { return search.Strategy == strategy }); i >= 0 {
-		return s.Searches[i]
-	}
-	return Search{}
-}
-
-func (s *Study) rankSearches(d *draft, searches []Search) {
+func rankSearches(d *draft, searches []Search) {
 	baseline := searches[0].Strategy
 	ranked := BySize(searches)
 	best, other := ranked[0], searches[0]
@@ -72,7 +63,7 @@ func (s *Study) rankSearches(d *draft, searches []Search) {
 		d.Outcome, d.qualifier = Inconclusive, ""
 		d.lead = "no strategy is sustained at any size that was tried"
 	case d.Outcome == Winner:
-		other = s.search(rival(r.beaten, baseline))
+		other = searches[slices.IndexFunc(searches, func(s Search) bool { return s.Strategy == rival(r.beaten, baseline) })]
 		d.lead = fmt.Sprintf("%s%s sustains %s, against %s's %s", best.Strategy, words.When(len(d.Best) == 1, " wins: it"), best.Bracket(), other.Strategy, other.Bracket())
 	case d.Outcome == Tie:
 		d.lead = fmt.Sprintf("%s tie, at about %s", words.List(d.Best), best.Bracket())

@@ -45,6 +45,7 @@ type Study struct {
 	Failures []Failure       `json:"failures,omitempty"`
 	Profiles []Profile       `json:"profiles,omitempty"`
 
+	// Searches has one for each of Strategies in a capacity study.
 	Searches []Search `json:"searches,omitempty"`
 	// Advice is nil unless the command was advise. The baseline is then the one strategy, and no samples are kept.
 	Advice *Advice `json:"advice,omitempty"`
