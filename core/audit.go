@@ -63,10 +63,7 @@ func (au *audit) nodes() (all tally) {
 	var live, marked int64
 	for i := range au.s.known {
 		n := &au.s.known[i]
-		if member := n.member.Load(); member != n.live {
-			au.fail("node %d: in the cluster is %t, but a member is %t", n.id, n.live, member)
-		}
-		if n.live {
+		if n.live.Load() {
 			total, live = total.Add(n.capacity), live+1
 		} else if len(n.containers)+len(n.holds) > 0 {
 			au.fail("node %d has left, but has containers or holds", n.id)

@@ -33,7 +33,7 @@ func (s *Scheduler) Propose(a *kit.Actor, id NodeID) (commit func() bool) {
 // It leaves out applications that may be waiting for a better node, users at their limit, and asks that would borrow room from a due one.
 func (s *Scheduler) Overlooked(id NodeID) string {
 	n, total := &s.known[id], s.cluster()
-	if !n.live || len(n.holds) > 0 {
+	if !n.live.Load() || len(n.holds) > 0 {
 		return ""
 	}
 	for app := range s.apps.Values() {

@@ -12,9 +12,9 @@ import (
 )
 
 type node struct {
-	// member follows live, for those without the lock, and is written under nodesLock. A heartbeat reads it first.
-	member atomic.Bool
-	lock   kit.Lock
+	// live says that it is in the cluster. It is written under nodesLock and lock. A heartbeat reads it first, with neither.
+	live atomic.Bool
+	lock kit.Lock
 
 	// Guarded by lock. Used includes dying.
 	capacity, used, dying resource.Amount
@@ -26,7 +26,6 @@ type node struct {
 	heartbeats            uint32
 	quiet                 uint32 // heartbeats since a container left or a hold began
 	warned                int32  // containers marked because the node shrank
-	live                  bool
 
 	// Fixed by New.
 	id   NodeID
@@ -38,67 +37,63 @@ type node struct {
 
 // member returns a node if it is in the cluster. Nodes are numbered from 0, so no strategy needs a map for them.
 func (s *Scheduler) member(id NodeID) *node {
-	if uint(id) < uint(len(s.known)) && s.known[id].member.Load() {
+	if uint(id) < uint(len(s.known)) && s.known[id].live.Load() {
 		return &s.known[id]
 	}
 	return nil
 }
 
-// Join adds a node to the cluster, unless it is there already.
-func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
+// changeNodes runs an operation under nodesLock, and then sees to the queues that it has left stale.
+func (s *Scheduler) changeNodes(a *kit.Actor, op locking.Op, change func() (stale []*configuredQueue)) {
 	if a.MustDelegate() {
-		a.Delegate(locking.OpJoin, func() { s.Join(a, id, capacity) })
+		a.Delegate(op, func() { s.changeNodes(a, op, change) })
 		return
 	}
-	n := &s.known[id]
-	s.enter(a, locking.OpJoin)
+	s.enter(a, op)
 	s.nodesLock.Write(a)
-	var stale []*configuredQueue
-	n.lock.Write(a)
-	joins := !n.live
-	if joins {
-		s.addCost(a, locking.OpJoin, 1)
-		s.addClusterCost(a, locking.OpJoin)
-		n.live, n.capacity = true, s.counted(capacity)
-		s.observeNode(Joined, n)
-	}
-	n.lock.Unlock(a)
-	if joins {
-		n.member.Store(true)
-		s.nodeCount.Add(1)
-		s.sizes.add(s.counted(capacity))
-		stale = s.growCluster(s.counted(capacity))
-	}
+	stale := change()
 	s.nodesLock.Unlock(a)
 	s.followCluster(a, stale)
 	s.leave(a)
+}
+
+// Join adds a node to the cluster, unless it is there already.
+func (s *Scheduler) Join(a *kit.Actor, id NodeID, capacity resource.Amount) {
+	s.changeNodes(a, locking.OpJoin, func() []*configuredQueue {
+		n := &s.known[id]
+		if n.live.Load() {
+			return nil
+		}
+		n.lock.Write(a)
+		s.addCost(a, locking.OpJoin, 1)
+		s.addClusterCost(a, locking.OpJoin)
+		n.live.Store(true)
+		n.capacity = s.counted(capacity)
+		s.observeNode(Joined, n)
+		n.lock.Unlock(a)
+		s.nodeCount.Add(1)
+		s.sizes.add(n.capacity)
+		return s.growCluster(n.capacity)
+	})
 }
 
 // Remove takes a node out of the cluster. Its containers are lost and its holds released.
 func (s *Scheduler) Remove(a *kit.Actor, id NodeID) {
-	if a.MustDelegate() {
-		a.Delegate(locking.OpRemove, func() { s.Remove(a, id) })
-		return
-	}
-	s.enter(a, locking.OpRemove)
-	s.nodesLock.Write(a)
-	var stale []*configuredQueue
-	if n := s.member(id); n != nil {
-		n.member.Store(false)
-		s.nodeCount.Add(-1)
-		stale = s.evacuate(a, n)
-	}
-	s.nodesLock.Unlock(a)
-	s.followCluster(a, stale)
-	s.leave(a)
+	s.changeNodes(a, locking.OpRemove, func() []*configuredQueue {
+		if n := s.member(id); n != nil {
+			return s.evacuate(a, n)
+		}
+		return nil
+	})
 }
 
 // evacuate closes the node first, since its applications' locks come before its own.
 func (s *Scheduler) evacuate(a *kit.Actor, n *node) (stale []*configuredQueue) {
+	s.nodeCount.Add(-1)
 	n.lock.Write(a)
 	s.addCost(a, locking.OpRemove, len(n.containers))
 	s.addClusterCost(a, locking.OpRemove)
-	n.live = false
+	n.live.Store(false)
 	capacity := n.capacity
 	containers := slices.Clone(n.containers)
 	holds := slices.Clone(n.holds)
@@ -126,19 +121,16 @@ func byID(a, b *Container) int { return cmp.Compare(a.id, b.id) }
 // Resize changes a node's capacity. If it now runs too much, reply's orders
 // warn the excess containers, or kill them once graceEnds has come.
 func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity resource.Amount, graceEnds time.Duration, reply *Reply) {
-	if a.MustDelegate() {
-		a.Delegate(locking.OpResize, func() { s.Resize(a, now, id, capacity, graceEnds, reply) })
-		return
-	}
 	reply.Reset()
-	s.enter(a, locking.OpResize)
-	s.nodesLock.Write(a)
-	var stale []*configuredQueue
-	if n := s.member(id); n != nil {
+	s.changeNodes(a, locking.OpResize, func() []*configuredQueue {
+		n := s.member(id)
+		if n == nil {
+			return nil
+		}
 		// A capacity changes only under nodesLock. Shrinking comes before the change is observed and
 		// growth after it, so that no queue is ever charged against more than an observer knows of.
 		old, capacity := n.capacity, s.counted(capacity)
-		stale = s.growCluster(old.Min(capacity).Sub(old))
+		stale := s.growCluster(old.Min(capacity).Sub(old))
 		n.lock.Write(a)
 		s.addCost(a, locking.OpResize, len(n.containers))
 		s.addClusterCost(a, locking.OpResize)
@@ -149,12 +141,10 @@ func (s *Scheduler) Resize(a *kit.Actor, now time.Duration, id NodeID, capacity 
 		s.sizes.add(capacity)
 		s.sizes.remove(old)
 		if more := s.growCluster(old.Max(capacity).Sub(old)); len(more) > len(stale) {
-			stale = more
+			return more
 		}
-	}
-	s.nodesLock.Unlock(a)
-	s.followCluster(a, stale)
-	s.leave(a)
+		return stale
+	})
 }
 
 // The rest of this file needs the node's lock.

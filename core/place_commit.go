@@ -13,7 +13,7 @@ func (o *offer) commit(p proposal, reply *Reply) bool {
 	k.app.lock.Write(a)
 	n.lock.Write(a)
 	var c *Container
-	if k.app.offers(k) && n.live && k.Size.Fits(n.free()) && n.isOpenTo(p.fills) {
+	if k.app.offers(k) && n.live.Load() && k.Size.Fits(n.free()) && n.isOpenTo(p.fills) {
 		c = s.grant(a, p, n)
 	}
 	o.free = n.free()

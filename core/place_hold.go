@@ -23,7 +23,7 @@ type hold struct {
 func (s *Scheduler) hold(a *kit.Actor, k *ask, n *node) {
 	k.app.lock.Write(a)
 	n.lock.Write(a)
-	if k.app.offers(k) && int64(len(k.holds)) < k.pending && n.live && len(n.holds) == 0 {
+	if k.app.offers(k) && int64(len(k.holds)) < k.pending && n.live.Load() && len(n.holds) == 0 {
 		s.addHold(a, &hold{ask: k, node: n})
 	} else {
 		s.conflicts.Add(1)

@@ -136,7 +136,7 @@ func (o *offer) strictDue(q *queue) resource.Amount {
 	if due && slices.ContainsFunc(k.Hosts, func(host NodeID) bool {
 		n := &o.s.known[host]
 		n.lock.Read(o.a)
-		fits := n.live && k.Size.Fits(n.capacity)
+		fits := n.live.Load() && k.Size.Fits(n.capacity)
 		n.lock.Unlock(o.a)
 		return fits
 	}) {

@@ -178,7 +178,7 @@ func (s *Scheduler) scanNode(a *kit.Actor, n *node) int {
 	}
 	n.scanned = scanPlace{sc.round, -1}
 	n.lock.Read(a)
-	if n.live {
+	if n.live.Load() {
 		s.addObjectCost(a, locking.OpScan, 1+len(n.containers))
 		n.scanned.index = int32(len(sc.nodes))
 		copied := preempt.Node{Rack: int(n.rack), Free: n.unclaimed(), HeldFor: -1}

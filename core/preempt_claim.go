@@ -63,7 +63,7 @@ func (s *Scheduler) replaceHold(a *kit.Actor, h *hold, wanted func() bool) (adde
 		var old *hold
 		k.app.lock.Write(a)
 		n.lock.Write(a)
-		if (k.app.offers(k) || k.followsMaster()) && n.live && wanted() {
+		if (k.app.offers(k) || k.followsMaster()) && n.live.Load() && wanted() {
 			old = n.ordinaryHold()
 			if old == nil && int64(len(k.holds)) >= k.pending {
 				old = k.leastUsefulHold()
