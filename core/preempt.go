@@ -59,9 +59,9 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 	for _, share := range sc.Shares {
 		take = take.Add(share.Take)
 	}
-	needed := !take.IsZero() || sc.overHolds && sc.anyStarved()
+	needed := !take.IsZero() || sc.overHolds && sc.anyQueue(sc.isStarved)
 	waiting := sc.timeLeaves(s.config.patience())
-	if policy.ObserveOnly || !needed && !waiting && !sc.mayServeAnyGang() && len(sc.marked) == 0 {
+	if policy.ObserveOnly || !needed && !waiting && !sc.anyQueue(sc.mayServeGang) && len(sc.marked) == 0 {
 		sc.overdue.forget()
 		return orders
 	}
@@ -101,14 +101,6 @@ func (sc *scan) reset(now time.Duration) {
 		queues: sc.queues[:0], asks: sc.asks[:0], nodes: sc.nodes[:0], containers: sc.containers[:0], marked: sc.marked[:0],
 		round: sc.round + 1, cursor: sc.cursor, overdue: sc.overdue,
 	}
-}
-
-// indexOf is -1 for what this round has not copied.
-func (sc *scan) indexOf(place scanPlace) int {
-	if place.round != sc.round {
-		return -1
-	}
-	return int(place.index)
 }
 
 func (s *Scheduler) scanQueues(a *kit.Actor) {
@@ -153,9 +145,9 @@ func (sc *scan) isStarved(queue int) bool {
 	return !q.Pending.IsZero() && !sc.Shares[queue].Ideal.Fits(q.Used.Add(q.Claimed))
 }
 
-func (sc *scan) anyStarved() bool {
+func (sc *scan) anyQueue(is func(queue int) bool) bool {
 	for i := range sc.Queues {
-		if sc.isStarved(i) {
+		if is(i) {
 			return true
 		}
 	}

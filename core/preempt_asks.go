@@ -19,8 +19,7 @@ func (s *Scheduler) scanRequests(a *kit.Actor, needed bool) {
 		if !all && !sc.mayServeGang(i) {
 			continue
 		}
-		apps = leaf.appendApps(a, apps[:0])
-		slices.SortFunc(apps, bySubmission)
+		apps = leaf.listApps(a, apps)
 		allowed, from := map[*user]resource.Amount{}, len(sc.asks)
 		for _, app := range apps {
 			if (all || app.gang != nil) && len(sc.asks)-from < maxScannedAsks {
@@ -50,15 +49,15 @@ func (s *Scheduler) scanHosts(a *kit.Actor, needed bool) {
 	}
 }
 
-// appendApps lists the applications of a leaf.
-func (q *queue) appendApps(a *kit.Actor, apps []*app) []*app {
+// listApps returns the applications of a leaf in order of submission. It reuses the memory of an old list.
+func (q *queue) listApps(a *kit.Actor, old []*app) []*app {
+	apps := old[:0]
 	q.lock.Read(a)
 	for u := range q.allUsers() {
-		for app := range u.apps.All() {
-			apps = append(apps, app)
-		}
+		apps = slices.AppendSeq(apps, u.apps.All())
 	}
 	q.lock.Unlock(a)
+	slices.SortFunc(apps, func(a, b *app) int { return cmp.Compare(a.serial, b.serial) })
 	return apps
 }
 

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"time"
 
 	"github.com/rmbench/rmbench/core/resource"
@@ -17,25 +18,46 @@ type claim struct {
 	parts []*claim
 }
 
-// makeRoom keeps the node for the ask, then kills victims for as long as that claim stands and
-// lacks room. Who may be killed is settled once, before the first kill: part of a set frees nothing
-// of use. Whatever ends the need also ends the claim, under the node's lock, so no kill there can follow it.
-func (s *Scheduler) makeRoom(a *kit.Actor, cl *claim) {
-	victims := s.killable(a, cl)
+// newHold returns the hold that keeps a claim's room.
+func (cl *claim) newHold() *hold {
 	h := &hold{ask: cl.ask, node: cl.node, claim: true}
 	h.killing.Store(true)
-	if !s.replaceHold(a, h, func() bool { return cl.ask.unclaimed() > 0 && s.makesRoom(a, cl, victims) }) {
-		return
+	return h
+}
+
+// makeRoom keeps the node for the ask, if it will fit there and under every maximum, and then kills. Who may
+// be killed is settled once, before the first kill: part of a set frees nothing of use.
+func (s *Scheduler) makeRoom(a *kit.Actor, cl *claim) {
+	k, h, victims := cl.ask, cl.newHold(), s.killable(a, cl)
+	wanted := func() bool {
+		return k.unclaimed() > 0 && k.Size.Fits(roomOnNode(cl.node, victims).Min(s.roomUnderMaximums(a, k, victims)))
+	}
+	if s.replaceHold(a, h, wanted) {
+		s.killFor(a, k, []*hold{h}, victims)
+	}
+}
+
+// killFor kills victims for as long as the new claims of an ask, or of its gang, stand and lack room.
+// Whatever ends the need also ends the claim, under the node's lock, so no kill there can follow it.
+func (s *Scheduler) killFor(a *kit.Actor, k *ask, holds []*hold, victims []*Container) {
+	stillKilling := func(h *hold) bool { return h.ask.app == k.app && h.killing.Load() }
+	isNeeded := func(c *Container) bool {
+		return slices.ContainsFunc(c.node.holds, stillKilling) && isShort(c.node.unclaimed()) ||
+			slices.ContainsFunc(holds, stillKilling) && s.sharesFullQueue(a, c, k)
 	}
 	for _, c := range victims {
 		c.lock(a)
-		if h.killing.Load() && c.state == running && c.mark == forRequest &&
-			(c.node == cl.node && isShort(cl.node.unclaimed()) || s.sharesFullQueue(a, c, cl.ask)) {
+		if c.state == running && c.mark == forRequest && isNeeded(c) {
+			if k.app.gang != nil {
+				k.app.gang.killedFor.Store(true)
+			}
 			s.end(a, c, Killed)
 		}
 		c.unlock(a)
 	}
-	h.killing.Store(false)
+	for _, h := range holds {
+		h.killing.Store(false)
+	}
 }
 
 // holdOverdue gives an overdue ask an ordinary hold, so that what its victims free by ending early is not taken again.
@@ -105,11 +127,6 @@ func (s *Scheduler) killable(a *kit.Actor, cl *claim) []*Container {
 		}
 	}
 	return victims
-}
-
-// makesRoom reports whether the ask fits its node and every maximum above it once the victims have gone. It needs the node's lock.
-func (s *Scheduler) makesRoom(a *kit.Actor, cl *claim, victims []*Container) bool {
-	return cl.ask.Size.Fits(roomOnNode(cl.node, victims).Min(s.roomUnderMaximums(a, cl.ask, victims)))
 }
 
 // roomOnNode is what a node has unclaimed once the victims have gone. It needs the node's lock.

@@ -74,15 +74,6 @@ func (sc *scan) mayServeGang(queue int) bool {
 	return !q.Pending.IsZero() && q.Used.Memory < q.Guarantee.Memory && sc.queues[queue].home.gangAsks.Load() > 0
 }
 
-func (sc *scan) mayServeAnyGang() bool {
-	for i := range sc.Queues {
-		if sc.mayServeGang(i) {
-			return true
-		}
-	}
-	return false
-}
-
 // scanGang lists all that a gang lacks, even the asks behind its master, if its leaf's guarantee and its user's limit allow it all.
 func (s *Scheduler) scanGang(a *kit.Actor, app *app, queue int, allowed map[*user]resource.Amount) {
 	sc, leaf := &s.scan, app.leaf.Load()
@@ -146,20 +137,7 @@ func (s *Scheduler) makeRoomForGang(a *kit.Actor, whole *claim) {
 		}
 		return
 	}
-	stillKilling := func(h *hold) bool { return h.ask.app == app && h.killing.Load() }
-	for _, c := range victims {
-		c.lock(a)
-		needed := slices.ContainsFunc(c.node.holds, stillKilling) && isShort(c.node.unclaimed()) ||
-			slices.ContainsFunc(holds, stillKilling) && s.sharesFullQueue(a, c, whole.ask)
-		if needed && c.state == running && c.mark == forRequest {
-			app.gang.killedFor.Store(true)
-			s.end(a, c, Killed)
-		}
-		c.unlock(a)
-	}
-	for _, h := range holds {
-		h.killing.Store(false)
-	}
+	s.killFor(a, whole.ask, holds, victims)
 }
 
 // claimParts holds the node of each part that is still wanted, and for which the victims still make room.
@@ -173,8 +151,7 @@ func (s *Scheduler) claimParts(a *kit.Actor, parts []*claim, victims []*Containe
 		parts = slices.Concat(parts[at:at+1], parts[:at], parts[at+1:])
 	}
 	for _, part := range parts {
-		h := &hold{ask: part.ask, node: part.node, claim: true}
-		h.killing.Store(true)
+		h := part.newHold()
 		wanted := func() bool {
 			return part.ask.unclaimed() > 0 && part.ask.Size.Fits(roomOnNode(part.node, onNode[part.node]))
 		}

@@ -51,5 +51,8 @@ func (sc *scan) indexOfLeaf(leaf *queue) int {
 	if b := leaf.parent.reservations; b != nil && leaf.scanned.round != sc.round {
 		leaf = b.satisfied
 	}
-	return sc.indexOf(leaf.scanned)
+	if leaf.scanned.round != sc.round {
+		return -1
+	}
+	return int(leaf.scanned.index)
 }

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -227,9 +226,7 @@ func (s *Scheduler) rebookQueue(a *kit.Actor, q *queue, to plan.Change) {
 func (s *Scheduler) retire(a *kit.Actor, reservable *queue, change plan.Change) {
 	b := reservable.reservations
 	if q := b.queues[change.ID]; q != nil {
-		apps := q.appendApps(a, nil)
-		slices.SortFunc(apps, bySubmission)
-		for _, app := range apps {
+		for _, app := range q.listApps(a, nil) {
 			app.lock.Write(a)
 			// Observed first, like any change that makes room under a maximum.
 			s.observe(Event{Kind: Moved, App: app.id, Queue: reservable.home.name})
@@ -254,5 +251,3 @@ func (s *Scheduler) retire(a *kit.Actor, reservable *queue, change plan.Change) 
 	}
 	s.observe(end)
 }
-
-func bySubmission(a, b *app) int { return cmp.Compare(a.serial, b.serial) }
