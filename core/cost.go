@@ -64,13 +64,12 @@ func (s *Scheduler) addClusterCost(a *kit.Actor, op locking.Op) {
 	if !s.costsBy(op, locking.Queues) && !s.costsBy(op, locking.Applications) {
 		return
 	}
-	queues, apps := 1, 0
+	queues := 1
 	for _, q := range s.configured {
 		queues += q.childCount()
-		apps += q.allApps.Len()
 	}
 	s.addCountCost(a, op, locking.Queues, queues)
-	s.addCountCost(a, op, locking.Applications, apps)
+	s.addCountCost(a, op, locking.Applications, int(s.appCount.Load()))
 }
 
 // childCount includes the queues that a plan makes. It needs no lock.

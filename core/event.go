@@ -38,7 +38,7 @@ const (
 	Offered // a heartbeat starts to place containers
 
 	// These set Queue and Reservation.
-	Admitted // Booking
+	Admitted
 	Rejected // Reason
 	Booked   // Amount is what it is now guaranteed, Gang whether that is also its maximum, and Cluster
 	Expired  // Reason, if it was deleted
@@ -60,11 +60,10 @@ type Event struct {
 	Amount      resource.Amount
 	Count       int64
 	// Only lists the hosts of a strict request.
-	Only    []NodeID
-	Gang    bool
-	Booking *plan.Definition
-	Reason  string
-	User    string
+	Only   []NodeID
+	Gang   bool
+	Reason string
+	User   string
 	// Cluster is the total from which the limits of a grant or a booking were worked out.
 	Cluster resource.Amount
 }

@@ -67,9 +67,8 @@ func (s *Scheduler) submitBooking(a *kit.Actor, now time.Duration, queue string,
 	}
 	return s.editPlan(a, queue, d.ID, func(p *plan.Plan) error {
 		err := place(p, now, d)
-		if err == nil && s.hooks.Observe != nil {
-			booking := d
-			s.observe(Event{Kind: Admitted, Queue: queue, Reservation: d.ID, Booking: &booking})
+		if err == nil {
+			s.observe(Event{Kind: Admitted, Queue: queue, Reservation: d.ID})
 		}
 		return err
 	})
