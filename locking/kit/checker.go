@@ -17,26 +17,23 @@ func fault(format string, args ...any) { panic(&Fault{fmt.Sprintf(format, args..
 
 // lockLevel is a place in the lock order. All the locks of a level count as one, so
 // an inversion shows even if the two paths never meet on the same objects.
-type lockLevel int32
-
-func levelOf(class locking.Class, level int) lockLevel {
-	return lockLevel(level)*lockLevel(locking.ClassCount) + lockLevel(class)
+type lockLevel struct {
+	class locking.Class
+	depth uint8 // of a queue
 }
 
-func (r lockLevel) class() locking.Class { return locking.Class(r % lockLevel(locking.ClassCount)) }
-
 func (r lockLevel) String() string {
-	if r.class() == locking.Queue {
-		return fmt.Sprintf("the level %d queue lock", r/lockLevel(locking.ClassCount))
+	if r.class == locking.Queue {
+		return fmt.Sprintf("the level %d queue lock", r.depth)
 	}
-	return fmt.Sprintf("the %s lock", r.class())
+	return fmt.Sprintf("the %s lock", r.class)
 }
 
 // edge says that a lock of one level was requested while one of another was held.
 type edge struct{ held, requested lockLevel }
 
 type checker struct {
-	exclusive [locking.ClassCount]bool // whether a writer of the class must be alone
+	mayOverlap [locking.ClassCount]bool // whether a writer of the class need not be alone
 
 	mu    sync.Mutex      // guards paths
 	paths map[edge]string // the call path that first made each edge
@@ -44,12 +41,9 @@ type checker struct {
 
 func newChecker(s locking.Strategy) *checker {
 	c := &checker{paths: map[edge]string{}}
-	for class := range locking.ClassCount {
-		c.exclusive[class] = true
-	}
-	c.exclusive[locking.Queue] = s.Counters != locking.Atomic
-	c.exclusive[locking.Marks] = s.NewMap == nil
-	c.exclusive[locking.Scheduler] = s.NewMap == nil
+	c.mayOverlap[locking.Queue] = s.Counters == locking.Atomic
+	c.mayOverlap[locking.Marks] = s.NewMap != nil
+	c.mayOverlap[locking.Scheduler] = s.NewMap != nil
 	return c
 }
 

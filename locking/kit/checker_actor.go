@@ -54,7 +54,7 @@ func (t *actorChecker) request(a *Actor, l *Lock, read bool) {
 // enter checks that whatever the strategy did kept a writer alone, with this lock or an outer one.
 func (t *actorChecker) enter(a *Actor, l *Lock, read bool) {
 	inside := l.checked.inside.Add(weight(read))
-	if t.checker.exclusive[l.class] && inside > oneWriter {
+	if !t.checker.mayOverlap[l.class] && inside > oneWriter {
 		missing := fmt.Sprintf("no lock covers the %s", l.class)
 		if l.locker != nil {
 			missing = fmt.Sprintf("the %s lock admits others beside a writer", l.class)

@@ -104,5 +104,7 @@ func (c *contest) queue(request func(*Actor), a *Actor) (admit func()) {
 }
 
 func (k *Kit) lockOf(class locking.Class, depth int) *Lock {
-	return k.newLockFor(locking.Object{Class: class, Depth: depth})
+	l := new(Lock)
+	k.Init(l, locking.Object{Class: class, Depth: depth})
+	return l
 }

@@ -64,12 +64,6 @@ func (k *Kit) Counters() Counters { return Counters(k.strategy.Counters) }
 // Init sets up the lock of one object. It must not be copied afterwards.
 func (k *Kit) Init(l *Lock, object locking.Object) { k.wrap(l, object, k.newLocker(object)) }
 
-func (k *Kit) newLockFor(object locking.Object) *Lock {
-	l := new(Lock)
-	k.Init(l, object)
-	return l
-}
-
 // Entrance is how one operation takes the scheduler's lock.
 type Entrance struct {
 	*Lock
@@ -86,8 +80,8 @@ func (e Entrance) Request(a *Actor) {
 // Entrances makes the scheduler's lock, and returns each operation's way into it.
 func (k *Kit) Entrances() (all [locking.OpCount]Entrance) {
 	scheduler := locking.Object{Class: locking.Scheduler}
-	lock := k.newLockFor(scheduler)
-	nothing := new(Lock)
+	lock, nothing := new(Lock), new(Lock)
+	k.Init(lock, scheduler)
 	k.wrap(nothing, scheduler, nil) // so that costs are paid at the same place with and without the lock
 	for op := range locking.OpCount {
 		access, named := k.strategy.SchedulerAccess[op]
@@ -115,7 +109,7 @@ func (k *Kit) wrap(l *Lock, object locking.Object, locker locking.Locker) {
 	l.shareable = isRW || l.hasTokens
 	l.waitList = &l.ownWaitList
 	if k.checker != nil {
-		level := levelOf(object.Class, object.Depth)
+		level := lockLevel{object.Class, uint8(object.Depth)}
 		l.checked = &checked{own: level, lockLevel: level, identity: l}
 	}
 	if first := k.firstWith(l); first != l {

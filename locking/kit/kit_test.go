@@ -17,7 +17,7 @@ func TestEachRunGetsAMakerOfItsOwnThatIsToldTheObject(t *testing.T) {
 		return func(object locking.Object) locking.Locker { made[run] = append(made[run], object); return nil }
 	}}
 	first, second := New(s, Instruments{}), New(s, Instruments{})
-	first.newLockFor(locking.Object{Class: locking.Node, ID: 7})
+	first.Init(new(Lock), locking.Object{Class: locking.Node, ID: 7})
 	second.lockOf(locking.Queue, 2)
 	assert.Equal(t, [][]locking.Object{{{Class: locking.Node, ID: 7}}, {{Class: locking.Queue, Depth: 2}}}, made)
 }
