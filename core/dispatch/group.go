@@ -19,7 +19,6 @@ type group struct {
 	until      time.Duration
 	goroutines []*goroutine
 	watchdog   machine.Sleeper
-	labels     map[kit.Role]*labels
 
 	stopped atomic.Bool
 	failure atomic.Pointer[error] // the first
@@ -27,13 +26,13 @@ type group struct {
 }
 
 func (d *Driver) newGroup(until time.Duration) group {
-	return group{Driver: d, until: until, watchdog: d.Machine.NewSleeper(), labels: map[kit.Role]*labels{}}
+	return group{Driver: d, until: until, watchdog: d.Machine.NewSleeper()}
 }
 
 // add sets up a goroutine, which may lie inside a larger struct.
 func (g *group) add(m *goroutine, role kit.Role, body func()) {
 	*m = goroutine{
-		group: g, role: role, body: body, actor: g.Kit.NewActor(role), labels: g.labelsOf(role),
+		group: g, role: role, body: body, actor: g.Kit.NewActor(role), labels: newLabels(role),
 		sleeper: g.Machine.NewSleeper(), parker: g.Machine.NewSleeper(), pay: g.Machine.NewPayer(),
 	}
 	m.actor.Host = m
@@ -52,15 +51,12 @@ type labels struct {
 	paying [locking.OpCount]context.Context
 }
 
-func (g *group) labelsOf(role kit.Role) *labels {
-	if g.labels[role] == nil {
-		l := &labels{role: pprof.WithLabels(context.Background(), pprof.Labels("role", role.String()))}
-		for op := range locking.OpCount {
-			l.paying[op] = pprof.WithLabels(l.role, pprof.Labels("op", op.String()))
-		}
-		g.labels[role] = l
+func newLabels(role kit.Role) *labels {
+	l := &labels{role: pprof.WithLabels(context.Background(), pprof.Labels("role", role.String()))}
+	for op := range locking.OpCount {
+		l.paying[op] = pprof.WithLabels(l.role, pprof.Labels("op", op.String()))
 	}
-	return g.labels[role]
+	return l
 }
 
 // execute starts the goroutines, waits for them to end, and returns the first failure. It gives up on a group that hangs.
