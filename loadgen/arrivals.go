@@ -1,7 +1,9 @@
 package loadgen
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -64,7 +66,7 @@ func (s *arrivalStream) skip(arrivals int) {
 // arrivalClient submits its share of the applications that arrive, and polls each until its tasks have run.
 type arrivalClient struct {
 	*appClient
-	streams  []arrivalStream
+	streams  []*arrivalStream
 	earliest *arrivalStream
 	polls    fifo[*arrival]
 
@@ -80,11 +82,11 @@ type arrival struct {
 }
 
 func newArrivalClient(c *appClient, caller int) *arrivalClient {
-	p := &arrivalClient{appClient: c, streams: make([]arrivalStream, len(c.backlogs))}
+	p := &arrivalClient{appClient: c, streams: make([]*arrivalStream, len(c.backlogs))}
 	for i, b := range c.backlogs {
 		stream := arrivalStreams + 2*uint64(i)
 		times := newArrivalTimes(b.workload.Arrivals, c.sc.Warmup, c.random(stream))
-		p.streams[i] = arrivalStream{backlog: b, times: times, seeds: c.random(stream + 1), number: -1}
+		p.streams[i] = &arrivalStream{backlog: b, times: times, seeds: c.random(stream + 1), number: -1}
 		p.streams[i].skip(1 + (caller+i)%c.sc.Callers)
 	}
 	p.findEarliest()
@@ -92,12 +94,7 @@ func newArrivalClient(c *appClient, caller int) *arrivalClient {
 }
 
 func (p *arrivalClient) findEarliest() {
-	p.earliest = &p.streams[0]
-	for i := range p.streams {
-		if p.streams[i].due < p.earliest.due {
-			p.earliest = &p.streams[i]
-		}
-	}
+	p.earliest = slices.MinFunc(p.streams, func(a, b *arrivalStream) int { return cmp.Compare(a.due, b.due) })
 }
 
 func (p *arrivalClient) Next() time.Duration {

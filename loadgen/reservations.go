@@ -6,7 +6,6 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/core/plan"
-	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -39,16 +38,13 @@ func newReservationClient(w *World) *reservationClient {
 	for _, leaf := range w.sc.Leaves() {
 		leaves[leaf.Path] = leaf
 	}
-	total := w.sc.Capacity()
-	if w.sc.Scheduler.MemoryOnly {
-		total.VCores = 0
-	}
+	total := w.sc.Counted(w.sc.Capacity())
 	perPlan := ceilDiv(settings.Active, len(settings.Queues))
 	for _, path := range settings.Queues {
 		leaf := leaves[path]
 		share := min(settings.Share/float64(perPlan),
 			min(leaf.Plan.InstantShare, leaf.Plan.AverageShare)/float64(ceilDiv(perPlan, settings.Users)))
-		containers := containersIn(total, share*leaf.Guarantee, settings.Size)
+		containers := int64(share * leaf.Guarantee / settings.Size.Share(total))
 		b.plans = append(b.plans, bookedPlan{leaf.Plan.Step, max(containers, 1)})
 		b.duration = max(b.duration, leaf.Plan.Step)
 		b.crowded = b.crowded || containers == 0
@@ -57,10 +53,6 @@ func newReservationClient(w *World) *reservationClient {
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-func containersIn(total resource.Amount, fraction float64, size resource.Amount) int64 {
-	return int64(fraction / size.Share(total))
-}
 
 func bookingID(n int) plan.ID { return plan.ID("booking-" + strconv.Itoa(n)) }
 

@@ -7,6 +7,7 @@ package loadgen
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -101,14 +102,12 @@ func (w *World) addNodes() {
 	}
 }
 
-// shufflesHeartbeats is true under generated load, since real nodes' phases are random. A script's reader expects node0 first.
-func (w *World) shufflesHeartbeats() bool { return len(w.sc.Workloads) > 0 || w.sc.Reservations != nil }
-
+// heartbeatOrder is shuffled under generated load, since real nodes' phases are random. A script's reader expects node0 first.
 func (w *World) heartbeatOrder() []core.NodeID {
-	if !w.shufflesHeartbeats() {
+	if len(w.sc.Workloads) == 0 && w.sc.Reservations == nil {
 		return w.ids
 	}
-	order := append([]core.NodeID(nil), w.ids...)
+	order := slices.Clone(w.ids)
 	w.random(heartbeatStream).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	return order
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rmbench/rmbench/core"
@@ -84,13 +85,7 @@ func Paths(leaves []Leaf) []string {
 
 // Filter returns the leaves that keep accepts.
 func Filter(leaves []Leaf, keep func(Leaf) bool) []Leaf {
-	var kept []Leaf
-	for _, leaf := range leaves {
-		if keep(leaf) {
-			kept = append(kept, leaf)
-		}
-	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(leaves), func(leaf Leaf) bool { return !keep(leaf) })
 }
 
 // queueTree holds the leaves at or under each queue's path.
