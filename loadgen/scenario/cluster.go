@@ -60,18 +60,14 @@ func buildNodes(groups []nodeGroup, count, want int) []Node {
 		passed += group.count
 		size := (passed*want+count/2)/count - len(nodes)
 		racks := min(size, scaleCount(group.racks, float64(size)/float64(group.count)))
-		for rack := range racks {
-			name := "rack" + strconv.Itoa(firstRack+rack)
-			for range ceilDiv((rack+1)*size, racks) - ceilDiv(rack*size, racks) {
-				nodes = append(nodes, Node{Name: "node" + strconv.Itoa(len(nodes)), Rack: name, Capacity: group.size})
-			}
+		for i := range size {
+			rack := firstRack + i*racks/size
+			nodes = append(nodes, Node{Name: "node" + strconv.Itoa(len(nodes)), Rack: "rack" + strconv.Itoa(rack), Capacity: group.size})
 		}
 		firstRack += racks
 	}
 	return nodes
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // resizeNodes returns the first want of nodes, or adds copies of them in racks of their own. Zero keeps the size.
 func resizeNodes(nodes []Node, want int) []Node {
