@@ -72,14 +72,8 @@ func capacityCurve(searches []results.Search, colors palette) figure {
 			if !ok || probe.Sample.Verdict == sample.Invalid {
 				continue
 			}
-			meaning, glyph := "passed", dot
-			switch {
-			case probe.Sample.Verdict == sample.Overloaded:
-				meaning, glyph = "overloaded", cross
-			case !probe.Passed:
-				meaning, glyph = "sustained, but too late", ring
-			}
-			points = append(points, point(float64(probe.Size), worst, f.glyph(glyph, look.color, meaning)))
+			glyph := f.verdict(look.color, probe.Sample.Verdict == sample.Overloaded, !probe.Passed)
+			points = append(points, point(float64(probe.Size), worst, glyph))
 			sizes = append(sizes, max(float64(probe.Size), leastCount))
 			if !outlasted(search, probe) {
 				bySize[probe.Size] = append(bySize[probe.Size], probe.Sample)

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/words"
@@ -58,14 +56,6 @@ func newPage(study *results.Study) page {
 	}
 	p.add(whole, "", costs(study))
 	return p
-}
-
-// Next has the finding's commands as a shell takes them.
-func (p page) Next() (lines []string) {
-	for _, args := range p.Finding.Next {
-		lines = append(lines, "rmbench "+shellescape.QuoteCommand(args))
-	}
-	return lines
 }
 
 // details are the sections that look into runs. late is the queue in which most of the wait is,

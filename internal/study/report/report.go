@@ -12,13 +12,15 @@ import (
 	"html/template"
 	"path/filepath"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 
 //go:embed page.html page.css page.js
 var assets embed.FS
 
-var pageTemplate = template.Must(template.ParseFS(assets, "page.*"))
+var pageTemplate = template.Must(template.New("").Funcs(template.FuncMap{"quote": shellescape.QuoteCommand}).ParseFS(assets, "page.*"))
 
 // Write draws the study saved in dir as dir/report.html, and writes its finding again. An earlier page is
 // replaced in one step, and is left as it was after an error.
