@@ -60,7 +60,7 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 	if err != nil {
 		return err
 	}
-	study := s.newStudy(run, given)
+	study := results.NewStudy(run, given, commandLine(s.args))
 	study.Strategies = []string{run.Strategy.Name}
 	if f.out != "" {
 		if _, err := createFolder(f.out); err != nil {

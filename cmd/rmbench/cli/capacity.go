@@ -85,7 +85,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 	if err != nil {
 		return err
 	}
-	study := s.newStudy(run, given)
+	study := results.NewStudy(run, given, commandLine(s.args))
 	for _, name := range f.strategies {
 		if !slices.Contains(study.Strategies, name) {
 			study.Strategies = append(study.Strategies, name)

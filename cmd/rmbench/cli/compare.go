@@ -106,7 +106,7 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 			return nil, err
 		}
 	}
-	study := s.newStudy(run, given)
+	study := results.NewStudy(run, given, commandLine(s.args))
 	study.Parameters.Metric = cmp.Or(f.metric, study.Parameters.Metric)
 	if err := checkMetric(study.Parameters.Metric, f.options); err != nil {
 		return nil, err

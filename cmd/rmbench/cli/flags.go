@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
@@ -28,10 +26,6 @@ func expectArgs(names ...string) cobra.PositionalArgs {
 // strategiesFlag is a list of registered strategies, in their own spelling.
 type strategiesFlag []string
 
-func (f *strategiesFlag) add(flags *pflag.FlagSet) {
-	flags.Var(f, "strategies", "the strategies, in order; NAME+snapshots adds shared reports (default: the scenario's, and your own)")
-}
-
 func (f *strategiesFlag) Type() string { return "A,B" }
 
 func (f *strategiesFlag) String() string { return strings.Join(*f, ",") }
@@ -45,17 +39,6 @@ func (f *strategiesFlag) Set(text string) error {
 		*f = append(*f, strategy.Name)
 	}
 	return nil
-}
-
-func (f *strategiesFlag) orAll() []string {
-	if len(*f) > 0 {
-		return slices.Clone(*f)
-	}
-	var all []string
-	for _, strategy := range locking.Strategies() {
-		all = append(all, strategy.Name)
-	}
-	return all
 }
 
 func runArgs(command string, options input.Options) []string {

@@ -62,7 +62,7 @@ func (s *session) run(ctx context.Context, options input.Options, format string)
 			return input.Errorf("%w: %w", results.ErrNotSaved, err)
 		}
 	}
-	study := s.newStudy(run, options)
+	study := results.NewStudy(run, options, commandLine(s.args))
 	options.Seed = &run.Scenario.Seed
 	window := "until the jobs end"
 	if duration := run.Scenario.Duration; duration > 0 {
@@ -113,17 +113,14 @@ func (s *session) printSample(measured sample.Sample, study *results.Study, prof
 		return json.NewEncoder(s.stdout).Encode(object)
 	}
 	study.Samples = []sample.Sample{measured}
+	study.Strategies, study.Complete = []string{measured.Strategy}, true
 	study.Derive()
 	if format == "bench" {
 		if measured.Verdict == sample.Overloaded {
 			s.warn("overloaded: " + measured.Reason)
 		}
-		if measured.Strategy != sample.NoScheduler {
-			study.Strategies = []string{measured.Strategy}
-		}
 		return study.WriteBench(s.stdout)
 	}
-	study.Strategies, study.Complete = []string{measured.Strategy}, true
 	screen := s.newScreen()
 	next := report.PrintRun(screen, study, s.verbose)
 	screen.Gap()
@@ -133,12 +130,4 @@ func (s *session) printSample(measured sample.Sample, study *results.Study, prof
 	}
 	screen.Next(next...)
 	return screen.Flush()
-}
-
-// newStudy begins a study of a run, which was resolved from the given flags and the command's own defaults.
-func (s *session) newStudy(run *input.Run, given input.Options) *results.Study {
-	study := results.NewStudy(run, commandLine(s.args))
-	given.Profile, given.Unmetered = "", false // they are no part of the load
-	study.Load = append([]string{}, given.Args()...)
-	return study
 }

@@ -36,7 +36,7 @@ type studyFlags struct {
 
 func (f *studyFlags) add(flags *pflag.FlagSet) {
 	f.options.AddFlags(flags, input.Measured)
-	f.strategies.add(flags)
+	flags.Var(&f.strategies, "strategies", "the strategies, in order; NAME+snapshots adds shared reports (default: the scenario's, and your own)")
 	flags.Func("strategy", "one strategy's `NAME`, as a list of one", func(name string) error {
 		f.strategies = nil // as in run, the last one counts
 		return f.strategies.Set(name)

@@ -12,6 +12,7 @@ import (
 	"github.com/rmbench/rmbench/internal/runner"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/locking"
 )
 
 type verifyFlags struct {
@@ -34,12 +35,11 @@ func (s *session) verifyCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	f.options.AddFlags(flags, input.Load)
-	f.strategies.add(flags)
+	flags.Var(&f.strategies, "strategies", "the strategies, in order (default: all)")
 	flags.Var(input.Count(&f.events), "events", "events to check for each strategy (default: a few seconds' worth)")
 	flags.Var(input.Seed(&f.interleaving), "interleaving", "make only the seeded run with this `SEED`, which a failure names")
 	flags.Lookup("scenario").Usage = "check this `NAME|FILE` only (default: a suite of scenarios)"
 	flags.Lookup("workers").Usage = "scheduler workers (default 4)"
-	flags.Lookup("strategies").Usage = "the strategies, in order (default: all)"
 	return command
 }
 
@@ -53,8 +53,13 @@ func (s *session) verify(ctx context.Context, f verifyFlags) error {
 			return err
 		}
 	}
+	strategies := f.strategies
+	if len(strategies) == 0 {
+		for _, strategy := range locking.Strategies() {
+			strategies = append(strategies, strategy.Name)
+		}
+	}
 	var failures []error
-	strategies := f.strategies.orAll()
 	width := len(slices.MaxFunc(strategies, func(a, b string) int { return len(a) - len(b) }))
 	s.bar.estimate = true
 	for done, name := range strategies {

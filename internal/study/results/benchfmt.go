@@ -86,7 +86,7 @@ func (s *Study) Settings() []Setting {
 
 // sampleResults goes strategy by strategy, because benchstat takes the first that it sees for the baseline.
 func (s *Study) sampleResults() (all []*benchfmt.Result) {
-	for _, strategy := range append(slices.Clone(s.Strategies), sample.NoScheduler) {
+	for _, strategy := range slices.Compact(append(slices.Clone(s.Strategies), sample.NoScheduler)) { // a single run may be of the harness alone
 		for _, point := range s.Axes.Points() {
 			for _, measured := range s.row(strategy, point).Samples {
 				keys := Point{measured.Nodes, point.Workers, point.Procs, measured.ForecastCores}.keys()

@@ -91,8 +91,8 @@ type Parameters struct {
 	Other map[string]string `json:"other,omitempty"`
 }
 
-// NewStudy records this machine, the time, and the load of a run.
-func NewStudy(run *input.Run, command string) *Study {
+// NewStudy records this machine, the time, and the load of a run, which was resolved from the given flags and the command's own defaults.
+func NewStudy(run *input.Run, given input.Options, command string) *Study {
 	sc, o := run.Scenario, run.Options
 	p := Parameters{
 		Scenario: sc.Name, Description: sc.Description, Metric: sc.Measure, ForecastCores: o.ForecastCores,
@@ -109,9 +109,10 @@ func NewStudy(run *input.Run, command string) *Study {
 		p.Metric = cmp.Or(p.Metric, sample.GrantRate)
 	}
 	p.Metric = cmp.Or(p.Metric, sample.P99Worst)
+	given.Profile, given.Unmetered = "", false // they are no part of the load
 	return &Study{
 		Version: Version, Command: command, Started: time.Now().UTC().Truncate(time.Second),
-		Parameters: p, CostModel: run.CostModel(),
+		Parameters: p, Load: append([]string{}, given.Args()...), CostModel: run.CostModel(),
 		Machine: Machine{
 			OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: cpuid.CPU.BrandName,
 			Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0), GoVersion: runtime.Version(),
