@@ -44,7 +44,10 @@ func MeanBurst(windows []Sample) Sample {
 	}
 	mean.Bursts = len(windows)
 	mean.Duration = total / n
-	mean.Locks = meanLocks(windows)
+	mean.Locks = SumLocks(windows)
+	for i := range mean.Locks {
+		mean.Locks[i].divide(int64(len(windows)))
+	}
 	for _, q := range Queues() {
 		if lag := mean.Of(q); lag.Curve != nil {
 			lag.Blame = meanBlame(windows, q)
@@ -65,20 +68,18 @@ func meanBlame(windows []Sample, q Queue) (mean Blame) {
 	return mean
 }
 
-func meanLocks(windows []Sample) (mean []LockStat) {
-	for _, w := range windows {
-		for _, lock := range w.Locks {
-			if i := slices.IndexFunc(mean, func(l LockStat) bool { return l.Class == lock.Class && l.Op == lock.Op }); i >= 0 {
-				mean[i].add(lock)
+// SumLocks adds up the locks of several runs, by class and operation.
+func SumLocks(runs []Sample) (sums []LockStat) {
+	for _, run := range runs {
+		for _, lock := range run.Locks {
+			if i := slices.IndexFunc(sums, func(l LockStat) bool { return l.Class == lock.Class && l.Op == lock.Op }); i >= 0 {
+				sums[i].add(lock)
 			} else {
-				mean = append(mean, lock)
+				sums = append(sums, lock)
 			}
 		}
 	}
-	for i := range mean {
-		mean[i].divide(int64(len(windows)))
-	}
-	return mean
+	return sums
 }
 
 func (l *LockStat) add(other LockStat) {

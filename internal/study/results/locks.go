@@ -28,44 +28,34 @@ func (r Row) Locks() []LockUse {
 	if seconds <= 0 {
 		return nil
 	}
-	var uses lockUses
-	for _, measured := range r.Samples {
-		for _, stat := range measured.Locks {
-			use := uses.of(stat.Class, stat.Op)
-			use.Acquisitions += float64(stat.Acquisitions) / seconds
-			use.Contended += float64(stat.Contended) / seconds
-			use.Wait += stat.Wait / seconds
-			use.Hold += stat.Hold / seconds
-			use.Shared += stat.SharedHold / seconds
-		}
+	var uses []LockUse
+	for _, sum := range sample.SumLocks(r.Samples) {
+		uses = append(uses, LockUse{
+			Class: sum.Class, Op: sum.Op,
+			Acquisitions: float64(sum.Acquisitions) / seconds, Contended: float64(sum.Contended) / seconds,
+			Wait: sum.Wait / seconds, Hold: sum.Hold / seconds, Shared: sum.SharedHold / seconds,
+		})
 	}
 	slices.SortStableFunc(uses, func(a, b LockUse) int { return cmp.Compare(b.Wait, a.Wait) })
 	return uses
 }
 
-type lockUses []LockUse
-
-// of adds the entry if there is none.
-func (uses *lockUses) of(class, op string) *LockUse {
-	i := slices.IndexFunc(*uses, func(u LockUse) bool { return u.Class == class && u.Op == op })
-	if i < 0 {
-		i = len(*uses)
-		*uses = append(*uses, LockUse{Class: class, Op: op})
-	}
-	return &(*uses)[i]
-}
-
 // NotableLocks are the most blamed holders, then those of the longest waits and the longest hold.
 func (r Row) NotableLocks() (notable []LockUse) {
 	const longestWaits = 5
-	all := lockUses(r.Locks())
+	all := r.Locks()
 	if len(all) == 0 {
 		return nil
 	}
 	longest := slices.MaxFunc(all, func(a, b LockUse) int { return cmp.Compare(a.Hold, b.Hold) })
 	for _, cause := range r.Causes(r.Queue()) {
-		if cause.Activity == sample.Waiting && cause.HolderOp != "" { // it may be a step of an operation, which takes no lock of its own
-			all.of(cause.Class, cause.HolderOp).Caused += cause.Share
+		if cause.Activity != sample.Waiting || cause.HolderOp == "" {
+			continue
+		}
+		if i := slices.IndexFunc(all, func(u LockUse) bool { return u.Class == cause.Class && u.Op == cause.HolderOp }); i >= 0 {
+			all[i].Caused += cause.Share
+		} else { // a step of an operation, which takes no lock of its own
+			all = append(all, LockUse{Class: cause.Class, Op: cause.HolderOp, Caused: cause.Share})
 		}
 	}
 	for i, use := range all {
