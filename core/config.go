@@ -1,6 +1,7 @@
 package core
 
 import (
+	"math"
 	"time"
 
 	"github.com/rmbench/rmbench/core/plan"
@@ -67,6 +68,28 @@ type QueueConfig struct {
 	// Plan makes a leaf reservable.
 	Plan     *plan.Policy
 	Children []QueueConfig
+}
+
+// Maximum is the most that the queue may use, given the whole of its parent's maximum.
+func (c *QueueConfig) Maximum(whole resource.Amount) resource.Amount {
+	bound := c.AbsoluteMax
+	own := whole.Min(bound)
+	if bound.IsZero() {
+		own = resource.Amount{Memory: fractionOf(whole.Memory, c.Max), VCores: fractionOf(whole.VCores, c.Max)}
+	}
+	switch {
+	case bound.VCores > 0:
+	case c.VCores != nil:
+		own.VCores = fractionOf(whole.VCores, c.VCores.Max)
+	case bound.Memory > 0:
+		own.VCores = whole.VCores
+	}
+	return own
+}
+
+// fractionOf rounds down, but not for the error in a fraction such as 0.29.
+func fractionOf(n int64, fraction float64) int64 {
+	return int64(math.Floor(float64(n)*fraction + 1e-6))
 }
 
 // VCoreShares are a queue's Share and Max for vcores, where they are not those of memory.

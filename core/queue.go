@@ -1,7 +1,6 @@
 package core
 
 import (
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -192,24 +191,7 @@ func (q *queue) maximum(total resource.Amount) resource.Amount {
 	if !q.capped {
 		return whole
 	}
-	bound := q.config.AbsoluteMax
-	own := whole.Min(bound)
-	if bound.IsZero() {
-		own = resource.Amount{Memory: fractionOf(whole.Memory, q.config.Max), VCores: fractionOf(whole.VCores, q.config.Max)}
-	}
-	switch {
-	case bound.VCores > 0:
-	case q.config.VCores != nil:
-		own.VCores = fractionOf(whole.VCores, q.config.VCores.Max)
-	case bound.Memory > 0:
-		own.VCores = whole.VCores
-	}
-	return own
-}
-
-// fractionOf rounds down, but not for the error in a fraction such as 0.29.
-func fractionOf(n int64, fraction float64) int64 {
-	return int64(math.Floor(float64(n)*fraction + 1e-6))
+	return q.config.Maximum(whole)
 }
 
 // underMaximum returns what is left of headroom below q's own maximum. Claims count as used, or

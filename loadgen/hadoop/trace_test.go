@@ -195,6 +195,14 @@ func TestQueueNamesResolveToLeaves(t *testing.T) {
 	}, queues...)
 }
 
+func TestAJobMustFitTheMaximumAsTheSchedulerRoundsIt(t *testing.T) {
+	job := `{"job.start.ms": 0, "job.queue.name": "small", "job.tasks": [{"duration.ms": 1, "container.memory-mb": 1, "container.vcores": 1}],
+		"am.memory-mb": 1, "am.vcores": 1}`
+	_, _, err := play(job, core.QueueConfig{Name: "small", Share: 1, Max: 0.05}) // of 40 vcores
+	require.NoError(t, err)
+	assertRefused(t, map[string]string{job: "may use only 1843 MiB and 1 vcores"}, core.QueueConfig{Name: "small", Share: 1, Max: 0.045})
+}
+
 func TestTopology(t *testing.T) {
 	nodes, warnings, err := readTopology([]byte("\ufeff" + `{"rack": "/r1", "nodes": [{"node": "a", "memory-mb": "2048", "vcores": 4}, {}]}
 		{"rack": "r2", "nodes": [{"node": "a", "labels": "gpu"}]}`))

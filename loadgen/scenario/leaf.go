@@ -39,16 +39,10 @@ func appendLeaves(leaves []Leaf, parent Leaf, queues []core.QueueConfig, total r
 		q := &queues[i]
 		here := Leaf{
 			Path: parent.Path + "." + q.Name, AliasPath: parent.AliasPath + "." + cmp.Or(q.Alias, q.Name),
-			QueueConfig: q, Guarantee: parent.Guarantee * q.Share, Limit: parent.Limit.Scale(q.Max),
+			QueueConfig: q, Guarantee: parent.Guarantee * q.Share, Limit: q.Maximum(parent.Limit),
 		}
 		if !q.Absolute.IsZero() {
 			here.Guarantee = min(parent.Guarantee, resource.Amount{Memory: q.Absolute.Memory}.Share(total))
-		}
-		if !q.AbsoluteMax.IsZero() {
-			here.Limit = parent.Limit.Min(resource.Amount{Memory: q.AbsoluteMax.Memory, VCores: cmp.Or(q.AbsoluteMax.VCores, total.VCores)})
-		}
-		if q.VCores != nil && q.AbsoluteMax.VCores == 0 {
-			here.Limit.VCores = parent.Limit.Scale(q.VCores.Max).VCores
 		}
 		if len(q.Children) == 0 {
 			leaves = append(leaves, here)
