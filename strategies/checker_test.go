@@ -8,6 +8,7 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch"
+	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
@@ -38,7 +39,7 @@ func play(b *testing.B, scenario string, strategy locking.Strategy, check bool) 
 	sc := run.Scenario
 	began := time.Now()
 	k := kit.New(strategy, kit.Instruments{Check: check, Now: func() time.Duration { return time.Since(began) }})
-	config := dispatch.Config{Kit: k, Clock: new(dispatch.Clock), Workers: 1, Patience: time.Minute}
+	config := dispatch.Config{Kit: k, Clock: new(dispatch.Clock), Machine: new(machine.Real), Workers: 1, Patience: time.Minute}
 	if policy := sc.Scheduler.Preemption; policy != nil {
 		config.PreemptEvery = policy.Interval
 	}
