@@ -63,7 +63,7 @@ func isYield(function string) bool {
 }
 
 // lockHelpers are the core's functions that lock on behalf of several operations, and so name none.
-var lockHelpers = regexp.MustCompile(`/core\.\(\*\w+\)\.(enter|leave|call|editPlan|submitBooking|lock|unlock|lockPath|unlockPath)$`)
+var lockHelpers = regexp.MustCompile(`/core\.\(\*\w+\)\.(enter|leave|call|changeNodes|editPlan|submitBooking|lock|unlock|lockPath|unlockPath)$`)
 
 func isLockFrame(function string) bool {
 	return hasPrefix(function, "sync.", "internal/sync.", "github.com/puzpuzpuz/xsync", module+"locking/kit.") || lockHelpers.MatchString(function)

@@ -13,6 +13,7 @@ func TestTidy(t *testing.T) {
 	const (
 		loop      = module + "core/dispatch.(*Engine).run "
 		heartbeat = module + "core.(*Scheduler).Heartbeat "
+		remove    = module + "core.(*Scheduler).Remove "
 		wrapper   = module + "locking/kit.(*Lock).Unlock "
 	)
 	// Stacks are root first, and each stands for a second.
@@ -40,6 +41,12 @@ func TestTidy(t *testing.T) {
 			},
 			want:    []string{heartbeat, loop + "github.com/puzpuzpuz/xsync/v3.(*MapOf[int]).Range " + heartbeat},
 			comment: "Left out 1s of 3s",
+		},
+		"mutex, of a change to the nodes": {
+			tidy:    tidyMutex,
+			stacks:  []string{remove + module + "core.(*Scheduler).changeNodes " + wrapper + "sync.(*Mutex).Unlock"},
+			want:    []string{remove},
+			comment: "Left out 0s of 1s",
 		},
 		"block": {
 			tidy: tidyBlock,
