@@ -117,7 +117,9 @@ func (p *arrivalClient) Next() time.Duration {
 func (p *arrivalClient) arrive(s *arrivalStream) *arrival {
 	app := &arrival{application: nthApplication(s.workload, s.number), backlog: s.backlog, deadline: s.due + s.workload.Lifetime}
 	app.draw(p.sc.Seed, s.seed)
-	app.name = s.workload.Name + "-" + strconv.Itoa(s.number+1)
+	if p.journal != nil {
+		app.name = s.workload.Name + "-" + strconv.Itoa(s.number+1)
+	}
 	app.unfinished = app.tasks
 	s.skip(p.sc.Callers)
 	p.findEarliest()
