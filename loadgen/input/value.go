@@ -30,9 +30,6 @@ func (v value[T]) String() string {
 	if *v.target == zero {
 		return ""
 	}
-	if seed, ok := any(*v.target).(*uint64); ok {
-		return fmt.Sprint(*seed)
-	}
 	return fmt.Sprint(*v.target)
 }
 
@@ -97,13 +94,28 @@ func factor(target *float64) pflag.Value {
 
 // Seed is a flag that leaves its target nil unless it is given, because zero is a seed like any other.
 func Seed(target **uint64) pflag.Value {
-	return Parsed(target, "N", func(text string) (*uint64, error) {
-		n, err := strconv.ParseUint(text, 10, 64)
-		if err != nil {
-			return nil, errors.New("expected a whole number, zero or more")
-		}
-		return &n, nil
-	})
+	return seed{Parsed(target, "N", parseSeed), target}
+}
+
+func parseSeed(text string) (*uint64, error) {
+	n, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return nil, errors.New("expected a whole number, zero or more")
+	}
+	return &n, nil
+}
+
+// seed shows the number, where a plain value would show its address.
+type seed struct {
+	pflag.Value
+	target **uint64
+}
+
+func (s seed) String() string {
+	if *s.target == nil {
+		return ""
+	}
+	return strconv.FormatUint(**s.target, 10)
 }
 
 // list may be repeated, or have commas between its items. A comma inside braces belongs to its item.
