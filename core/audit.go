@@ -40,9 +40,9 @@ type tally struct {
 func (t *tally) add(o tally) {
 	t.used, t.wanted = t.used.Add(o.used), t.wanted.Add(o.wanted)
 	t.held, t.claimed = t.held.Add(o.held), t.claimed.Add(o.claimed)
-	t.running = t.running + o.running
-	t.pending = t.pending + o.pending
-	t.holds = t.holds + o.holds
+	t.running += o.running
+	t.pending += o.pending
+	t.holds += o.holds
 }
 
 func (au *audit) fail(format string, args ...any) {

@@ -56,7 +56,7 @@ func (s *Scheduler) discharge(app *app, size resource.Amount) {
 func (s *Scheduler) countRunning(app *app, size resource.Amount, n int64) {
 	leaf := app.leaf.Load()
 	app.used = app.used.Add(size.Times(n))
-	app.running = app.running + n
+	app.running += n
 	s.counters.Add(&leaf.home.running, n)
 	leaf.home.charted.Add(n * size.Pack())
 }

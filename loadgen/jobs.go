@@ -102,7 +102,7 @@ func (t *jobs) pollJob(a *kit.Actor, now time.Duration, j *job) error {
 		return err
 	}
 	j.working = j.working || polled.master != nil
-	j.outstanding = j.outstanding - polled.completed
+	j.outstanding -= polled.completed
 	if j.Lifetime == 0 {
 		t.stallDetector.expect(polled.latestEnd)
 	} else if j.working {

@@ -46,8 +46,8 @@ func fill(claimants []claimant, spare float64, grant func(queue int32, amount in
 				settled = 1
 			}
 			grant(c.queue, int64(bound))
-			pool = pool - bound*float64(settled)
-			weight = weight - c.weight*float64(settled)
+			pool -= bound * float64(settled)
+			weight -= c.weight * float64(settled)
 			claimants[unsettled] = c
 			unsettled += 1 - settled
 		}
