@@ -120,9 +120,10 @@ func (r *run) addLocks(s *sample.Sample) {
 	for _, m := range r.goroutines {
 		actors = append(actors, m.actor)
 	}
-	var waited time.Duration
+	var waited, held time.Duration
 	for _, u := range kit.Meter(actors) {
 		waited += u.Wait
+		held += u.Hold
 		s.Locks = append(s.Locks, sample.LockStat{
 			Class: u.Class.String(), Op: u.Op.String(), Acquisitions: u.Acquisitions, Contended: u.Contended,
 			Wait: u.Wait.Seconds(), Hold: u.Hold.Seconds(), SharedHold: u.SharedHold.Seconds(),
@@ -130,4 +131,5 @@ func (r *run) addLocks(s *sample.Sample) {
 		})
 	}
 	s.Metrics[sample.LockWait] = waited.Seconds() / s.Duration
+	s.Metrics[sample.LockHold] = held.Seconds() / s.Duration
 }

@@ -145,7 +145,7 @@ func checkMetric(unit sample.Unit, options input.Options) error {
 	switch {
 	case options.ForecastCores > 0 && slices.Contains(ofProcess, unit):
 		return input.Errorf("a forecast has no %s; choose another --metric", unit)
-	case options.Unmetered && (unit == sample.LockWait || unit == sample.MaxBacklog):
+	case options.Unmetered && (unit == sample.LockWait || unit == sample.LockHold || unit == sample.MaxBacklog):
 		return input.Errorf("a run with --unmetered has no %s; choose another --metric", unit)
 	}
 	return nil

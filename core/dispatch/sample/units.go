@@ -41,6 +41,7 @@ var (
 	P99Report          = newUnit("p99-report-sec", "p99 report latency", Lower)
 	P99Grant           = newUnit("p99-grant-sec", "p99 ask to grant", Lower)
 	LockWait           = newUnit("lock-wait-sec/s", "lock wait", Lower)
+	LockHold           = newUnit("lock-hold-sec/s", "lock hold", Lower)
 	EventRate          = newUnit("events/s", "events/s", Higher)
 	GrantRate          = newUnit("grants/s", "grants/s", Higher)
 	Grants             = newUnit("grants", "grants", Neither)
@@ -98,7 +99,7 @@ func (u Unit) Format(value float64) string {
 		return Seconds(value)
 	case u == BlockError:
 		return fmt.Sprintf("%+.1f%%", 100*value)
-	case u == LockWait, u == Stolen, u == OtherCPU:
+	case u == LockWait, u == LockHold, u == Stolen, u == OtherCPU:
 		return Seconds(value) + "/s"
 	case strings.HasSuffix(name, "-bytes") && value >= 0:
 		return humanize.IBytes(uint64(value))
