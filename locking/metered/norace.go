@@ -5,4 +5,4 @@ package metered
 func hideSync() {}
 func showSync() {}
 
-func update(change func(*ledger)) { books.update(change) }
+func record(change func(*ledger)) { books.update(change) }

@@ -10,9 +10,9 @@ import "runtime"
 func hideSync() { runtime.RaceDisable() }
 func showSync() { runtime.RaceEnable() }
 
-// update changes the ledger on a goroutine of its own, which the detector sees start but not end.
+// record changes the ledger on a goroutine of its own, which the detector sees start but not end.
 // The ledger is thus still checked, and its mutex orders none of the program's goroutines.
-func update(change func(*ledger)) {
+func record(change func(*ledger)) {
 	done := make(chan struct{})
 	go func() {
 		books.update(change)

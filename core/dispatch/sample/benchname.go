@@ -35,3 +35,10 @@ func UnitLines() (lines string) {
 	}
 	return lines
 }
+
+// SeedPrefix begins a line which says that the samples of each benchmark after it take the seeds from that one on.
+// It is no line of configuration, which would split benchstat's tables.
+const SeedPrefix = "# first seed "
+
+// SeedLine is such a line.
+func SeedLine(seed uint64) string { return fmt.Sprint(SeedPrefix, seed, "\n") }
