@@ -9,3 +9,5 @@ import (
 func TestMain(m *testing.M) { benchtest.Main(m) }
 
 func BenchmarkScenario(b *testing.B) { benchtest.Scenarios(b) }
+
+func BenchmarkOperation(b *testing.B) { benchtest.Operations(b) }

@@ -3,6 +3,8 @@ package benchtest
 import (
 	"flag"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -10,6 +12,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
+	"github.com/rmbench/rmbench/profiles"
 )
 
 // Set by Main's flags, before any benchmark runs.
@@ -18,9 +21,45 @@ var (
 	scenarios  []string
 	strategies []string
 	sizes      []int
+	metrics    []sample.Unit // nil for the usual ones
+	profileDir string
 )
 
-// addFlags adds rmbench's load flags, of which two take several values here, and -strategies.
+// chosenSizes has a zero for a scenario's own size.
+func chosenSizes() []int {
+	if len(sizes) == 0 {
+		return []int{0}
+	}
+	return sizes
+}
+
+// scenarioFlags names the flags that were given, and that mean nothing to single operations.
+func scenarioFlags() (names []string) {
+	for _, setting := range given.Given("reservations") {
+		names = append(names, setting.Name)
+	}
+	for _, name := range []string{"scenario", "metrics", "profile"} {
+		if isSet(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func isSet(name string) (set bool) {
+	flag.Visit(func(f *flag.Flag) { set = set || f.Name == name })
+	return set
+}
+
+// testFlag returns the value of one of go test's own flags. A program that only calls testing.Benchmark has none.
+func testFlag(name string) string {
+	if f := flag.Lookup("test." + name); f != nil {
+		return f.Value.String()
+	}
+	return ""
+}
+
+// addFlags adds rmbench's load flags, of which two take several values here, and those that only benchmarks have.
 func addFlags() {
 	flag.Func("scenario", "a built-in scenario or a scenario `file`; may be repeated (default: every built-in one)", func(name string) error {
 		scenarios = append(scenarios, name)
@@ -46,6 +85,16 @@ func addFlags() {
 		}
 		return nil
 	})
+	addUnlessTaken("metrics", "the `units` that a scenario reports, or all (default: six that decide most questions)", func(list string) (err error) {
+		metrics, err = parseMetrics(list)
+		return err
+	})
+	addUnlessTaken("profile", "write the profiles of one more run of each scenario under this `folder`", func(dir string) (err error) {
+		if profileDir, err = filepath.Abs(dir); err != nil {
+			return err
+		}
+		return profiles.PrepareDir(profileDir)
+	})
 	var load pflag.FlagSet
 	given.AddFlags(&load, input.Measured)
 	load.VisitAll(func(f *pflag.Flag) {
@@ -57,6 +106,28 @@ func addFlags() {
 			flag.Func(f.Name, f.Usage, orDefault(f.Value.Set))
 		}
 	})
+}
+
+// addUnlessTaken leaves a name to the test's own flag.
+func addUnlessTaken(name, usage string, set func(string) error) {
+	if flag.Lookup(name) == nil {
+		flag.Func(name, usage, set)
+	}
+}
+
+func parseMetrics(list string) (units []sample.Unit, err error) {
+	known := append(sample.Units(), procsUnit)
+	for name := range strings.SplitSeq(list, ",") {
+		switch unit := sample.Unit(strings.TrimSpace(name)); {
+		case unit == "all":
+			units = append(units, known...)
+		case slices.Contains(known, unit):
+			units = append(units, unit)
+		default:
+			return nil, fmt.Errorf("unknown unit %q; expected all, or some of %v", unit, known)
+		}
+	}
+	return units, nil
 }
 
 // orDefault takes a zero that set refuses to mean the default, as Go's own test flags do.
@@ -71,16 +142,16 @@ func orDefault(set func(string) error) func(string) error {
 
 // writeHeader checks the flags, and records those that change the results but not the benchmarks' names.
 func writeHeader() error {
-	if _, _, err := benchmarks(); err != nil {
+	runs, _, err := benchmarks()
+	if err != nil {
 		return err
 	}
 	if len(given.Costs) > 0 {
 		fmt.Printf("costs: %s\n", strings.Join(strings.Fields(strings.Join(given.Costs, ",")), ""))
 	}
-	// A line for the seed would split benchstat's tables.
 	for _, setting := range given.Given("cost", "seed") {
 		fmt.Printf("%s: %s\n", setting.Name, strings.Join(strings.Fields(setting.Value), " "))
 	}
-	fmt.Print(sample.UnitLines())
+	fmt.Print(sample.SeedLine(runs[0].Scenario.Seed), sample.UnitLines())
 	return nil
 }

@@ -4,11 +4,7 @@
 package targets_test
 
 import (
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -20,6 +16,8 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking"
 )
+
+func TestMain(m *testing.M) { benchtest.Main(m) }
 
 func eachStrategy(b *testing.B, run func(b *testing.B, strategy string)) {
 	for _, strategy := range locking.Strategies() {
@@ -77,22 +75,6 @@ func BenchmarkHarness(b *testing.B) {
 	}
 }
 
-// BenchmarkGrowth reports the cost of a grant in a large burst over that in a small one.
-func BenchmarkGrowth(b *testing.B) {
-	small := burstFile(b, 5000, 2, 2)
-	for _, large := range []struct{ name, file string }{
-		{"nodes=50000", burstFile(b, 50_000, 2, 2)},
-		{"apps=1000", burstFile(b, 5000, 1000, 2)},
-		{"queues=1000", burstFile(b, 5000, 1000, 1000)},
-	} {
-		b.Run(large.name, func(b *testing.B) {
-			eachStrategy(b, func(b *testing.B, strategy string) {
-				reportCost(b, bench.Options{Scenario: small, Strategy: strategy}, bench.Options{Scenario: large.file, Strategy: strategy})
-			})
-		})
-	}
-}
-
 // BenchmarkMetering reports the cost of a grant with the lock meter and lag blame over that without.
 func BenchmarkMetering(b *testing.B) {
 	eachStrategy(b, func(b *testing.B, strategy string) {
@@ -130,22 +112,4 @@ func reportCost(b *testing.B, base, other bench.Options) {
 
 func median(values []float64) float64 {
 	return benchmath.AssumeNothing.Summary(benchmath.NewSample(values, &benchmath.DefaultThresholds), 0.95).Center
-}
-
-// burstFile writes the built-in burst in another shape.
-func burstFile(b *testing.B, nodes, apps, queues int) string {
-	var file strings.Builder
-	fmt.Fprintf(&file, `version: 1
-duration: 30s
-expects: [grants]
-cluster: {heartbeat: 1s, nodes: [{count: %d, racks: %d, memory: 2GiB, vcores: 2}]}
-burst: {apps: %d, asks-per-node: 2, memory: 1GiB, vcores: 1}
-queues:
-`, nodes, nodes/40, apps)
-	for i := range queues {
-		fmt.Fprintf(&file, "  - {name: q%d, capacity: 1w}\n", i)
-	}
-	path := filepath.Join(b.TempDir(), "burst.yaml")
-	require.NoError(b, os.WriteFile(path, []byte(file.String()), 0o666))
-	return path
 }

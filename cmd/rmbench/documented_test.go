@@ -30,6 +30,7 @@ var (
 	_ func(context.Context, []string, io.Writer, io.Writer) int = cli.Run
 
 	_ func(*testing.M)                = benchtest.Main
+	_ func(*testing.B)                = benchtest.Operations
 	_ func(*testing.B)                = benchtest.Scenarios
 	_ func(*testing.B, bench.Options) = benchtest.Measure
 

@@ -9,6 +9,8 @@ import (
 
 func TestMain(m *testing.M) { benchtest.Main(m) }
 
+func BenchmarkOperation(b *testing.B) { benchtest.Operations(b) }
+
 func BenchmarkScenario(b *testing.B) { benchtest.Scenarios(b) }
 
 func TestStrategy(t *testing.T) {

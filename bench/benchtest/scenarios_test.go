@@ -1,6 +1,7 @@
 package benchtest
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,10 +21,23 @@ func names(t *testing.T) (all []string) {
 	return all
 }
 
+func defaultNodes(t *testing.T) int {
+	run, err := loadgen.Resolve(input.Options{})
+	require.NoError(t, err)
+	return run.Nodes()
+}
+
+func TestOperationsHaveTheDefaultScenariosSize(t *testing.T) {
+	all, err := operationBenchmarks()
+	require.NoError(t, err)
+	assert.Len(t, all, 6*3)
+	assert.Equal(t, fmt.Sprintf("op=heartbeat/nodes=%d/strategy=global", defaultNodes(t)), all[0].name())
+}
+
 func TestEachScenarioRunsUnderTheFourMainStrategies(t *testing.T) {
 	all := names(t)
 	assert.Len(t, all, 4*len(loadgen.Builtins()))
-	assert.Equal(t, "scenario=large-cluster/nodes=2700/strategy=global", all[0])
+	assert.Equal(t, fmt.Sprintf("scenario=large-cluster/nodes=%d/strategy=global", defaultNodes(t)), all[0])
 	assert.Equal(t, "scenario=steady/nodes=2700/strategy=lockfree", all[7])
 }
 
@@ -35,7 +49,7 @@ func TestFlagsSelectAndAForecastIsNamedAsOne(t *testing.T) {
 
 func TestAFlagNeedSuitOnlyTheScenariosThatWereNamed(t *testing.T) {
 	given.CostFlat = []string{"plan-step"}
-	assert.Contains(t, names(t), "scenario=large-cluster/nodes=2700/strategy=global")
+	assert.Contains(t, names(t), fmt.Sprintf("scenario=large-cluster/nodes=%d/strategy=global", defaultNodes(t)))
 	scenarios = []string{"large-cluster", "steady"}
 	_, _, err := benchmarks()
 	assert.ErrorContains(t, err, "has no cost to change")

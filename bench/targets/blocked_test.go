@@ -13,24 +13,23 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// shape is a cluster whose every heartbeat ends one container and starts another, past what is blocked.
+const nodes, apps = 200, 100
+
+// shape is what is blocked in a cluster whose every heartbeat ends one container and starts another.
 type shape struct {
-	nodes, apps int
-	users       int // at their limit, and asking for more
-	blocked     int // strict asks on each node, of a queue at its maximum
+	users   int // at their limit, and asking for more
+	blocked int // strict asks on each node, of a queue at its maximum
 }
 
-// BenchmarkHeartbeat reports the cost of a heartbeat with ten times as many of one thing, over that without.
-func BenchmarkHeartbeat(b *testing.B) {
-	small := shape{nodes: 200, apps: 100, users: 100, blocked: 20}
+// BenchmarkBlocked reports the cost of a heartbeat with ten times as many blocked users or asks, over that without.
+func BenchmarkBlocked(b *testing.B) {
+	small := shape{users: 100, blocked: 20}
 	for _, large := range []struct {
 		name string
 		shape
 	}{
-		{"nodes", shape{10 * small.nodes, small.apps, small.users, small.blocked}},
-		{"apps", shape{small.nodes, 10 * small.apps, small.users, small.blocked}},
-		{"users", shape{small.nodes, small.apps, 10 * small.users, small.blocked}},
-		{"blocked", shape{small.nodes, small.apps, small.users, 10 * small.blocked}},
+		{"users", shape{10 * small.users, small.blocked}},
+		{"asks", shape{small.users, 10 * small.blocked}},
 	} {
 		b.Run("more="+large.name, func(b *testing.B) {
 			eachStrategy(b, func(b *testing.B, strategy string) {
@@ -50,7 +49,6 @@ func BenchmarkHeartbeat(b *testing.B) {
 type cluster struct {
 	*core.Scheduler
 	actor   *kit.Actor
-	apps    int
 	reply   core.Reply
 	running []*core.Container // each node's latest
 	next    int
@@ -65,13 +63,13 @@ func newCluster(b *testing.B, name string, of shape) *cluster {
 	k := kit.New(strategy, kit.Instruments{Now: func() time.Duration { return time.Since(began) }})
 	slot := resource.Amount{Memory: 1024, VCores: 1}
 	// The two queues that are blocked use less of their guarantees than the one that is served, so each search meets them first.
-	c := &cluster{actor: k.NewActor(kit.RoleScheduler), apps: of.apps, running: make([]*core.Container, of.nodes)}
+	c := &cluster{actor: k.NewActor(kit.RoleScheduler), running: make([]*core.Container, nodes)}
 	c.Scheduler = core.New(core.Config{GrantsPerHeartbeat: 1, Queues: []core.QueueConfig{
 		{Name: "served", Share: 1e-6, Max: 1, Fair: true},
 		{Name: "limited", Share: 0.5, Max: 1, UserFactor: 1e-9},
 		{Name: "full", Share: 0.4, AbsoluteMax: slot},
-	}}, make([]core.RackID, of.nodes), k, core.Hooks{})
-	for id := range core.NodeID(of.nodes) {
+	}}, make([]core.RackID, nodes), k, core.Hooks{})
+	for id := range core.NodeID(nodes) {
 		c.Join(c.actor, id, slot.Times(64))
 	}
 	submit := func(id int, queue string, requests ...core.Request) {
@@ -80,20 +78,20 @@ func newCluster(b *testing.B, name string, of shape) *cluster {
 	}
 	plenty := core.Request{Count: endless, Size: slot}
 	for user := range of.users {
-		submit(of.apps+1+user, "root.limited", plenty)
+		submit(apps+1+user, "root.limited", plenty)
 	}
-	submit(of.apps, "root.full", plenty)
+	submit(apps, "root.full", plenty)
 	for i := range of.users + 1 {
-		c.Heartbeat(c.actor, 0, core.NodeID(i%of.nodes), nil, &c.reply)
+		c.Heartbeat(c.actor, 0, core.NodeID(i%nodes), nil, &c.reply)
 		require.Len(b, c.reply.Start, 1)
 	}
-	for i := range of.nodes * of.blocked {
-		strict := core.Request{Count: 1, Size: slot, Strict: true, Hosts: []core.NodeID{core.NodeID(i % of.nodes)}}
-		require.NoError(b, c.Ask(c.actor, core.AppID(of.apps), []core.Request{strict}))
+	for i := range nodes * of.blocked {
+		strict := core.Request{Count: 1, Size: slot, Strict: true, Hosts: []core.NodeID{core.NodeID(i % nodes)}}
+		require.NoError(b, c.Ask(c.actor, core.AppID(apps), []core.Request{strict}))
 	}
 	c.Heartbeat(c.actor, 0, 0, nil, &c.reply)
 	require.Empty(b, c.reply.Start, "all so far is blocked")
-	for id := range of.apps {
+	for id := range apps {
 		submit(id, "root.served", plenty)
 	}
 	for id := range c.running {
@@ -113,7 +111,7 @@ func (c *cluster) timeHeartbeat(b *testing.B) float64 {
 		c.running[c.next] = c.reply.Start[0]
 	}
 	took := time.Since(began)
-	for id := range core.AppID(c.apps) {
+	for id := range core.AppID(apps) {
 		c.notices = c.notices[:0]
 		require.NoError(b, c.Collect(c.actor, id, &c.notices))
 	}
