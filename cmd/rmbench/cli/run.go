@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,32 +32,42 @@ type runObject struct {
 
 func (s *session) runCommand() *cobra.Command {
 	var options input.Options
+	var limit budget
 	format := "table"
 	command := &cobra.Command{
 		Use:   "run",
 		Short: "Measure one strategy once, and say which queues were late, and why",
 		Example: `  rmbench run --scenario reservation-pressure --strategy rwlock --profile p
+  rmbench run --scenario steady --max-lag 20ms --fail-on late
   rmbench run --cost kill=200us --format json
   rmbench run --cost-model yarn --workers 16 --forecast-cores 32
   rmbench run --queues capacity-scheduler.xml --trace jobs.json --speed 100`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return s.run(command.Context(), options, format) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			return s.run(command.Context(), options, format, limit)
+		},
 	}
 	flags := command.Flags()
 	options.AddFlags(flags, input.OneRun)
 	s.addVerboseFlag(flags)
 	flags.StringVar(&options.Strategy, "strategy", input.DefaultStrategy, "the strategy's `NAME`, or "+sample.NoScheduler+" for the harness alone")
 	flags.Var(input.Choice(&format, "table", "bench", "json"), "format", "how to print the result")
+	flags.Var(input.Choice(&limit.failOn, failOverloaded, failLate), "fail-on", "exit with 1 if the run is overloaded, or if it is that or late")
+	flags.Var(input.Duration(&limit.maxLag), "max-lag", "the p99 of the worst queue above which the run is late (default: the scenario's, or 50ms)")
 	return command
 }
 
-func (s *session) run(ctx context.Context, options input.Options, format string) error {
+func (s *session) run(ctx context.Context, options input.Options, format string, limit budget) error {
 	if s.verbose && format != "table" {
 		return input.Errorf("--verbose would do nothing: --format %s has every figure already", format)
 	}
 	run, err := s.resolve(options)
 	if err != nil {
 		return err
+	}
+	run.Scenario.MaxLag = cmp.Or(limit.maxLag, run.Scenario.MaxLag)
+	if limit.failOn == failLate && run.ClosedLoop() && run.Scenario.MaxLag == 0 {
+		return input.Errorf("--fail-on late: a closed loop is never late without a bound; add --max-lag")
 	}
 	if options.Profile != "" {
 		if err := profiles.PrepareDir(options.Profile); err != nil {
@@ -81,8 +93,33 @@ func (s *session) run(ctx context.Context, options input.Options, format string)
 		return errors.Join(fmt.Errorf("%w: %w", results.ErrNotSaved, err), printed)
 	case err == nil && measured.Verdict == sample.Invalid:
 		err = fmt.Errorf("the run is invalid: %s", measured.Reason)
+	case err == nil:
+		return errors.Join(limit.check(measured), printed)
 	}
 	return errors.Join(withRepeat(err, commandLine(runArgs("run", options))), printed)
+}
+
+// The values of --fail-on.
+const (
+	failOverloaded = "overloaded"
+	failLate       = "late"
+)
+
+// budget is an absolute limit for a run, where diff has a relative one.
+type budget struct {
+	failOn string
+	maxLag time.Duration
+}
+
+func (b budget) check(measured sample.Sample) error {
+	switch {
+	case b.failOn != "" && measured.Verdict == sample.Overloaded:
+		return fmt.Errorf("the run is overloaded: %s", measured.Reason)
+	case b.failOn == failLate && measured.Late:
+		return fmt.Errorf("the run is late: its %s is %s, above the bound of %s", sample.P99Worst.Label(),
+			sample.Seconds(measured.Metrics[sample.P99Worst]), sample.Seconds(cmp.Or(measured.MaxLag, sample.LateAfter)))
+	}
+	return nil
 }
 
 // mostBlockError is how far the time asleep may be from the declared time before the costs are not those asked for.
