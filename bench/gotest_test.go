@@ -98,6 +98,12 @@ func TestAScenarioReportsSixUnitsUnlessMoreAreAskedFor(t *testing.T) {
 	assert.Contains(t, output, `unknown unit "lag"`)
 }
 
+func TestTheHeadingHasWhatDiffCompares(t *testing.T) {
+	output, _ := goTest(t, shortForecast+"-test.bench /steady -seed 7 -cost-scale propose=50")
+	assert.Contains(t, output, "\ncost-scale: propose=50\n")
+	assert.Contains(t, output, "\n"+sample.SeedLine(7))
+}
+
 func TestEveryRowRunsWithTheProcsInItsName(t *testing.T) {
 	all := rows(t, shortForecast+"-test.bench /steady -test.cpu 1,3 -metrics gomaxprocs")
 	require.Len(t, all, 4)

@@ -116,7 +116,7 @@ func addUnlessTaken(name, usage string, set func(string) error) {
 }
 
 func parseMetrics(list string) (units []sample.Unit, err error) {
-	known := append(sample.Units(), procsUnit)
+	known := append(sample.Units(), sample.ProcsUnit)
 	for name := range strings.SplitSeq(list, ",") {
 		switch unit := sample.Unit(strings.TrimSpace(name)); {
 		case unit == "all":

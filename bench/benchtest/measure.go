@@ -20,9 +20,6 @@ import (
 // usualMetrics are few, because benchstat prints a table for each.
 var usualMetrics = []sample.Unit{sample.P99Lag, sample.P99Worst, sample.LockWait, sample.LockHold, sample.GrantRate, sample.Overload}
 
-// procsUnit is the GOMAXPROCS with which a sample ran.
-const procsUnit sample.Unit = "gomaxprocs"
-
 // taken counts the samples of each benchmark by GOMAXPROCS. Go runs one benchmark at a time.
 var taken = map[string]map[int]uint64{}
 
@@ -96,7 +93,7 @@ func medians(runs []bench.Sample, units []sample.Unit) map[sample.Unit]float64 {
 		for _, unit := range units {
 			if value, ok := measured.Metrics[unit]; ok {
 				values[unit] = append(values[unit], value)
-			} else if unit == procsUnit {
+			} else if unit == sample.ProcsUnit {
 				values[unit] = append(values[unit], float64(runtime.GOMAXPROCS(0)))
 			}
 		}

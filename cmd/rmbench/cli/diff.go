@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/diff"
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/loadgen/input"
@@ -39,7 +38,8 @@ func (s *session) diffCommand() *cobra.Command {
 		Short: "Fail if NEW has a significant regression, or lacks a benchmark of OLD",
 		Long: `Diff compares two results.txt files, result folders or outputs of go test -bench, for use as a gate in CI.
 It exits 1 on a significant regression above --max-regression or on a missing benchmark, and 2 when there are too
-few samples to tell or a benchmark's result cannot be read. Six to ten samples a side work well.`,
+few samples to tell or a benchmark's result cannot be read. Six to ten samples a side work well.
+A forecast cannot see slower code: gate that with the output of go test -bench Operation.`,
 		Example: `  rmbench diff old/results.txt new/results.txt
   rmbench diff old.txt new.txt --max-regression 25% --metrics p99-lag-sec,grants/s`,
 		Args: expectArgs("OLD", "NEW"),
@@ -51,21 +51,21 @@ few samples to tell or a benchmark's result cannot be read. Six to ten samples a
 }
 
 func (s *session) diff(oldPath, newPath string, allowed percent, units []string) error {
-	before, err := readResults(oldPath)
+	before, err := diff.ReadFile(oldPath)
 	if err != nil {
 		return input.Error{Err: err}
 	}
-	after, err := readResults(newPath)
+	after, err := diff.ReadFile(newPath)
 	if err != nil {
 		return input.Error{Err: err}
 	}
-	if err := diff.CheckKinds(before, after); err != nil {
+	if err := diff.CheckComparable(before, after); err != nil {
 		return input.Error{Err: err}
 	}
-	s.warn(diff.Mismatches(before, after)...)
+	s.warn(slices.Concat(before.Warnings, after.Warnings, diff.Mismatches(before, after))...)
 	gate := diff.Gate{MaxRegression: float64(allowed) / 100}
 	for _, name := range units {
-		unit, err := before.Unit(name)
+		unit, err := diff.Unit(before, after, name)
 		if err != nil {
 			return input.Errorf("--metrics: %s: %w", oldPath, err)
 		}
@@ -76,7 +76,7 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 		return err
 	}
 	switch unread := errors.Join(slices.Concat(before.Unread, after.Unread)...); {
-	case report.Regressions() > 0 || len(report.Missing) > 0:
+	case report.Regressions() > 0, len(report.Missing) > 0 && unread == nil: // what was not read may only seem to be missing
 		return errors.Join(fmt.Errorf("the gate failed: %d regressed, %d missing", report.Regressions(), len(report.Missing)), unread)
 	case unread != nil:
 		return input.Error{Err: unread}
@@ -91,13 +91,6 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 	return nil
 }
 
-func readResults(path string) (*diff.File, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, results.ResultsFile)
-	}
-	return diff.ReadFile(path)
-}
-
 func printDiff(out columns, report diff.Report, allowed percent) error {
 	for i, change := range report.Changes {
 		if i == 0 {
@@ -106,10 +99,12 @@ func printDiff(out columns, report diff.Report, allowed percent) error {
 		evidence := results.FormatP(change.P)
 		if change.Exact {
 			evidence = "exact"
+		} else if change.Paired {
+			evidence += ", by seed"
 		}
 		out.row(string(change.Outcome), change.Benchmark, string(change.Unit),
 			change.Unit.Format(change.Old), change.Unit.Format(change.New),
-			fmt.Sprintf("%s (%s)", results.FormatRatio(change.New/change.Old), evidence))
+			fmt.Sprintf("%s (%s)", results.FormatRatio(change.Ratio), evidence))
 	}
 	for _, group := range []struct {
 		outcome string
@@ -119,7 +114,21 @@ func printDiff(out columns, report diff.Report, allowed percent) error {
 			out.row(group.outcome, name)
 		}
 	}
+	for _, name := range report.Sparse {
+		out.row("untested", name+": too few samples have it")
+	}
+	for _, unit := range report.Undirected {
+		out.row("untested", fmt.Sprintf("%s: to gate it, add the line 'Unit %[1]s better=%s' to either file", unit, likelyBetter(unit)))
+	}
 	fmt.Fprintf(out, "Metrics tested: %d. Significant regressions above %s: %d.\n", report.Tested, allowed, report.Regressions())
 	fmt.Fprintf(out, "Shown to be no worse than that: %d. Cannot tell: %d.\n", report.Close, report.CannotTell)
 	return out.Flush()
+}
+
+// likelyBetter is only for the advice: a gate must not guess.
+func likelyBetter(unit sample.Unit) string {
+	if strings.HasSuffix(string(unit), "/s") || strings.HasSuffix(string(unit), "/sec") {
+		return "higher"
+	}
+	return "lower"
 }

@@ -42,3 +42,6 @@ const SeedPrefix = "# first seed "
 
 // SeedLine is such a line.
 func SeedLine(seed uint64) string { return fmt.Sprint(SeedPrefix, seed, "\n") }
+
+// ProcsUnit is the GOMAXPROCS with which a sample ran. Only go test reports it.
+const ProcsUnit Unit = "gomaxprocs"

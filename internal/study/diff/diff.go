@@ -3,13 +3,13 @@
 // A file may hold hundreds of metrics, so each test's level is divided by their number (Bonferroni). The rank
 // test cannot reach such a level with six samples, however large the change. Welch's test on the logarithms
 // can, so a change that the rank test sees is confirmed by whichever of the two gets there.
+// Forecasts differ only by their seeds, and are compared seed by seed.
 package diff
 
 import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -45,11 +45,13 @@ type Change struct {
 	Benchmark string
 	Unit      sample.Unit
 	Old, New  float64
-	// P is the rank test's, uncorrected.
+	// Ratio is that of those medians or, if Paired, the median of the seeds' ratios.
+	Ratio float64
+	// P is uncorrected.
 	P float64
 	// Exact says that a file declares the unit free of noise, so that there was no test.
-	Exact   bool
-	Outcome Outcome
+	Exact, Paired bool
+	Outcome       Outcome
 }
 
 // Report is the difference between two files.
@@ -60,14 +62,20 @@ type Report struct {
 	Close, CannotTell int
 	// Changes are the metrics whose medians got worse by more than the gate allows, and those that improved.
 	Changes []Change
-	// Missing names the benchmarks, and the metrics, that only the old file has; Added the new benchmarks.
+	// Missing names the benchmarks, and the metrics, that only the old file has; Added those that only the new one has.
 	Missing, Added []string
 	// TooFew names the benchmarks with fewer than MinSamples on either side, unless all their metrics are exact.
 	TooFew []string
+	// Sparse names the metrics that too few of their benchmark's samples have. They were not tested.
+	Sparse []string
+	// Undirected are the units that were not tested because nothing says which way they are better.
+	Undirected []sample.Unit
 }
 
+var minSamples = results.SamplesNeeded(1)
+
 // MinSamples is the fewest samples a side with which a change can be significant.
-func MinSamples() int { return results.SamplesNeeded(1) }
+func MinSamples() int { return minSamples }
 
 // Regressions counts the changes that fail the gate.
 func (r Report) Regressions() int {
@@ -80,18 +88,12 @@ func (r Report) Regressions() int {
 	return count
 }
 
-// metric is one unit of one benchmark, in both files.
-type metric struct {
-	benchmark     string
-	better        sample.Direction
-	exact         bool
-	before, after results.Cell
-}
-
 // Compare applies the gate to two files.
 func (g Gate) Compare(before, after *File) Report {
 	var report Report
-	metrics := g.pair(before, after, &report)
+	matched := matcher{Gate: g, before: before, after: after, report: &report}
+	matched.matchAll()
+	metrics := matched.metrics
 	report.Tested = len(metrics)
 	for _, m := range metrics {
 		change := g.judge(m, results.Alpha/float64(len(metrics)))
@@ -101,7 +103,7 @@ func (g Gate) Compare(before, after *File) Report {
 		case CannotTell:
 			report.CannotTell++
 		}
-		if change.Outcome == Improved || g.moved(change) && m.better.Beats(change.Old, change.New) {
+		if change.Outcome == Improved || g.exceeds(m.better, change.Ratio) {
 			report.Changes = append(report.Changes, change)
 		}
 	}
@@ -113,106 +115,26 @@ func (g Gate) tests(unit sample.Unit) bool {
 	return len(g.Units) == 0 || unit == sample.Overload || slices.Contains(g.Units, unit)
 }
 
-// pair matches the files' metrics, and notes in the report what has no match.
-func (g Gate) pair(before, after *File, report *Report) []metric {
-	var metrics []metric
-	name, enough := naming(before, after), MinSamples()
-	olds, news := before.group(name), after.group(name)
-	for _, name := range slices.Sorted(maps.Keys(olds)) {
-		was, is := olds[name], news[name]
-		delete(news, name)
-		if is == nil {
-			report.Missing = append(report.Missing, name)
-			continue
-		}
-		tooFew := false
-		oldCells, newCells := results.Summarize(was), results.Summarize(is)
-		for _, unit := range slices.Sorted(maps.Keys(oldCells)) {
-			better := cmp.Or(after.better(unit), before.better(unit), unit.Better())
-			exact := before.isExact(unit) || after.isExact(unit)
-			needed := enough
-			if exact {
-				needed = 1
-			}
-			switch oldValues, newValues := oldCells[unit].Values, newCells[unit].Values; {
-			case better == sample.Neither || !g.tests(unit):
-			case min(len(was), len(is)) < needed:
-				tooFew = true
-			case len(newValues) == 0 && len(oldValues) == len(was):
-				report.Missing = append(report.Missing, name+" "+string(unit))
-			case min(len(oldValues), len(newValues)) >= needed:
-				metrics = append(metrics, metric{name, better, exact, oldCells[unit], newCells[unit]})
-			default: // only some samples have it
-				report.CannotTell++
-			}
-		}
-		if tooFew {
-			report.TooFew = append(report.TooFew, name)
-		}
-	}
-	report.Added = slices.Sorted(maps.Keys(news))
-	return metrics
-}
-
-// Unit returns the unit with this name, if the file has it and it is known which way it is better.
-func (f *File) Unit(name string) (sample.Unit, error) {
+// Unit returns the unit with this name, if the old file has it and it is known which way it is better.
+func Unit(before, after *File, name string) (sample.Unit, error) {
 	_, tidied := benchunit.Tidy(1, strings.TrimSpace(name))
 	known := map[string]bool{}
-	for _, measured := range f.lines {
-		for unit := range measured.values {
-			if cmp.Or(f.better(unit), unit.Better()) != sample.Neither {
-				known[string(unit)] = true
-			}
+	for _, unit := range unitsOf(before.lines) {
+		if direction(before, after, unit) != sample.Neither {
+			known[string(unit)] = true
 		}
 	}
 	if !known[tidied] {
-		return "", fmt.Errorf("cannot test %q; the metrics with a better direction are %s",
+		return "", fmt.Errorf("cannot test %q; the metrics with a better direction are %s. A line such as 'Unit NAME better=lower' gives one",
 			name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 	}
 	return sample.Unit(tidied), nil
 }
 
-func (f *File) better(unit sample.Unit) sample.Direction {
-	return sample.Direction(f.units.GetBetter(string(unit)))
+func direction(before, after *File, unit sample.Unit) sample.Direction {
+	return cmp.Or(sample.Direction(after.units.GetBetter(string(unit))), sample.Direction(before.units.GetBetter(string(unit))), unit.Better())
 }
 
 func (f *File) isExact(unit sample.Unit) bool {
 	return f.units.GetAssumption(string(unit)) == benchmath.AssumeExact
-}
-
-func (g Gate) judge(m metric, level float64) Change {
-	change := Change{Benchmark: m.benchmark, Unit: m.before.Unit, Old: m.before.Median, New: m.after.Median, Exact: m.exact}
-	if !m.exact {
-		change.P = results.RankTest(m.before.Values, m.after.Values)
-	}
-	differs := change.P <= results.Alpha && g.moved(change)
-	confirmed := differs && (change.P <= level || results.WelchTest(m.before.Values, m.after.Values) <= level)
-	switch worse := m.better.Beats(change.Old, change.New); {
-	case confirmed && worse:
-		change.Outcome = Regressed
-	case confirmed:
-		change.Outcome = Improved
-	case differs && worse:
-		change.Outcome = Suspect
-	case m.exact || g.shownNoWorse(m):
-		change.Outcome = Close
-	default:
-		change.Outcome = CannotTell
-	}
-	return change
-}
-
-// moved reports whether a median changed, either way, by more than the gate allows.
-func (g Gate) moved(c Change) bool { return math.Abs(c.New-c.Old) > g.MaxRegression*math.Abs(c.Old) }
-
-// shownNoWorse reports whether the whole interval of the change is within what the gate allows.
-func (g Gate) shownNoWorse(m metric) bool {
-	before, after := m.before.Values, m.after.Values
-	switch {
-	case slices.Min(before) == slices.Max(after) && slices.Max(before) == slices.Min(after): // all equal, perhaps to zero
-		return true
-	case m.better == sample.Higher:
-		return g.MaxRegression >= 1 || results.ShownBelow(before, after, 1/(1-g.MaxRegression))
-	}
-	return results.ShownBelow(after, before, 1+g.MaxRegression)
 }

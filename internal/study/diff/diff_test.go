@@ -61,7 +61,7 @@ func TestUnmatchedBenchmarks(t *testing.T) {
 	floor := lines("A/strategy=no-scheduler", 3, 1, "ns/op")
 	before := lines("Gone", 6, 1, "ns/op") + lines("Few", 6, 1, "ns/op") + lines("Changed", 6, 1, "grants/s") + floor
 	after := lines("New", 6, 1, "ns/op") + lines("Few", 3, 9, "ns/op") + lines("Changed", 6, 1, "events/s") + floor
-	assert.Equal(t, Report{Missing: []string{"Changed grants/s", "Gone"}, Added: []string{"New"}, TooFew: []string{"Few"}},
+	assert.Equal(t, Report{Missing: []string{"Changed grants/s", "Gone"}, Added: []string{"Changed events/s", "New"}, TooFew: []string{"Few"}},
 		gate.Compare(parse(t, before), parse(t, after)))
 }
 
@@ -80,10 +80,10 @@ func TestChosenMetrics(t *testing.T) {
 	before := parse(t, strings.Repeat("BenchmarkA 1 5 ns/op 3 allocs/op\n", 6))
 	after := parse(t, strings.Repeat("BenchmarkA 1 5 ns/op 4 allocs/op\n", 6))
 	assert.Equal(t, 1, gate.Compare(before, after).Regressions())
-	unit, err := before.Unit(" ns/op")
+	unit, err := Unit(before, after, " ns/op")
 	require.NoError(t, err)
 	assert.Equal(t, Report{Tested: 1, Close: 1}, Gate{Units: []sample.Unit{unit}}.Compare(before, after))
-	_, err = before.Unit("lag")
+	_, err = Unit(before, after, "lag")
 	assert.ErrorContains(t, err, "allocs/op, sec/op")
 }
 
@@ -154,13 +154,6 @@ func TestOverloadFailsWhateverMetricsAreChosen(t *testing.T) {
 	assert.Equal(t, 1, Gate{0.1, []sample.Unit{sample.EventRate}}.Compare(file(0), file(1)).Regressions())
 }
 
-func TestMismatchedSettingsAreNamed(t *testing.T) {
-	body := lines("A", 4, 1, "grants/s")
-	before := parse(t, "duration: 1.5 s\nworkers: 1\nreservations: 9\n"+body)
-	after := parse(t, "duration: 1.5s\nworkers: 2\ncosts: kill=1ms\n"+body)
-	assert.Equal(t, []string{"the files differ in workers: 1 against 2", "the files differ in costs: none against kill=1ms"}, Mismatches(before, after))
-}
-
 func TestTiesDoNotHideARegression(t *testing.T) {
 	sizes := func(large, small int) *File {
 		return parse(t, "Unit nodes better=higher\n"+strings.Repeat("BenchmarkA 1 4000 nodes\n", large)+strings.Repeat("BenchmarkA 1 2000 nodes\n", small))
@@ -179,7 +172,7 @@ func TestAnExactUnitNeedsOneSample(t *testing.T) {
 	const exact = "Unit size better=lower assume=exact\n"
 	before := parse(t, exact+"BenchmarkA 1 100 size\n")
 	report := gate.Compare(before, parse(t, "BenchmarkA 1 120 size\n"))
-	assert.Equal(t, Report{Tested: 1, Changes: []Change{{Benchmark: "A", Unit: "size", Old: 100, New: 120, Exact: true, Outcome: Regressed}}}, report)
+	assert.Equal(t, Report{Tested: 1, Changes: []Change{{Benchmark: "A", Unit: "size", Old: 100, New: 120, Ratio: 1.2, Exact: true, Outcome: Regressed}}}, report)
 	assert.Equal(t, Report{Tested: 1, Close: 1}, gate.Compare(before, parse(t, "BenchmarkA 1 105 size\n")))
 
 	mixed := parse(t, exact+"BenchmarkA 1 100 size 5 ns/op\n")
@@ -188,10 +181,10 @@ func TestAnExactUnitNeedsOneSample(t *testing.T) {
 
 func TestAForecastIsNotSetAgainstAMeasurement(t *testing.T) {
 	measured, forecast := lines("S/nodes=4/strategy=a", 6, 1, "ns/op"), lines("S/nodes=4/forecast-cores=8/strategy=a", 6, 1, "ns/op")
-	require.ErrorContains(t, CheckKinds(parse(t, measured), parse(t, forecast)), "OLD is a measurement and NEW is a forecast")
-	require.ErrorContains(t, CheckKinds(parse(t, forecast), parse(t, measured)), "OLD is a forecast and NEW is a measurement")
-	require.NoError(t, CheckKinds(parse(t, forecast), parse(t, forecast)))
-	require.NoError(t, CheckKinds(parse(t, measured), parse(t, measured+forecast)), "their names keep them apart")
+	require.ErrorContains(t, CheckComparable(parse(t, measured), parse(t, forecast)), "OLD is a measurement and NEW is a forecast")
+	require.ErrorContains(t, CheckComparable(parse(t, forecast), parse(t, measured)), "OLD is a forecast and NEW is a measurement")
+	require.NoError(t, CheckComparable(parse(t, forecast), parse(t, forecast)))
+	require.NoError(t, CheckComparable(parse(t, measured), parse(t, measured+forecast)), "their names keep them apart")
 }
 
 func TestWhatCannotBeReadIsNamed(t *testing.T) {

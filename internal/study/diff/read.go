@@ -1,45 +1,73 @@
 package diff
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
 	"golang.org/x/perf/benchunit"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 const maxFileBytes = 256 << 20
 
-// File is the content of a file in Go's benchmark format.
+// File is the content of a file in Go's benchmark format, or of several that were joined.
 type File struct {
 	// Unread has one fault for each benchmark that failed, or whose result could not be read. A gate must not pass it.
 	Unread []error
-	header *benchfmt.Result // the first, for its settings
-	lines  []line
-	units  benchfmt.UnitMetadataMap
+	// Warnings say what the file is known to lack.
+	Warnings []string
+
+	path  string
+	lines []line
+	units benchfmt.UnitMetadataMap
 }
 
 // line is one sample of one benchmark.
 type line struct {
-	pkg, name, procs string
-	values           map[sample.Unit]float64
+	number  int
+	heading heading
+	// procs is the suffix that go test gives the name, such as -8.
+	name, procs string
+	seed        uint64
+	values      map[sample.Unit]float64
 }
 
-// ReadFile reads a results.txt or the output of go test -bench.
+func (l line) isForecast() bool { return strings.Contains(l.name, "/forecast-cores=") }
+
+// ReadFile reads a results.txt, a result folder or the output of go test -bench.
 func ReadFile(path string) (*File, error) {
+	var study *results.Study
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		study, _ = results.Load(path) // a folder that has only its results.txt will do
+		path = filepath.Join(path, results.ResultsFile)
+	}
 	data, err := text.ReadFile(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	return read(data, path)
+	file, err := read(data, path)
+	if err == nil && study != nil { // the results.txt of an earlier release does not say
+		for _, gap := range study.Gaps() {
+			file.warn(gap)
+		}
+	}
+	return file, err
+}
+
+func (f *File) warn(gap string) {
+	if warning := f.path + ": " + gap; !slices.Contains(f.Warnings, warning) {
+		f.Warnings = append(f.Warnings, warning)
+	}
 }
 
 func read(data []byte, path string) (*File, error) {
@@ -47,70 +75,117 @@ func read(data []byte, path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var file File
-	understood := map[int]bool{}
-	reader := benchfmt.NewReader(bytes.NewReader(data), path)
-	for reader.Scan() {
-		if record, ok := reader.Result().(*benchfmt.Result); ok {
-			_, number := record.Pos()
-			understood[number] = true
-			if err := file.add(record); err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+	p := parser{File: &File{path: path}, firstSeed: 1, taken: map[string]uint64{}, lost: map[string]bool{}, latest: "a benchmark"}
+	for raw := range strings.Lines(string(data)) {
+		p.number++
+		if err := p.take(raw); err != nil {
+			return nil, p.fault("%w", err)
+		}
+	}
+	p.endRun()
+	p.units = p.records.Units()
+	switch {
+	case len(p.lines) > 0:
+		return p.File, p.checkPooling()
+	case len(p.Unread) > 0:
+		return nil, errors.Join(p.Unread...)
+	}
+	return nil, errors.New(path + " has no benchmark results; expected a results.txt or the output of go test -bench")
+}
+
+// parser hands the format's own reader one line at a time. Left to itself that reader would pass over
+// a damaged line in silence, stop at a long one, and keep one run's settings for the next that lacks them.
+type parser struct {
+	*File
+	records benchfmt.Reader
+	number  int
+
+	heading heading
+	next    heading // the settings since the latest result
+	isOpen  bool    // go test has printed results, and not yet its PASS or FAIL
+
+	firstSeed uint64
+	taken     map[string]uint64 // samples of each benchmark since that seed
+
+	latest    string          // the latest benchmark to be named
+	announced int             // the number of a line that has only that name, until another line follows it
+	lost      map[string]bool // the benchmarks that Unread names
+}
+
+func (p *parser) fault(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", p.path, p.number, fmt.Errorf(format, args...))
+}
+
+func (p *parser) take(raw string) error {
+	raw = strings.TrimPrefix(raw, "\ufeff") // each of several joined files may have the mark
+	trimmed := strings.TrimSpace(raw)
+	if trimmed == "" {
+		return nil
+	}
+	if key, value, ok := setting(raw); ok {
+		p.set(key, value)
+		return nil
+	}
+	p.announced = 0
+	if seed, ok := strings.CutPrefix(trimmed, sample.SeedPrefix); ok {
+		p.countFrom(seed)
+	} else if gap, ok := strings.CutPrefix(trimmed, results.GapPrefix); ok {
+		p.warn(gap)
+	} else if result := p.parse(trimmed); result != nil {
+		return p.add(result, strings.HasSuffix(raw, "\n"))
+	} else {
+		p.lookForDamage(raw)
+	}
+	return nil
+}
+
+func (p *parser) set(key, value string) {
+	if key == "goos" {
+		p.endRun()
+	}
+	if key == "seed" {
+		p.countFrom(value)
+		return
+	}
+	if p.next == nil {
+		p.next = heading{}
+	}
+	p.next[key] = value
+}
+
+func (p *parser) countFrom(seed string) {
+	if first, err := strconv.ParseUint(strings.TrimSpace(seed), 10, 64); err == nil {
+		p.firstSeed = first
+		clear(p.taken)
+	}
+}
+
+// parse returns nil for any line but a sound result. The reader keeps what Unit lines say.
+func (p *parser) parse(trimmed string) (result *benchfmt.Result) {
+	isUnit := strings.HasPrefix(trimmed, "Unit ") && strings.Contains(trimmed, "=")
+	if !isUnit && !strings.HasPrefix(trimmed, "Benchmark") {
+		return nil
+	}
+	p.records.Reset(strings.NewReader(trimmed), p.path)
+	for p.records.Scan() {
+		switch record := p.records.Result().(type) {
+		case *benchfmt.Result:
+			result = record
+		case *benchfmt.SyntaxError:
+			if isUnit {
+				p.Unread = append(p.Unread, p.fault("%s", record.Msg))
 			}
 		}
 	}
-	if err := reader.Err(); err != nil {
-		return nil, err
-	}
-	file.Unread = unread(string(data), path, understood)
-	switch {
-	case len(file.lines) > 0:
-	case len(file.Unread) > 0:
-		return nil, errors.Join(file.Unread...)
-	default:
-		return nil, errors.New(path + " has no benchmark results; expected a results.txt or the output of go test -bench")
-	}
-	file.units = reader.Units()
-	return &file, nil
+	return result
 }
 
-var (
-	// benchmarkName begins a result or a failure. As in go test, no small letter follows the word Benchmark.
-	benchmarkName = regexp.MustCompile(`^\s*(?:--- FAIL: )?(Benchmark(?:[^\s\p{Ll}]\S*)?)(?:\s|$)`)
-	// lostResult is what remains of a result when the benchmark printed into its line, failed, or was cut off.
-	// A name with nothing after it is how go test -v announces one.
-	lostResult = regexp.MustCompile(`^\s*Benchmark([^\s\p{Ll}]\S*)?(\t|\s+\S)|^\s*--- FAIL: Benchmark|\s\d+\s+[\d.]+ ns/op`)
-	// failedPackage lost the benchmarks that it had not yet run.
-	failedPackage = regexp.MustCompile(`^FAIL\s+(\S+)`)
-)
-
-// unread finds the results that the format's reader passed over, most of them in silence.
-func unread(data, path string, understood map[int]bool) (faults []error) {
-	named := map[string]bool{}
-	name, number := "a benchmark", 0
-	for line := range strings.Lines(data) {
-		number++
-		line = strings.TrimRight(line, "\r\n")
-		if match := benchmarkName.FindStringSubmatch(line); match != nil {
-			name = match[1]
-		}
-		if match := failedPackage.FindStringSubmatch(line); match != nil {
-			faults = append(faults, fmt.Errorf("%s:%d: the benchmarks of %s failed", path, number, match[1]))
-		}
-		if !understood[number] && !named[name] && lostResult.MatchString(line) && !strings.Contains(line, "--- SKIP") {
-			named[name] = true
-			faults = append(faults, fmt.Errorf("%s:%d: cannot read the result of %s; it failed, or something else was printed into its line", path, number, name))
-		}
-	}
-	return faults
-}
-
-func (f *File) add(result *benchfmt.Result) error {
-	if f.header == nil {
-		f.header = result.Clone()
-	}
+func (p *parser) add(result *benchfmt.Result, ended bool) error {
+	p.heading, p.next = p.heading.followedBy(p.next), nil
+	p.isOpen = p.heading.isGoTest()
+	p.latest = "Benchmark" + result.Name.String()
 	base, parts := result.Name.Parts()
-	measured := line{pkg: result.GetConfig("pkg"), name: string(base), values: map[sample.Unit]float64{}}
+	measured := line{number: p.number, heading: p.heading, name: string(base), values: map[sample.Unit]float64{}}
 	for _, part := range parts {
 		switch {
 		case string(part) == "/strategy="+sample.NoScheduler:
@@ -129,39 +204,12 @@ func (f *File) add(result *benchfmt.Result) error {
 		}
 		measured.values[sample.Unit(unit)] = value
 	}
-	f.lines = append(f.lines, measured)
+	if !ended && p.lacksUsualUnit(measured) {
+		p.lose(p.number)
+		return nil
+	}
+	measured.seed = p.firstSeed + p.taken[p.latest]
+	p.taken[p.latest]++
+	p.lines = append(p.lines, measured)
 	return nil
-}
-
-// varies reports whether the file has more than one value of a field.
-func (f *File) varies(field func(line) string) bool {
-	return slices.ContainsFunc(f.lines, func(l line) bool { return field(l) != field(f.lines[0]) })
-}
-
-// group returns the samples of each benchmark.
-func (f *File) group(name func(line) string) map[string][]map[sample.Unit]float64 {
-	groups := map[string][]map[sample.Unit]float64{}
-	for _, measured := range f.lines {
-		groups[name(measured)] = append(groups[name(measured)], measured.values)
-	}
-	return groups
-}
-
-// naming keeps the package and the GOMAXPROCS suffix only where they tell benchmarks apart,
-// so that a results.txt matches the output of go test.
-func naming(before, after *File) func(line) string {
-	pkg := func(l line) string { return l.pkg }
-	procs := func(l line) string { return l.procs }
-	withPkg := before.varies(pkg) || after.varies(pkg)
-	withProcs := before.varies(procs) || after.varies(procs)
-	return func(l line) string {
-		name := l.name
-		if withPkg && l.pkg != "" {
-			name = l.pkg + "." + name
-		}
-		if withProcs {
-			name += l.procs
-		}
-		return name
-	}
 }

@@ -3,6 +3,7 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"maps"
 	"slices"
@@ -20,7 +21,10 @@ import (
 func (s *Study) WriteBench(w io.Writer) error {
 	var header strings.Builder
 	for _, setting := range s.Settings() {
-		fmt.Fprintf(&header, "%s: %s\n", setting.Key, words.Sentences(setting.Value))
+		fmt.Fprintf(&header, "%s: %s\n", setting.Key, Abridge(words.Sentences(setting.Value)))
+	}
+	for _, gap := range s.Gaps() {
+		fmt.Fprintln(&header, GapPrefix+gap)
 	}
 	if vary, _ := s.searched(); vary == "" {
 		header.WriteString(sample.UnitLines())
@@ -32,10 +36,54 @@ func (s *Study) WriteBench(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, header.String())
 	lines := benchfmt.NewWriter(w)
-	for _, result := range slices.Concat(s.sampleResults(), s.sizeResults()) {
+	firstSeed, taken := s.Parameters.Seed, map[string]uint64{}
+	for _, result := range s.sampleResults() {
+		name := result.Name.String()
+		if result.seed != firstSeed+taken[name] { // a sample was left out
+			firstSeed, taken = result.seed, map[string]uint64{}
+			_, failure := io.WriteString(w, sample.SeedLine(firstSeed))
+			err = cmp.Or(err, failure)
+		}
+		taken[name]++
+		err = cmp.Or(err, lines.Write(result.Result))
+	}
+	for _, result := range s.sizeResults() {
 		err = cmp.Or(err, lines.Write(result))
 	}
 	return err
+}
+
+// Abridge ends a long setting with a checksum of the whole, since benchstat gives up at a line of 64 KiB.
+func Abridge(value string) string {
+	const longest, kept = 4000, 200
+	if len(value) <= longest {
+		return value
+	}
+	return fmt.Sprintf("%s... (checksum %08x)", strings.ToValidUTF8(value[:kept], ""), crc32.ChecksumIEEE([]byte(value)))
+}
+
+// GapPrefix begins the line of each of a study's Gaps.
+const GapPrefix = "# incomplete: "
+
+// Gaps say why the benchmark lines are not all that was planned.
+func (s *Study) Gaps() (gaps []string) {
+	if !s.Complete {
+		gaps = append(gaps, "the study was interrupted, or is still running")
+	}
+	for _, strategy := range s.Strategies {
+		isInvalid := func(run sample.Sample) bool { return run.Strategy == strategy && run.Verdict == sample.Invalid }
+		if slices.ContainsFunc(s.Failures, func(f Failure) bool { return f.Strategy == strategy }) {
+			gaps = append(gaps, "a run of "+words.Printable(strategy)+" failed, so its samples are left out")
+		} else if slices.ContainsFunc(s.Samples, isInvalid) {
+			gaps = append(gaps, "the invalid samples of "+words.Printable(strategy)+" are left out")
+		}
+	}
+	for _, search := range s.Searches {
+		if s.Complete && !search.HasResult() {
+			gaps = append(gaps, "the search of "+words.Printable(search.Strategy)+" has no result")
+		}
+	}
+	return gaps
 }
 
 // Setting is one fact about a study's machine or load.
@@ -84,8 +132,13 @@ func (s *Study) Settings() []Setting {
 	return slices.DeleteFunc(settings, func(setting Setting) bool { return setting.Value == "" })
 }
 
+type seededResult struct {
+	*benchfmt.Result
+	seed uint64
+}
+
 // sampleResults goes strategy by strategy, because benchstat takes the first that it sees for the baseline.
-func (s *Study) sampleResults() (all []*benchfmt.Result) {
+func (s *Study) sampleResults() (all []seededResult) {
 	for _, strategy := range slices.Compact(append(slices.Clone(s.Strategies), sample.NoScheduler)) { // a single run may be of the harness alone
 		for _, point := range s.Axes.Points() {
 			for _, measured := range s.row(strategy, point).Samples {
@@ -96,7 +149,7 @@ func (s *Study) sampleResults() (all []*benchfmt.Result) {
 						result.Values = append(result.Values, benchfmt.Value{Value: value, Unit: string(unit)})
 					}
 				}
-				all = append(all, result)
+				all = append(all, seededResult{result, measured.Seed})
 			}
 		}
 	}
