@@ -2,6 +2,7 @@ package profiles
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"flag"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -31,6 +33,14 @@ var driverMu sync.Mutex
 // FlameGraph draws the profile in a file as one HTML page that needs no server
 // and no network. A profile with no samples gives a page that says so.
 func FlameGraph(path string) ([]byte, error) {
+	p, err := readProfile(path)
+	if err != nil {
+		return nil, err
+	}
+	return draw(p, path)
+}
+
+func readProfile(path string) (*profile.Profile, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -39,14 +49,19 @@ func FlameGraph(path string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: expected a pprof profile: %w", path, err)
 	}
+	return p, nil
+}
+
+func draw(p *profile.Profile, path string) ([]byte, error) {
 	if len(p.Sample) == 0 {
 		return []byte(emptyGraph), nil
 	}
 
 	driverMu.Lock()
 	defer driverMu.Unlock()
+	defer lendConfigDir()()
 	page := httptest.NewRecorder()
-	err = driver.PProf(&driver.Options{
+	err := driver.PProf(&driver.Options{
 		// With no port at all, the driver would open a socket to find a free one.
 		Flagset: newFlags("-http=localhost:0", "-no_browser", "-symbolize=none", "-sample_index=", "-functions", "profile"),
 		Fetch:   parsed{p},
@@ -63,6 +78,24 @@ func FlameGraph(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return bytes.Replace(page.Body.Bytes(), []byte("</head>"), []byte(standalone+"</head>"), 1), nil
+}
+
+// lendConfigDir is for a process with no home, as in many containers. The driver insists on a
+// folder for its settings, though it needs none of them, so it is given one that cannot exist.
+func lendConfigDir() (takeBack func()) {
+	if _, err := os.UserConfigDir(); err == nil {
+		return func() {}
+	}
+	name := cmp.Or(map[string]string{"darwin": "HOME", "windows": "AppData"}[runtime.GOOS], "XDG_CONFIG_HOME")
+	old, wasSet := os.LookupEnv(name)
+	_ = os.Setenv(name, os.DevNull) // if this fails, so does the driver, which says why
+	return func() {
+		if wasSet {
+			_ = os.Setenv(name, old)
+		} else {
+			_ = os.Unsetenv(name)
+		}
+	}
 }
 
 // parsed hands the driver a profile, so that it never takes a path for a URL.

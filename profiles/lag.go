@@ -18,17 +18,10 @@ const forecastComment = "This is a forecast"
 // code: from the root they name the queue, what its goroutine was doing, the
 // lock it waited for, and who held that. The values are lag summed over events.
 func WriteLag(dir string, s sample.Sample) error {
-	lag := &profile.ValueType{Type: "lag", Unit: "nanoseconds"}
-	p := &profile.Profile{
-		SampleType: []*profile.ValueType{lag},
-		PeriodType: lag,
-		Period:     1,
-		// A mapping that has its functions keeps pprof from looking for a binary.
-		Mapping: []*profile.Mapping{{ID: 1, File: "rmbench", HasFunctions: true}},
-		Comments: []string{
-			fmt.Sprintf("Lag summed over all events, by cause: scenario %s, strategy %s", s.Scenario, s.Strategy),
-			"For one queue: -focus 'dispatcher lag'; or scheduler, preemption, calls or reports",
-		},
+	p := newNamedProfile("lag")
+	p.Comments = []string{
+		fmt.Sprintf("Lag summed over all events, by cause: scenario %s, strategy %s", s.Scenario, s.Strategy),
+		"For one queue: -focus 'dispatcher lag'; or scheduler, preemption, calls or reports",
 	}
 	for _, q := range sample.Queues() {
 		// Orders that have no goroutine of their own are part of another queue's lag already.
@@ -40,6 +33,18 @@ func WriteLag(dir string, s sample.Sample) error {
 		}
 	}
 	return saveMetered(dir, "lag", p, s)
+}
+
+// newNamedProfile returns a profile of one kind of time, for stacks that are names and not code.
+func newNamedProfile(kind string) *profile.Profile {
+	value := &profile.ValueType{Type: kind, Unit: "nanoseconds"}
+	return &profile.Profile{
+		SampleType: []*profile.ValueType{value},
+		PeriodType: value,
+		Period:     1,
+		// A mapping that has its functions keeps pprof from looking for a binary.
+		Mapping: []*profile.Mapping{{ID: 1, File: "rmbench", HasFunctions: true}},
+	}
 }
 
 // saveMetered writes a profile that was made from a sample, and not by the runtime.
