@@ -20,6 +20,7 @@ type scan struct {
 	nodes      []*node
 	containers []*Container
 	marked     []*Container
+	leaves     []scannedLeaf   // of one node's containers
 	offered    resource.Amount // the sum of the containers that might be taken
 	// overHolds says that a leaf holds nodes beyond its guarantee. Holds are not charged, so no amount shows that they keep room from others.
 	overHolds bool
@@ -95,11 +96,11 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 func (sc *scan) reset(now time.Duration) {
 	*sc = scan{
 		Snapshot: preempt.Snapshot{
-			Now: now, OnPause: sc.OnPause, Shares: sc.Shares,
+			Now: now, OnPause: sc.OnPause, Shares: sc.Shares, Memory: sc.Memory,
 			Queues: sc.Queues[:0], Requests: sc.Requests[:0], Nodes: sc.Nodes[:0], Containers: sc.Containers[:0],
 		},
 		queues: sc.queues[:0], asks: sc.asks[:0], nodes: sc.nodes[:0], containers: sc.containers[:0], marked: sc.marked[:0],
-		round: sc.round + 1, cursor: sc.cursor, overdue: sc.overdue,
+		leaves: sc.leaves, round: sc.round + 1, cursor: sc.cursor, overdue: sc.overdue,
 	}
 }
 
@@ -179,9 +180,7 @@ func (s *Scheduler) scanNode(a *kit.Actor, n *node) int {
 		}
 		sc.nodes = append(sc.nodes, n)
 		sc.Nodes = append(sc.Nodes, copied)
-		for _, c := range n.containers {
-			sc.addContainer(c)
-		}
+		sc.addContainers(n.containers)
 	}
 	n.lock.Unlock(a)
 	return int(n.scanned.index)
@@ -193,8 +192,29 @@ func (sc *scan) mayGive(queue int) bool {
 	return !sc.Shares[queue].Take.IsZero() || len(sc.Overdue)+len(sc.Gangs) > 0 && !q.Unpreemptable && !q.Used.Fits(q.Guarantee)
 }
 
-func (sc *scan) addContainer(c *Container) {
-	queue, marked := sc.indexOfLeaf(c.app.leaf.Load()), c.mark == forRequest
+// addContainers finds all their leaves first. In a large cluster each step from a container to its
+// leaf misses the cache, and a processor overlaps those misses only within a short loop.
+func (sc *scan) addContainers(containers []*Container) {
+	leaves := sc.leaves[:0]
+	for _, c := range containers {
+		leaves = append(leaves, scannedLeaf{queue: c.app.leaf.Load()})
+	}
+	for i := range leaves {
+		leaves[i].index = sc.indexOfLeaf(leaves[i].queue)
+	}
+	for i, c := range containers {
+		sc.addContainer(c, leaves[i].index)
+	}
+	sc.leaves = leaves
+}
+
+type scannedLeaf struct {
+	queue *queue
+	index int
+}
+
+func (sc *scan) addContainer(c *Container, queue int) {
+	marked := c.mark == forRequest
 	if c.state != running || c.mark == forShrinking || queue < 0 || !marked && !sc.mayGive(queue) {
 		return
 	}

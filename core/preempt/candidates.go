@@ -28,7 +28,7 @@ type candidate struct {
 func (r *round) rankCandidates(marked bool) int {
 	start, masters := len(r.order), 0
 	if !marked {
-		r.order = slices.Grow(r.order, len(r.Containers)-start)
+		r.order = append(r.Memory.candidates.take(len(r.Containers))[:0], r.order...)
 	}
 	for i := range r.Containers {
 		if c := &r.Containers[i]; c.Marked == marked && r.isDonor(c.Queue) {
@@ -39,7 +39,7 @@ func (r *round) rankCandidates(marked bool) int {
 		}
 	}
 	// The least significant key comes first. Complementing one puts its largest value first.
-	added, scratch := r.order[start:], make([]candidate, len(r.order)-start)
+	added, scratch := r.order[start:], r.Memory.candidates.take(len(r.order)-start)
 	r.sortBy(added, scratch, func(c *Container) int64 { return ^c.ID })
 	r.sortBy(added, scratch, func(c *Container) int64 { return ^int64(c.Priority) })
 	r.sortBy(added, scratch, func(c *Container) int64 { return ^c.App })

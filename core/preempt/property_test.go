@@ -111,9 +111,11 @@ func TestRoundsKeepTheRulesAndSettle(t *testing.T) {
 		for range 300 {
 			c.Now += time.Second
 			c.recount()
-			before, twin := slices.Clone(c.Containers), Select(c.policy, &c.Snapshot)
+			fresh := c.Snapshot
+			fresh.Memory = Memory{}
+			before, twin := slices.Clone(c.Containers), Select(c.policy, &fresh)
 			d := c.round()
-			require.Equal(t, twin, d, "deterministic")
+			require.Equal(t, twin, d, "deterministic, whatever earlier rounds left in its memory")
 			checkMarks(t, c, before, d)
 			checkClaims(t, c, before, d)
 			for _, claim := range d.Claims {

@@ -15,9 +15,12 @@ var noRoom = resource.Amount{Memory: -1, VCores: -1}
 // i holds the larger of each resource in elements 2i and 2i+1.
 type roomTree []resource.Amount
 
+// treeWidth is the length of the row that holds n amounts.
+func treeWidth(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
+
 // reset makes t a row of n amounts.
 func (t *roomTree) reset(n int, room func(position int) resource.Amount) {
-	width := 1 << bits.Len(uint(max(n, 1)-1))
+	width := treeWidth(n)
 	tree := slices.Grow((*t)[:0], 2*width)[:2*width]
 	for i := range width {
 		tree[width+i] = noRoom

@@ -67,7 +67,7 @@ func (g *group) index(rooms []resource.Amount) {
 
 // prepare bounds each anchor's room by supposing that every candidate that might join it does.
 func (r *round) prepare(s *search) {
-	s.bounds = make([]resource.Amount, max(s.to, s.joinBelow))
+	s.bounds = r.Memory.amounts.take(max(s.to, s.joinBelow))
 	rooms := slices.Clone(r.planned.free)
 	for rank := range s.bounds {
 		s.bounds[rank] = noRoom
@@ -92,6 +92,9 @@ func (r *round) holder(s *search, node int) int {
 // partition groups the anchors by holder, and by rack if asked to.
 func (r *round) partition(s *search, byRack bool) map[scope]*group {
 	groups, ofNode := map[scope]*group{}, make([]*group, len(r.Nodes))
+	if !byRack { // nearly all are in this one
+		groups[scope{none, none}] = &group{members: r.Memory.ranks.take(s.to - s.from)[:0]}
+	}
 	for rank := s.from; rank < s.to; rank++ {
 		node := int(r.order[rank].node)
 		if g := ofNode[node]; g != nil {
@@ -172,6 +175,9 @@ func (r *round) addCursor(s *search, g *group) {
 		return
 	}
 	if len(g.rooms) == 0 {
+		if g != &s.hosts { // which keeps its own from request to request
+			g.rooms = r.Memory.amounts.take(2 * treeWidth(len(g.members)))
+		}
 		g.index(s.bounds)
 	}
 	d := r.demand()

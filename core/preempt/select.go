@@ -72,6 +72,7 @@ func Select(p Policy, s *Snapshot) Decision {
 	if p.ObserveOnly {
 		return Decision{}
 	}
+	s.Memory.reset()
 	r := &round{Snapshot: s, policy: p}
 	r.selected = make([]bool, len(s.Containers))
 	if len(s.Requests) > 0 {

@@ -103,6 +103,8 @@ type Snapshot struct {
 	Containers []Container
 	// OnPause, if it is not nil, lets the caller yield its core in the course of a round.
 	OnPause func()
+	// Memory may be that of an earlier round.
+	Memory Memory
 }
 
 // Pause calls OnPause.
