@@ -70,12 +70,18 @@ func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found Found) {
 				found.Placement = &Placement{Asked: p.ask.Launch.Asked, proposal: p, node: n, fits: p.ask.Size.Fits(o.free)}
 				p.ask.proposed.Add(1)
 			} else {
-				found.NoneWaiting = takesAny && !o.delayed
+				found.NoneWaiting = takesAny && !o.passedOverAsks()
 			}
 		}
 	}
 	s.leave(a)
 	return found
+}
+
+// passedOverAsks reports whether a search that found nothing left an ask that another node might take:
+// one that waits for a nearer node, that is held for elsewhere, or that it did not reach.
+func (o *offer) passedOverAsks() bool {
+	return o.delayed || o.misses > 0 || len(o.kept) > 0 || o.declines >= maxDeclines
 }
 
 // Commit grants a placement or holds its node, unless that is no longer possible, which counts as a conflict.

@@ -50,7 +50,8 @@ func newSearcher(async *Async, index int) *searcher {
 	return &searcher{Async: async, random: rand.New(rand.NewPCG(uint64(index), 0))}
 }
 
-// pass hands each node to take, with what was found for it, until take returns false. It reports whether anything was asked for.
+// pass hands each node to take, with what was found for it, until take returns false or no ask is left for any
+// node. Going on would cost a search of every node for the few asks of each rest. It reports whether anything was asked for.
 func (s *searcher) pass(a *kit.Actor, take func(core.NodeID, core.Found) bool) (asked bool) {
 	if s.Nodes == 0 || !s.HasPending(a) {
 		return false
@@ -58,7 +59,7 @@ func (s *searcher) pass(a *kit.Actor, take func(core.NodeID, core.Found) bool) (
 	first := s.random.IntN(s.Nodes)
 	for i := range s.Nodes {
 		node := core.NodeID((first + i) % s.Nodes)
-		if !take(node, s.Search(a, node)) {
+		if found := s.Search(a, node); !take(node, found) || found.NoneWaiting {
 			break
 		}
 	}
