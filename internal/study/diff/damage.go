@@ -11,9 +11,9 @@ import (
 var (
 	// benchmarkName begins a result or a failure. As in go test, no small letter follows the word Benchmark.
 	benchmarkName = regexp.MustCompile(`^\s*(?:--- FAIL: )?(Benchmark(?:[^\s\p{Ll}]\S*)?)(?:\s|$)`)
-	// lostResult is what remains of a result when the benchmark printed into its line, failed, or was cut off.
+	// lostResult is what remains of a result when something printed into its line, or the benchmark failed, or was cut off.
 	// A name with no tab after it is how go test -v announces one.
-	lostResult = regexp.MustCompile(`^\s*Benchmark([^\s\p{Ll}]\S*)?( *\t|\s+\S)|^\s*--- FAIL: Benchmark|\s\d+\s+[\d.]+ ns/op`)
+	lostResult = regexp.MustCompile(`^\s*Benchmark([^\s\p{Ll}]\S*)?( *\t|\s+\S)|^\s*--- FAIL: Benchmark|\s\d+\s+[\d.]+ ns/op|Benchmark\S+\s+\d+\s+\d\S* \S`)
 	// failedPackage lost the benchmarks that it had not yet run.
 	failedPackage = regexp.MustCompile(`^FAIL\s+(\S+)`)
 	// failedBinary is how a test binary ends badly when it is run without go test.
@@ -41,6 +41,9 @@ func (p *parser) lookForDamage(raw string) {
 		p.isOpen = false
 	case strings.Contains(raw, "--- SKIP"):
 	case lostResult.MatchString(raw):
+		if name == nil && strings.Contains(raw, "Benchmark") { // behind something else
+			p.latest = strings.Fields(raw[strings.Index(raw, "Benchmark"):])[0]
+		}
 		p.lose(p.number)
 	case name != nil, strings.HasPrefix("Benchmark", trimmed):
 		p.announced = p.number

@@ -193,9 +193,10 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		"BenchmarkNoisy-4   \t2026/01/02 10:00:00 opening\n    1000\t200 ns/op\n": "r.txt:2: cannot read the result of BenchmarkNoisy-4",
 		"BenchmarkNoisy-4   \t\r\n    1000\t200 ns/op\r\n":                        "BenchmarkNoisy-4",
 		"BenchmarkNoisy\nopening...BenchmarkNoisy-4 \t1000\t200 ns/op\n":          "r.txt:3: cannot read the result of BenchmarkNoisy",
-		"BenchmarkCut-4 1 0.2":                 "BenchmarkCut-4",
-		"--- FAIL: BenchmarkBroken\n":          "BenchmarkBroken",
-		"FAIL\texample.com/p [build failed]\n": "example.com/p failed",
+		"BenchmarkCut-4 1 0.2":                          "BenchmarkCut-4",
+		"12:00:01 BenchmarkStamped 1 0.2 p99-lag-sec\n": "r.txt:2: cannot read the result of BenchmarkStamped",
+		"--- FAIL: BenchmarkBroken\n":                   "BenchmarkBroken",
+		"FAIL\texample.com/p [build failed]\n":          "example.com/p failed",
 	} {
 		unread := parse(t, good+text).Unread
 		require.Len(t, unread, 1, text)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,9 @@ import (
 )
 
 const maxFileBytes = 256 << 20
+
+// colorCode is in the output of a wrapper of go test, and in the log of many a CI.
+var colorCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 // File is the content of a file in Go's benchmark format, or of several that were joined.
 type File struct {
@@ -76,7 +80,7 @@ func read(data []byte, path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	p := parser{File: &File{path: path}, firstSeed: 1, taken: map[string]uint64{}, lost: map[string]bool{}, latest: "a benchmark"}
-	for raw := range strings.Lines(string(data)) {
+	for raw := range strings.Lines(string(colorCode.ReplaceAll(data, nil))) {
 		p.number++
 		if err := p.take(raw); err != nil {
 			return nil, p.fault("%w", err)

@@ -75,9 +75,9 @@ func TestAFileThatIsCutAnywhereIsNotPassedInSilence(t *testing.T) {
 	assert.Empty(t, parse(t, start+"PASS").Warnings)
 }
 
-func TestStraySpacesAndBlankLinesChangeNothing(t *testing.T) {
+func TestStraySpacesBlankLinesAndColorsChangeNothing(t *testing.T) {
 	clean := goTest("speed: 2\nUnit hits better=higher\n", lines("A", 6, 100, "hits"))
-	untidy := parse(t, " "+strings.ReplaceAll(clean, "\n", " \r\n\r\n "))
+	untidy := parse(t, " "+strings.ReplaceAll(clean, "\n", "\x1b[0m \r\n\r\n \x1b[1;32m"))
 	assert.Empty(t, untidy.Unread)
 	assert.Empty(t, untidy.Warnings)
 	assert.Empty(t, Mismatches(parse(t, clean), untidy))
