@@ -3,7 +3,6 @@ package core
 import (
 	"time"
 
-	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -104,23 +103,4 @@ func (s *Scheduler) addHandOverCost(a *kit.Actor, app *app) {
 		}
 	}
 	s.addCountCost(a, locking.OpCollect, locking.Containers, granted)
-}
-
-// addPlanCost is for a plan step whose changes are known and not yet applied. It needs the membership lock and the plan's.
-func (s *Scheduler) addPlanCost(a *kit.Actor, b *reservations) {
-	if s.hooks.Costs == nil {
-		return
-	}
-	starts, ends := 0, 0
-	for _, change := range b.changes {
-		switch q := b.queues[change.ID]; {
-		case change.Kind == plan.Resized && (q == nil || q.booked.Load() == 0):
-			starts++
-		case change.Kind != plan.Resized && q != nil:
-			ends++
-		}
-	}
-	s.addCountCost(a, locking.OpPlanStep, locking.Reservations, len(b.queues))
-	s.addCountCost(a, locking.OpPlanStep, locking.Starts, starts)
-	s.addCountCost(a, locking.OpPlanStep, locking.Ends, ends)
 }

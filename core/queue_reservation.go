@@ -21,9 +21,10 @@ type reservations struct {
 	satisfied *queue       // stands for most reservations in a preemption round
 
 	// Guarded by lock.
-	lock    kit.Lock
-	plan    *plan.Plan
-	changes []plan.Change
+	lock kit.Lock
+	plan *plan.Plan
+
+	step planStep // touched only by the caller of FollowPlans
 
 	// Guarded by its home's membership lock.
 	queues  map[plan.ID]*queue
@@ -108,63 +109,7 @@ func (s *Scheduler) editPlan(a *kit.Actor, queue string, id plan.ID, edit func(*
 	return err
 }
 
-// PlanStep is how often FollowPlans has something to do, or zero if no queue is reservable.
-func (s *Scheduler) PlanStep() (step time.Duration) {
-	for _, q := range s.reservable {
-		if own := q.config.Plan.Step; step == 0 || own < step {
-			step = own
-		}
-	}
-	return step
-}
-
-// FollowPlans makes the queues match the plans, and returns how many reservations are active.
-func (s *Scheduler) FollowPlans(a *kit.Actor, now time.Duration) (active int) {
-	if a.MustDelegate() {
-		return kit.Delegated(a, locking.OpPlanStep, func() int { return s.FollowPlans(a, now) })
-	}
-	s.enter(a, locking.OpPlanStep)
-	for _, q := range s.reservable {
-		b := q.reservations
-		q.membership.Write(a)
-		b.lock.Write(a)
-		s.addCost(a, locking.OpPlanStep, len(b.queues))
-		s.observe(Event{Kind: Stepping, Queue: q.name})
-		b.cluster = s.cluster()
-		b.plan.SetCapacity(q.guarantee(b.cluster))
-		b.changes = b.plan.Advance(now, b.changes[:0])
-		s.addPlanCost(a, b)
-		s.shrinkFirst(a, b)
-		for _, change := range b.changes {
-			if change.Kind == plan.Resized {
-				s.rebookQueue(a, s.reservationQueue(a, &q.queue, change.ID), change)
-			} else {
-				s.retire(a, &q.queue, change)
-			}
-		}
-		s.admitMasters(a, b.fallback)
-		s.refresh(a, b.fallback)
-		b.lock.Unlock(a)
-		active += b.active
-		q.membership.Unlock(a)
-	}
-	s.leave(a)
-	return active
-}
-
 // The rest of this file needs the queue's membership lock.
-
-// shrinkFirst lowers each booking that trades one resource for the other. The plan
-// lists those among the growing, so another might grow into room that they still have.
-func (s *Scheduler) shrinkFirst(a *kit.Actor, b *reservations) {
-	for _, change := range b.changes {
-		if q := b.queues[change.ID]; q != nil {
-			if old := resource.Unpack(q.booked.Load()); !old.Fits(change.Amount) && !change.Amount.Fits(old) {
-				s.rebookQueue(a, q, plan.Change{Amount: old.Min(change.Amount), Gang: q.gang.Load()})
-			}
-		}
-	}
-}
 
 // leafFor returns where an application of a configured leaf runs.
 func (s *Scheduler) leafFor(a *kit.Actor, home *queue, id plan.ID) *queue {

@@ -99,7 +99,8 @@ type world struct {
 		sync.Mutex       // guards the rest, and keeps a node's heartbeats serial
 		running, stopped []*core.Container
 	}
-	monitor sync.Mutex // keeps rounds serial
+	monitor  sync.Mutex // keeps rounds serial
+	follower sync.Mutex // and plan steps
 
 	lane   sync.Mutex // guards orders
 	orders []core.Order
@@ -140,6 +141,8 @@ func (w *world) step(a *kit.Actor, d generator) {
 	case n < 86:
 		w.reservations(a, d)
 	case n < 97:
+		w.follower.Lock()
+		defer w.follower.Unlock()
 		w.clock.Add(int64(d.seconds(1)))
 		w.FollowPlans(a, w.time())
 	default:

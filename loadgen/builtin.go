@@ -18,7 +18,7 @@ const DefaultScenario = "large-cluster"
 
 var builtinNames = []string{
 	DefaultScenario, "steady", "preemption-storm", "reservation-pressure", "read-heavy", "node-churn", "production-day",
-	"burst", "yarn-3508", "yarn-4198",
+	"slow-wave", "burst", "yarn-3508", "yarn-4198",
 }
 
 // Builtins returns the scenarios that are part of the program.

@@ -104,7 +104,8 @@ func TestTheDefaultScenarioSuitsAUsersFiles(t *testing.T) {
 		options.Nodes = 128
 		sc, warnings := loaded(t, options)
 		assert.Equal(t, options.Queues != "", strings.Contains(warnings, "runs without its reservations"), name)
-		assert.Equal(t, name == "its own queues", sc.Expects.Preemptions, name)
+		assert.False(t, sc.Expects.Preemptions, "whether a user's settings lead to kills is for them to find out")
+		sc.Duration = sc.Cycle()
 		_, h := played(t, sc)
 		assert.NotEmpty(t, h[core.Marked], name)
 		assert.True(t, options.Queues != "" || slices.ContainsFunc(h.times(core.Killed), func(at time.Duration) bool { return at >= sc.Opens() }), name)

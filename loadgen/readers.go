@@ -24,16 +24,17 @@ type reader struct {
 
 func (w *World) addReaders() {
 	rates, leaves := w.sc.Readers, scenario.Paths(w.sc.Leaves())
-	w.addReadersOf(reader{queues: leaves}, rates.QueueReports)
-	w.addReadersOf(reader{queues: leaves, report: core.Report{Summary: true}}, rates.QueueSummaries)
-	w.addReadersOf(reader{}, rates.ClusterReports)
+	w.addReadersOf(reader{queues: leaves}, queueReportPhase, rates.QueueReports)
+	w.addReadersOf(reader{queues: leaves, report: core.Report{Summary: true}}, queueSummaryPhase, rates.QueueSummaries)
+	w.addReadersOf(reader{}, clusterReportPhase, rates.ClusterReports)
 }
 
-func (w *World) addReadersOf(kind reader, rate float64) {
+func (w *World) addReadersOf(kind reader, phase phaseStream, rate float64) {
 	for i := 0; i < w.sc.Readers.Goroutines && rate > 0; i++ {
 		r := kind
 		r.World = w
 		r.times = newFixedRate(rate)
+		r.times.phase = w.phase(phase)
 		r.times.skip(i + int(math.Ceil(rate*w.sc.Opens().Seconds()))) // a report changes nothing, so the warm-up needs none
 		w.clients = append(w.clients, &r)
 	}

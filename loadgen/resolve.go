@@ -79,6 +79,12 @@ func adjust(sc *scenario.Scenario, in input.Options) error {
 			return fmt.Errorf("--speed %v: %w", in.Speed, err)
 		}
 	}
+	if policy := sc.Scheduler.Preemption; policy != nil {
+		sc.FixedRounds = sc.FixedRounds || sc.Duration < policy.Interval
+	}
+	if _, builtIn := builtinName(cmp.Or(in.Scenario, DefaultScenario)); builtIn && in.ForecastCores > 0 && in.Trace == "" {
+		sc.Duration = max(sc.Duration, sc.WholeWindow()) // its own window is short only to save a measurement's time
+	}
 	sc.Duration, sc.Scheduler.HeartbeatInterval = cmp.Or(in.Duration, sc.Duration), sc.Heartbeat
 	if in.Seed != nil {
 		sc.Seed = *in.Seed

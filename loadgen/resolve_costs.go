@@ -37,6 +37,12 @@ func changeCosts(model *cost.Model, flag string, values []string, change func(lo
 	before := model.Table
 	for _, typed := range values {
 		name, setting, _ := strings.Cut(typed, "=")
+		if flag == "--cost-scale" && strings.EqualFold(strings.TrimSpace(name), allCosts) {
+			if err := scaleAll(&model.Table, strings.TrimSpace(setting)); err != nil {
+				return fmt.Errorf("%s %q: %w", flag, typed, err)
+			}
+			continue
+		}
 		op, err := locking.OpNamed(name)
 		if err == nil && flag != "--cost" && before[op].IsZero() {
 			err = fmt.Errorf("%s has no cost to change; give it one with --cost or --cost-model", op)
@@ -78,6 +84,21 @@ func scaleCost(op locking.Op, c cost.Cost, setting string) (cost.Cost, error) {
 		return c, fmt.Errorf("it takes the cost of %s past the limit of %v", op, cost.Max)
 	}
 	return scaled, nil
+}
+
+// allCosts stands for every operation in --cost-scale.
+const allCosts = "all"
+
+func scaleAll(table *cost.Table, factor string) (err error) {
+	if table.IsZero() {
+		return errors.New("there is no cost to change; give some with --cost or --cost-model")
+	}
+	for op := range locking.OpCount {
+		if table[op], err = scaleCost(op, table[op], factor); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func flattenCost(_ locking.Op, c cost.Cost, setting string) (cost.Cost, error) {

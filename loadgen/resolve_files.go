@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/hadoop"
 	"github.com/rmbench/rmbench/loadgen/input"
@@ -43,9 +45,6 @@ func (l *loader) describe() (*scenario.Scenario, error) {
 	sc, err := l.parse()
 	if err != nil {
 		return nil, err
-	}
-	if l.Scenario == "" && l.hasXML() {
-		sc.Expects.Preemptions = false // whether their settings lead to kills is for the user to find out
 	}
 	l.warnOfPreemption(sc)
 	l.warnOfSizes(sc)
@@ -147,7 +146,7 @@ func (l *loader) adapt(sc *scenario.Scenario) (err error) {
 		if err := spread(sc, borrowed); err != nil {
 			return fmt.Errorf("%s: %w", source, err)
 		}
-		if sc.Expects.Preemptions && sc.Scheduler.Preemption != nil {
+		if (sc.Expects.Preemptions || sc.Name == DefaultScenario) && sc.Scheduler.Preemption != nil {
 			l.obstacle = provokePreemption(sc)
 		}
 	} else if sc.Reservations != nil && !slices.ContainsFunc(sc.Leaves(), scenario.Leaf.Reservable) {
@@ -162,14 +161,31 @@ func (l *loader) adapt(sc *scenario.Scenario) (err error) {
 // adaptDefault fits the default scenario to Hadoop's files, since a user who gave only those did not ask for reservations.
 func (l *loader) adaptDefault(sc *scenario.Scenario) {
 	if p := sc.Scheduler.Preemption; p != nil && sc.Name == DefaultScenario {
-		// The window still opens just before the second round that can kill.
-		usual := scenario.DefaultPreemption()
-		sc.LeadIn += (p.KillAfter+p.Interval-1)/p.Interval*p.Interval + p.Interval - usual.KillAfter - usual.Interval
-		sc.LeadIn = max(sc.LeadIn, 0)
+		fitWaves(sc, p, l.Queues != "")
 	}
 	if l.Scenario == "" && l.Reservations == 0 && !slices.ContainsFunc(runnableLeaves(sc), scenario.Leaf.Reservable) {
 		l.warn("%s: no queue is reservable, so %s runs without its reservations", cmp.Or(l.Queues, l.YarnSite), sc.Name)
 		sc.Reservations, sc.Expects.Reservations = nil, false
+	}
+}
+
+// fitWaves makes the default's waves outlast a slower kill. Other queues do not keep the teams' room apart,
+// so there the waves come together, and the window opens just before the second round that can kill.
+func fitWaves(sc *scenario.Scenario, policy *preempt.Policy, onOtherQueues bool) {
+	const justBefore = 100 * time.Millisecond
+	usual := scenario.DefaultPreemption()
+	killsBy := (policy.KillAfter+policy.Interval-1)/policy.Interval*policy.Interval + policy.Interval
+	longer := max(killsBy-usual.KillAfter-usual.Interval, 0)
+	for i := range sc.Workloads {
+		if w := &sc.Workloads[i]; comesInWaves(*w) {
+			w.Lifetime += longer
+			w.Every += longer
+			w.Stagger = !onOtherQueues
+		}
+	}
+	sc.LeadIn += longer
+	if onOtherQueues {
+		sc.LeadIn, sc.FixedRounds = max(killsBy-justBefore, 0), true
 	}
 }
 

@@ -40,6 +40,7 @@ type fixedRate struct {
 	due   time.Duration
 	count int64
 	gap   float64
+	phase float64 // is a fraction of the gap
 }
 
 func newFixedRate(rate float64) fixedRate {
@@ -57,7 +58,7 @@ func (e *fixedRate) take() (due time.Duration) {
 
 func (e *fixedRate) skip(turns int) {
 	e.count += int64(turns)
-	e.due = saturate(float64(e.count) * e.gap)
+	e.due = saturate((float64(e.count) + e.phase) * e.gap)
 }
 
 // saturate converts nanoseconds. Too many for a Duration would otherwise become a time in the past.

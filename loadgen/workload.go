@@ -82,8 +82,12 @@ func (w *World) appendSlots(slots []appSlot, workload *scenario.Workload, n int,
 		return append(slots, s)
 	}
 	s.period = (workload.Lifetime + workload.Every - 1) / workload.Every * workload.Every
+	first := w.sc.Warmup
+	if queues := len(workload.Queues); workload.Stagger {
+		first += workload.Every / time.Duration(queues) * time.Duration(n%queues)
+	}
 	for wave := time.Duration(0); wave < s.period; wave += workload.Every {
-		s.starts, s.ends = w.sc.Warmup+wave, w.sc.Warmup+wave+workload.Lifetime
+		s.starts, s.ends = first+wave, first+wave+workload.Lifetime
 		slots = append(slots, s)
 	}
 	return slots

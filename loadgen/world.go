@@ -102,9 +102,11 @@ func (w *World) addNodes() {
 	}
 }
 
+func (w *World) isGenerated() bool { return len(w.sc.Workloads) > 0 || w.sc.Reservations != nil }
+
 // heartbeatOrder is shuffled under generated load, since real nodes' phases are random. A script's reader expects node0 first.
 func (w *World) heartbeatOrder() []core.NodeID {
-	if len(w.sc.Workloads) == 0 && w.sc.Reservations == nil {
+	if !w.isGenerated() {
 		return w.ids
 	}
 	order := slices.Clone(w.ids)

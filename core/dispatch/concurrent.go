@@ -32,12 +32,13 @@ type run struct {
 
 	rounds             []float64     // the monitor's while it runs
 	reservationSeconds float64       // the follower's while it runs
+	planLag            *histogram    // likewise
 	end                time.Duration // set when all have stopped
 }
 
 func newRun(d *Driver, until time.Duration) *run {
-	r := &run{group: d.newGroup(until), start: d.now, orderLag: new(newLags(d.now))}
-	d.monitor.done, d.follower.done = 0, 0
+	r := &run{group: d.newGroup(until), start: d.now, orderLag: new(newLags(d.now)), planLag: newHistogram()}
+	d.monitor.done = 0
 	r.dispatcher = &dispatcher{load: d.load, outboxes: make([][]event, d.Workers+1), usage: newUsageLog(d.Leaves, r.start)}
 	r.addEventLoop(&r.dispatcher.eventLoop, kit.RoleDispatcher, r.dispatcher)
 	for i := range d.Workers {

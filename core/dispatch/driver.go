@@ -56,6 +56,8 @@ type Config struct {
 	Async *Async
 	// The monitor runs a round every PreemptEvery, unless that is zero, starting at PreemptFrom.
 	PreemptFrom, PreemptEvery time.Duration
+	// The first plan step is at zero. PlanPhase, which is less than a step, shortens the rest after it.
+	PlanPhase time.Duration
 	// InFlight, when not zero, closes the loop: events are due as soon as the workers have fewer than this.
 	InFlight int
 	// Blame turns on the accounting of lag by cause.
@@ -74,10 +76,10 @@ type Driver struct {
 	limits    limits
 
 	// Each of these belongs to one goroutine at a time.
-	callers           []*caller
-	monitor, follower ticker
-	reservations      int       // that were active at the follower's latest step
-	searcher          *searcher // of Play
+	callers  []*caller
+	monitor  ticker
+	follower follower
+	searcher *searcher // of Play
 
 	now time.Duration // in virtual time
 	run *run
@@ -99,7 +101,7 @@ type caller struct {
 func New(config Config, load Load, scheduler Scheduler) *Driver {
 	d := &Driver{
 		Config: config, load: load, scheduler: scheduler, limits: limits{backlog: 2_000_000, left: 10_000_000},
-		monitor: newTicker(config.PreemptFrom, config.PreemptEvery), follower: newTicker(0, scheduler.PlanStep()),
+		monitor: newTicker(config.PreemptFrom, config.PreemptEvery), follower: newFollower(scheduler.PlanStep(), config.PlanPhase),
 		searcher: newSearcher(config.Async, 0),
 	}
 	for _, client := range load.Clients() {

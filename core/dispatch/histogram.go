@@ -57,6 +57,10 @@ func (h *histogram) add(other *histogram) { h.buckets.Merge(other.flushed()) }
 
 func (h *histogram) count() int64 { return h.flushed().TotalCount() }
 
+// percentile is the slowest event if there are too few for any to lie beyond it.
 func (h *histogram) percentile(p float64) float64 {
+	if float64(h.count())*(100-p) < 100 {
+		p = 100
+	}
 	return time.Duration(h.flushed().ValueAtPercentile(p)).Seconds()
 }

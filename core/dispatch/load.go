@@ -67,5 +67,6 @@ type Scheduler interface {
 	Preempt(a *kit.Actor, now time.Duration, orders []core.Order) []core.Order
 	Apply(a *kit.Actor, now time.Duration, order core.Order)
 	FollowPlans(a *kit.Actor, now time.Duration) (active int)
+	// PlanStep is how long the follower rests after each step, or zero if there is no plan.
 	PlanStep() time.Duration
 }

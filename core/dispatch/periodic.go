@@ -8,8 +8,9 @@ import (
 
 // ticker skips the ticks that it has missed, since one late round does the work of them all.
 type ticker struct {
-	due, every, latest time.Duration
-	done, skipped      int64
+	due, every    time.Duration
+	done, skipped int64
+	unfinished    bool // the latest round outlasted the window
 }
 
 func newTicker(from, every time.Duration) ticker {
@@ -24,13 +25,15 @@ func (t *ticker) pass(now time.Duration) {
 	t.done++
 	t.skipped += int64(missed)
 	t.due += (missed + 1) * t.every
-	t.latest = now
 }
 
-// skippedBy also counts the ticks that a round still under way at the end has cost.
+// skippedBy also counts the ticks that were due at the end. One of them could still be run late, unless a round was in its way.
 func (t *ticker) skippedBy(end time.Duration) int64 {
-	if t.due >= end {
+	switch {
+	case t.due >= end:
 		return t.skipped
+	case t.unfinished:
+		return t.skipped + int64((end-t.due+t.every-1)/t.every)
 	}
 	return t.skipped + int64((end-t.due)/t.every)
 }
@@ -45,28 +48,15 @@ func (r *run) serveMonitor(m *goroutine) {
 	for m.await(r.monitor.due) {
 		r.monitor.pass(m.now)
 		orders = r.scheduler.Preempt(m.actor, m.now, orders[:0])
+		now := r.Clock.Now()
+		r.monitor.unfinished = now >= r.until
 		if len(orders) == 0 {
 			continue
 		}
-		now := r.Clock.Now()
 		events = appendOrders(events[:0], now, orders)
 		r.dispatcher.post(r.Clock.Now(), events)
 		if len(r.rounds) < maxRounds && now < r.until {
 			r.rounds = append(r.rounds, (now - r.start).Seconds())
 		}
 	}
-}
-
-// serveFollower turns plans into queues.
-func (r *run) serveFollower(m *goroutine) {
-	for m.await(r.follower.due) {
-		r.countReservations(m.now)
-		r.follower.pass(m.now)
-		r.reservations = r.scheduler.FollowPlans(m.actor, m.now)
-	}
-}
-
-// countReservations integrates the active reservations from the latest plan step to now.
-func (r *run) countReservations(now time.Duration) {
-	r.reservationSeconds += float64(r.reservations) * (now - max(r.follower.latest, r.start)).Seconds()
 }

@@ -34,8 +34,8 @@ func (d *Driver) Sample() sample.Sample {
 	}
 
 	s := sample.Sample{
-		Duration: (r.end - r.start).Seconds(), Metrics: map[sample.Unit]float64{},
-		Rounds: r.rounds, Usage: r.dispatcher.usage.export(),
+		Duration: (r.end - r.start).Seconds(), Metrics: map[sample.Unit]float64{}, Events: map[sample.Unit]int64{},
+		PlanStep: r.follower.step.Seconds(), Rounds: r.rounds, Usage: r.dispatcher.usage.export(),
 	}
 	if done := time.Duration(r.doneAt.Load()); done != 0 {
 		s.Duration = (min(done, r.end) - r.start).Seconds()
@@ -65,8 +65,17 @@ func (r *run) total(kind sample.Queue) (total lags, blame sample.Blame) {
 	return total, blame
 }
 
+// setP99 leaves out a latency that had no events.
+func setP99(s *sample.Sample, unit sample.Unit, latencies *histogram) {
+	if events := latencies.count(); events > 0 {
+		s.Metrics[unit], s.Events[unit] = latencies.percentile(99), events
+	}
+}
+
 func (r *run) addLags(s *sample.Sample) {
 	s.Queues = map[sample.Queue]sample.QueueLag{}
+	r.countLateStep()
+	setP99(s, sample.P99PlanLag, r.planLag)
 	rate := map[sample.Queue]float64{}
 	for _, q := range sample.Queues() {
 		total, blame := r.total(q)
@@ -74,7 +83,7 @@ func (r *run) addLags(s *sample.Sample) {
 		if total.count() == 0 {
 			continue
 		}
-		s.Metrics[q.P99()] = total.percentile(99)
+		setP99(s, q.P99(), total.histogram)
 		lag := sample.QueueLag{Timeline: total.timeline.export(), Blame: blame}
 		for _, p := range curvePercentiles {
 			lag.Curve = append(lag.Curve, sample.Quantile{Percentile: p, Lag: total.percentile(p)})
@@ -99,15 +108,13 @@ func (r *run) addCounts(s *sample.Sample) {
 	}
 	s.Metrics[sample.EventRate] = float64(events) / s.Duration
 	s.Metrics[sample.Coalesced] = float64(r.dispatcher.coalesced)
-	s.Metrics[sample.SkippedRounds] = float64(r.monitor.skippedBy(r.end) + r.follower.skippedBy(r.end))
+	s.Metrics[sample.SkippedRounds] = float64(r.monitor.skippedBy(r.end))
 	grants, backlog := newHistogram(), r.dispatcher.maxBacklog
 	for _, w := range r.workers {
 		grants.add(w.grantTime)
 		backlog = max(backlog, w.maxBacklog)
 	}
-	if grants.count() > 0 {
-		s.Metrics[sample.P99Grant] = grants.percentile(99)
-	}
+	setP99(s, sample.P99Grant, grants)
 	if r.Blame {
 		s.Metrics[sample.MaxBacklog] = float64(backlog)
 	}

@@ -31,13 +31,8 @@ func (p *serialRun) play(m *goroutine) {
 	for !p.stopped.Load() && p.load.Build(p.actor) {
 		m.progress()
 	}
+	earliest := p.earliestCaller()
 	for send := p.handle; !p.stopped.Load(); m.progress() {
-		earliest := &caller{due: Never}
-		for _, c := range p.callers {
-			if c.due < earliest.due {
-				earliest = c
-			}
-		}
 		nodeDue := p.load.Due()
 		p.now = min(p.until, earliest.due, p.follower.due, nodeDue, p.searcher.due, p.monitor.due)
 		switch p.now {
@@ -49,9 +44,9 @@ func (p *serialRun) play(m *goroutine) {
 				return
 			}
 			earliest.due = earliest.Next()
+			earliest = p.earliestCaller()
 		case p.follower.due:
-			p.follower.pass(p.now)
-			p.reservations = p.scheduler.FollowPlans(p.actor, p.now)
+			p.follower.stepped(p.now, p.now, p.scheduler.FollowPlans(p.actor, p.now))
 		case nodeDue:
 			if e, sent := p.load.Next(); sent {
 				p.handle(e)
@@ -65,6 +60,16 @@ func (p *serialRun) play(m *goroutine) {
 			p.apply(p.orders)
 		}
 	}
+}
+
+func (p *serialRun) earliestCaller() *caller {
+	earliest := &caller{due: Never}
+	for _, c := range p.callers {
+		if c.due < earliest.due {
+			earliest = c
+		}
+	}
+	return earliest
 }
 
 func (p *serialRun) handle(e NodeEvent) {

@@ -53,7 +53,7 @@ func (r *run) overload() (behind sample.Queue, reason string) {
 	if d := r.dispatcher; d.coalesced > d.heartbeats/4 {
 		return sample.Scheduler, fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)
 	}
-	return "", cmp.Or(r.monitor.shortfall(r.end, "preemption rounds"), r.follower.shortfall(r.end, "plan steps"))
+	return "", cmp.Or(r.plansBehind(), r.monitor.shortfall(r.end))
 }
 
 // searchersBehind is empty unless some node has gone unserved for long, and that has left asks waiting. The first alone is
@@ -81,9 +81,9 @@ func (r *run) searchersBehind() string {
 }
 
 // shortfall is empty unless over a quarter of the ticks were skipped. Such a run keeps up by leaving work undone.
-func (t *ticker) shortfall(end time.Duration, what string) string {
+func (t *ticker) shortfall(end time.Duration) string {
 	if skipped := t.skippedBy(end); 4*skipped > skipped+t.done {
-		return fmt.Sprintf("%d of %d %s were skipped", skipped, skipped+t.done, what)
+		return fmt.Sprintf("%d of %d preemption rounds were skipped", skipped, skipped+t.done)
 	}
 	return ""
 }

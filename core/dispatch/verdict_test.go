@@ -268,9 +268,51 @@ func TestSkippingOverAQuarterOfTheRoundsIsOverload(t *testing.T) {
 		assert.Equal(t, reason, got.Reason)
 		assert.Equal(t, reason != "", got.Verdict == sample.Overloaded)
 	}
+}
+
+func TestARoundThatIsStillRunningAtTheCloseMakesThoseBehindItLate(t *testing.T) {
 	s := newStage(0)
-	s.planStep, s.follow = 100*ms, func(time.Duration) int { time.Sleep(200 * ms); return 0 }
-	assert.Equal(t, "10 of 20 plan steps were skipped", s.measure(t, 2*time.Second).Reason)
+	s.PreemptEvery = time.Second
+	s.scan = func(*kit.Actor, time.Duration) []core.Order { time.Sleep(7 * time.Second); return nil }
+	assert.Equal(t, "1 of 2 preemption rounds were skipped", s.measure(t, 1900*ms).Reason)
+}
+
+func TestTheFollowerRestsAndItsLagDecides(t *testing.T) {
+	for takes, want := range map[time.Duration]struct {
+		steps   int
+		lag     float64
+		verdict sample.Verdict
+	}{
+		0:               {10, 0, sample.Sustained},
+		400 * ms:        {8, 0.8, sample.Sustained}, // a reservation that just misses a step waits for that, the rest, and the next
+		600 * ms:        {7, 1.2, sample.Overloaded},
+		time.Minute / 2: {1, 9, sample.Overloaded}, // still running at the close
+	} {
+		s, steps := newStage(0), 0
+		s.planStep = time.Second
+		s.follow = func(time.Duration) int {
+			steps++
+			time.Sleep(takes)
+			return 0
+		}
+		got := s.measure(t, 10*time.Second)
+		assert.Equal(t, want.steps, steps, takes)
+		assert.InDelta(t, want.lag, got.Metrics[sample.P99PlanLag], 0.01, takes)
+		assert.Equal(t, want.verdict, got.Verdict, takes)
+		assert.NotContains(t, got.Metrics, sample.P99Worst)
+	}
+}
+
+func TestAP99OfFewEventsIsTheSlowest(t *testing.T) {
+	s, calls := newStage(0), 0
+	s.addClient(kit.RoleReader, 0, 10*ms, func(*kit.Actor) {
+		if calls++; calls == 5 {
+			time.Sleep(8 * ms)
+		}
+	})
+	got := s.measure(t, 800*ms)
+	assert.InEpsilon(t, 0.008, got.Metrics[sample.P99Report], 0.002)
+	assert.EqualValues(t, 80, got.Events[sample.P99Worst])
 }
 
 func TestASustainedRunThatIsLateIsMarked(t *testing.T) {

@@ -15,7 +15,10 @@ type gangSearch struct {
 	*roomSearch
 	// nodes is every node, those that need the fewest new victims first.
 	nodes []int
+	rooms gangRooms
 	spent int
+	// underSharedParent has each leaf's list for elsewhere, once it has had a gang.
+	underSharedParent map[int][]int
 	// places is the room found so far for the gang being served.
 	places []Claim
 }
@@ -25,7 +28,8 @@ func (rs *roomSearch) serveGangs() {
 	if len(rs.Gangs) == 0 {
 		return
 	}
-	g := gangSearch{roomSearch: rs, nodes: rs.nodesByVictim()}
+	g := gangSearch{roomSearch: rs, nodes: rs.nodesByVictim(), underSharedParent: map[int][]int{}}
+	g.indexRooms()
 	// The last containers of a gang are worth as much as all the others, so they are not given up for a dead zone.
 	rs.deadZone = 0
 	for i, gang := range rs.Gangs {
@@ -38,6 +42,9 @@ func (rs *roomSearch) serveGangs() {
 		g.putBack()
 		if found {
 			g.serve()
+			for _, place := range g.places {
+				g.reindex(place)
+			}
 			rs.served[queue] = rs.served[queue].Add(gang.Size)
 			rs.decision.Served = append(rs.decision.Served, i)
 		}
@@ -100,7 +107,11 @@ func (g *gangSearch) find(gang Gang) bool {
 
 // listUnderSharedParent lists the containers that could make room under a maximum, which the gang may reach as it is placed.
 func (g *gangSearch) listUnderSharedParent() {
-	g.elsewhere = g.elsewhere[:0]
+	leaf := g.Requests[g.request].Queue
+	var listed bool
+	if g.elsewhere, listed = g.underSharedParent[leaf]; listed {
+		return
+	}
 	for _, v := range g.all {
 		c := &g.Containers[v]
 		shared := c.Queue
@@ -111,37 +122,25 @@ func (g *gangSearch) listUnderSharedParent() {
 			g.elsewhere = append(g.elsewhere, v)
 		}
 	}
+	g.underSharedParent[leaf] = g.elsewhere
 }
-
-// The means of making room that cost less than any victim. The others are the values of [Container.loss].
-const (
-	byFreeRoom = -2
-	byHeldRoom = -1
-)
 
 // findRequest tries every node with one means before it tries any with the next.
 func (g *gangSearch) findRequest() bool {
-	q := &g.Requests[g.request]
-	scopes := [][]int{q.Hosts, g.nodes}
-	if q.Strict {
-		scopes = scopes[:1]
-	}
-	left := q.Count
-	for _, means := range []int64{byFreeRoom, byHeldRoom, markedLoss, workerLoss, masterLoss} {
-		for _, nodes := range scopes {
-			for _, node := range nodes {
-				for left > 0 && g.makesRoom(node, means) {
-					g.places = append(g.places, Claim{g.request, node, slices.Clone(g.victims)})
-					g.try(g.places[len(g.places)-1], +1)
-					left--
-				}
-				if left == 0 {
-					return true
-				}
+	left := g.Requests[g.request].Count
+	for i, means := range allMeans {
+		for node := range g.nodesFor(i) {
+			for left > 0 && g.makesRoom(node, means) {
+				g.places = append(g.places, Claim{g.request, node, slices.Clone(g.victims)})
+				g.try(g.places[len(g.places)-1], +1)
+				left--
+			}
+			if left == 0 {
+				return true
 			}
 		}
 	}
-	return false
+	return left == 0
 }
 
 // makesRoom reports whether one more container fits a node by the given means or a cheaper one, and gathers the victims.
@@ -168,6 +167,7 @@ func (g *gangSearch) try(place Claim, sign int64) {
 	}
 	q := &g.Requests[place.Request]
 	g.planned.add(q.Queue, place.Node, q.Size.Times(-sign))
+	g.reindex(place)
 }
 
 func (g *gangSearch) putBack() {
@@ -210,21 +210,28 @@ func (g *gangSearch) await() {
 
 // claimAll claims nothing if any place counts on room from others' victims, which cannot be killed yet.
 func (g *gangSearch) claimAll() {
-	settled := g.settled.clone()
-	for _, place := range g.places {
-		for _, v := range place.Victims {
-			c := &g.Containers[v]
-			settled.add(c.Queue, c.Node, c.Size)
-		}
-		q := &g.Requests[place.Request]
-		if !q.Size.Fits(settled.room(q.Queue, place.Node)) {
+	for i, place := range g.places {
+		if !g.settle(place, +1) {
+			for _, undone := range g.places[:i+1] {
+				g.settle(undone, -1)
+			}
 			return
 		}
-		settled.add(q.Queue, place.Node, q.Size.Times(-1))
 	}
-	g.settled = settled
 	for _, place := range g.places {
 		g.claimed[place.Node] = true
 	}
 	g.decision.GangClaims = append(g.decision.GangClaims, g.places)
+}
+
+// settle counts a place's victims as killed and its container as placed, or with a sign of -1 undoes that. It reports whether there was room.
+func (g *gangSearch) settle(place Claim, sign int64) bool {
+	for _, v := range place.Victims {
+		c := &g.Containers[v]
+		g.settled.add(c.Queue, c.Node, c.Size.Times(sign))
+	}
+	q := &g.Requests[place.Request]
+	fits := q.Size.Fits(g.settled.room(q.Queue, place.Node))
+	g.settled.add(q.Queue, place.Node, q.Size.Times(-sign))
+	return fits
 }

@@ -64,9 +64,6 @@ func newHarness(run *input.Run, with instruments) *harness {
 		Kit: kit.New(run.Strategy, forKit), Clock: &h.clock, Machine: h.machine, Workers: run.Workers, PreemptOn: run.Strategy.PreemptOn,
 		Blame: with.metered, Patience: patience,
 	}
-	if policy := sc.Scheduler.Preemption; policy != nil {
-		config.PreemptFrom, config.PreemptEvery = sc.Warmup, policy.Interval
-	}
 	if run.ClosedLoop() {
 		config.InFlight = min(inFlight, len(sc.Nodes))
 	}
@@ -84,6 +81,8 @@ func newHarness(run *input.Run, with instruments) *harness {
 		}
 	}
 	h.world = loadgen.NewWorld(sc, scheduler, with.journal)
+	config.PreemptFrom, config.PreemptEvery = h.world.Rounds()
+	config.PlanPhase = h.world.PlanPhase()
 	if placer, ok := scheduler.(dispatch.Placer); ok && sc.Scheduler.Async != nil {
 		config.Async = &dispatch.Async{Async: *sc.Scheduler.Async, Placer: placer, Heartbeat: sc.Heartbeat, Nodes: len(sc.Nodes), Start: h.world.Start}
 	}

@@ -89,6 +89,7 @@ func describe(s *sample.Sample, run *input.Run) {
 	s.Nodes = run.Nodes()
 	s.Reservations = run.Reservations()
 	s.Seed = sc.Seed
+	s.Stretch = run.Stretch()
 	s.ClosedLoop = run.ClosedLoop()
 	s.Strategy = run.Strategy.Name
 	s.PreemptOn = run.Strategy.PreemptOn.String()

@@ -37,6 +37,11 @@ func (r *Run) HasScheduler() bool { return r.Strategy.Name != sample.NoScheduler
 // ClosedLoop reports whether load is offered as fast as it is taken.
 func (r *Run) ClosedLoop() bool { return r.Scenario.Burst != nil }
 
+// Stretch places the window in the scenario's cycle.
+func (r *Run) Stretch() sample.Stretch {
+	return sample.Stretch{From: r.Scenario.LeadIn.Seconds(), Cycle: r.Scenario.Cycle().Seconds()}
+}
+
 // Nodes is the size of the cluster at the start.
 func (r *Run) Nodes() (count int) {
 	for _, n := range r.Scenario.Nodes {

@@ -23,6 +23,8 @@ type Scenario struct {
 	LeadIn time.Duration
 	// Duration is the measured window. Zero runs until the jobs have ended.
 	Duration time.Duration
+	// FixedRounds keeps preemption rounds on whole intervals from time zero, for a window that was placed to hold one.
+	FixedRounds bool
 	// Heartbeat is the time between a node's reports, and Poll between an application's calls.
 	Heartbeat, Poll time.Duration
 	Nodes           []Node
@@ -56,6 +58,24 @@ type Scenario struct {
 
 // Opens is when the measured window opens, counted from the start of the warm-up.
 func (sc *Scenario) Opens() time.Duration { return sc.Warmup + sc.LeadIn }
+
+// Cycle is the longest period of the generated load: its waves, its bursts or its day. It is zero for steady load.
+func (sc *Scenario) Cycle() (cycle time.Duration) {
+	for i := range sc.Workloads {
+		w := &sc.Workloads[i]
+		cycle = max(cycle, w.Every)
+		if a := w.Arrivals; a != nil {
+			cycle = max(cycle, a.Bursts.Every, a.Daily.Period)
+		}
+	}
+	return cycle
+}
+
+// longestWhole bounds the window that a forecast takes unasked.
+const longestWhole = 30 * time.Minute
+
+// WholeWindow holds the whole cycle, unless that would take too long even to forecast.
+func (sc *Scenario) WholeWindow() time.Duration { return min(sc.Cycle(), longestWhole) }
 
 // Counted leaves out vcores where they do not count.
 func (sc *Scenario) Counted(a resource.Amount) resource.Amount {
@@ -94,6 +114,8 @@ type Workload struct {
 	Lifetime time.Duration
 	// Every, when not zero, starts all the applications together this often, from time zero.
 	Every time.Duration
+	// Stagger gives each of Queues its own wave, and spreads those evenly over Every.
+	Stagger bool
 	// Local is the fraction of asks that name a host, and Strict the fraction of those that insist.
 	Local, Strict float64
 

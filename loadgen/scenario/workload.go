@@ -50,7 +50,7 @@ func (w *Workload) IsPlain() bool { return w.Draws == Draws{} && w.Arrivals == n
 
 func (sc *Scenario) readWorkload(v value, defaultName string, tree queueTree) Workload {
 	s := v.section("name", "queues", "apps", "users", "tasks", "memory", "vcores", "master",
-		"priority", "run", "lifetime", "every", "local", "strict", "arrivals", "gang")
+		"priority", "run", "lifetime", "every", "stagger", "local", "strict", "arrivals", "gang")
 	w := Workload{
 		Name:     s.get("name").name(defaultName),
 		Queues:   tree.leaves(s.get("queues"), false),
@@ -58,6 +58,7 @@ func (sc *Scenario) readWorkload(v value, defaultName string, tree queueTree) Wo
 		Master:   readMaster(s.get("master")),
 		Priority: s.get("priority").integer(0, 0, core.MaxPriority),
 		Every:    s.get("every").duration(0, MinPeriod),
+		Stagger:  s.get("stagger").flag(false),
 		Local:    s.get("local").fraction(0),
 		Strict:   s.get("strict").fraction(0),
 		Arrivals: readArrivals(s.get("arrivals")),
@@ -66,6 +67,9 @@ func (sc *Scenario) readWorkload(v value, defaultName string, tree queueTree) Wo
 	w.readTasks(s)
 	w.Apps = s.get("apps").integer(len(w.Queues), 1, MaxCount)
 	w.Lifetime = s.get("lifetime").duration(cmp.Or(w.Every, MaxTime), MinPeriod)
+	if w.Stagger && w.Every == 0 {
+		s.get("stagger").fail("it spreads waves over their period, so it needs every")
+	}
 	for _, key := range []string{"apps", "every"} {
 		if w.Arrivals != nil && s.get(key).present() {
 			s.get(key).fail("it does not go with arrivals, whose rate says when applications start")

@@ -31,7 +31,7 @@ workloads:
       rate: 42 # 59 with the bursts
       backlog: 30000
       bursts: {every: 10s, length: 500ms, factor: 9, at: 1s}
-      daily: {peak-to-trough: 2, period: 24m}
+      daily: {peak-to-trough: 2, period: 2m} # a day, made short enough for a forecast to cover it
     tasks: {distribution: pareto, alpha: 0.6, min: 1, max: 2000}
     run: {distribution: log-normal, median: 1s, sigma: 1.2, min: 50ms, max: 2m}
     memory: [{value: 1GiB, weight: 50}, {value: 2GiB, weight: 40}, {value: 4GiB, weight: 10}]

@@ -95,15 +95,20 @@ func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case max(f.target, run.Nodes()) > advise.MostNodes:
+		return nil, input.Error{Err: advise.ErrTooLarge}
 	case run.CostModel() == nil:
 		return nil, input.Errorf("advise makes forecasts, in which only costs take time, and %s has none; add --cost-model yarn, or a model of your own", run.Scenario.Name)
 	case !run.HasScheduler():
 		return nil, input.Errorf("--strategy: advise needs a scheduler, and %s is the harness alone", sample.NoScheduler)
 	}
-	forecast := f.options
-	forecast.Duration = cmp.Or(measured.longWindow, measured.options.Duration)
+	forecast := f.capacityFlags
+	if _, _, err := s.resolveSearch(&forecast); err != nil {
+		return nil, err
+	}
+	forecast.options.Duration = cmp.Or(forecast.longWindow, forecast.options.Duration)
 	f.capacityFlags = measured
-	return s.resolve(forecast)
+	return s.resolve(forecast.options)
 }
 
 // confirm searches for real. Where the machine lacks the cores, it forecasts again for those that it has.

@@ -36,6 +36,9 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 		study, err := results.Load(out)
 		require.NoError(t, err)
 		require.Len(t, study.Searches, 1)
+		if change.Effect != results.NoGain {
+			assert.Equal(t, study.Searches[0].Sustained, change.Nodes, "%s", change)
+		}
 		assert.InEpsilon(t, study.Searches[0].Sustained, change.Nodes, 0.1, "%s", change)
 	}
 

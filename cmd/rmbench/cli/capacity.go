@@ -14,14 +14,17 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/capacity"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 const (
 	// longWindow is enough for a backlog to show that a short window hides.
-	longWindow    = 10 * time.Second
-	defaultMaxLag = time.Duration(sample.LateAfter * float64(time.Second))
+	longWindow = 10 * time.Second
+	// longestMeasured is as much of a cycle as a measured search takes unasked.
+	longestMeasured = 30 * time.Second
+	defaultMaxLag   = time.Duration(sample.LateAfter * float64(time.Second))
 )
 
 type capacityFlags struct {
@@ -70,7 +73,8 @@ reported must also last --long-window. With no flags it takes several minutes.`,
 	s.addVerboseFlag(flags)
 	flags.Var(input.Choice(&f.vary, results.VaryNodes, results.VaryReservations), "vary", "what to increase")
 	f.addMaxLag(flags)
-	flags.Var(input.Duration(&f.longWindow), "long-window", "how long the reported size must last (default: "+longWindow.String()+", or none if --duration is given)")
+	flags.Var(input.Duration(&f.longWindow), "long-window", "how long the reported size must last (default: the scenario's cycle, but at least "+
+		longWindow.String()+" and, if measured, at most "+longestMeasured.String()+"; none if --duration is given)")
 	flags.Var(input.Parsed(&f.maxMemory, "SIZE", parseByteSize), "max-memory", "start no run that is predicted to need more")
 	return command
 }
@@ -97,13 +101,22 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 
 // resolveSearch validates the load, settles the windows and the bound, and returns the size to start from.
 func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, err error) {
-	givenLong := f.longWindow
-	if f.options.Duration == 0 {
-		f.longWindow = cmp.Or(f.longWindow, longWindow)
-	}
+	givenLong, givenWindow := f.longWindow, f.options.Duration
 	run, err = s.resolveStudy(&f.studyFlags)
 	if err != nil {
 		return nil, 0, err
+	}
+	if whole := run.Scenario.WholeWindow(); givenWindow == 0 {
+		if f.options.ForecastCores == 0 {
+			whole = min(whole, longestMeasured)
+		}
+		f.longWindow = cmp.Or(givenLong, max(whole, longWindow))
+	}
+	if givenLong > 0 && givenWindow == 0 && f.options.ForecastCores > 0 && f.options.Trace == "" {
+		f.options.Duration = givenLong // a forecast has only the long window
+		if run, err = s.resolve(f.options); err != nil {
+			return nil, 0, err
+		}
 	}
 	if window := run.Scenario.Duration; window == 0 || window >= f.longWindow { // at zero, a trace plays to its end
 		if givenLong > 0 && givenLong != window {
@@ -122,17 +135,20 @@ func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, er
 // survey stores nothing, and takes no profiles, if the sampler has no folder. Zero procs leaves GOMAXPROCS as it is.
 func (f capacityFlags) survey(study *results.Study, start int, samples sampler, procs int) *capacity.Survey {
 	return &capacity.Survey{
-		Study: study, Vary: f.vary, Start: start, MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), Progress: samples.bar.show,
-		LongWindow: f.longWindow, Parallel: parallelRuns(study), WriteLag: samples.writeLag,
+		Study: study, Progress: samples.bar.show, Parallel: parallelRuns(study), WriteLag: samples.writeLag,
+		Rules: search.Rules{
+			Vary: f.vary, Start: start, Seed: study.Parameters.Seed, Forecast: study.IsForecast(),
+			MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), LongWindow: f.longWindow,
+			Accept: func(size int) error {
+				_, err := loadgen.Resolve(f.atSize(size))
+				return err
+			},
+		},
 		Save: func() error {
 			if samples.dir == "" {
 				return nil
 			}
 			return study.Save(samples.dir)
-		},
-		Accept: func(size int) error {
-			_, err := loadgen.Resolve(f.atSize(size))
-			return err
 		},
 		Sample: func(ctx context.Context, run results.Run) (sample.Sample, error) {
 			if run.Profile != "" && samples.dir == "" {

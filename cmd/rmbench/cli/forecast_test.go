@@ -52,7 +52,7 @@ func TestCapacityAsAForecast(t *testing.T) {
 	assert.Equal(t, results.SchedulerLimit, search.Limit)
 	assert.InDelta(t, 75, search.Sustained, 30, "one lock takes about a hundred such heartbeats a second")
 	for _, probe := range search.Probes {
-		assert.InDelta(t, map[bool]float64{false: 1.5, true: 3}[probe.Long], probe.Sample.Duration, 1e-9)
+		assert.InDelta(t, 3, probe.Sample.Duration, 1e-9)
 	}
 	assert.FileExists(t, filepath.Join(dir, "profiles", "global", "lag.pprof"))
 	assert.Contains(t, succeed(t, "diff", dir, dir), "Metrics tested: 1.", "one search is enough, as it is exact")

@@ -75,6 +75,9 @@ const LateAfter = 0.05
 func (s *Sample) Derive() {
 	if worst, p99 := s.Worst(); worst != "" {
 		s.Metrics[P99Worst] = p99
+		if events, ok := s.Events[worst.P99()]; ok {
+			s.Events[P99Worst] = events
+		}
 		s.Late = s.Verdict == Sustained && (!s.ClosedLoop || s.MaxLag > 0) && p99 > cmp.Or(s.MaxLag, LateAfter)
 	}
 }

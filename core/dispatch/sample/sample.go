@@ -29,7 +29,7 @@ type Sample struct {
 	Reason string `json:"reason,omitempty"`
 	// Retry are the flags, with their values, that would make an invalid run valid, where any would.
 	Retry []string `json:"retry,omitempty"`
-	// Behind is the queue that an overloaded run fell behind in. It is empty if skipped rounds were the cause.
+	// Behind is the queue that an overloaded run fell behind in. It is empty if skipped rounds or late plan steps were the cause.
 	Behind Queue `json:"behind,omitempty"`
 	// Late marks a sustained run whose p99-worst-sec is above MaxLag or, if the scenario gives none, [LateAfter].
 	// A closed loop is late only by its own MaxLag.
@@ -38,6 +38,8 @@ type Sample struct {
 	// HarnessBound says that the load generator, not the scheduler, was what fell behind or fell short.
 	HarnessBound bool             `json:"harnessBound,omitempty"`
 	Metrics      map[Unit]float64 `json:"metrics"`
+	// Events is how many events each p99 is of. An older folder has none.
+	Events map[Unit]int64 `json:"events,omitempty"`
 
 	Nodes        int     `json:"nodes"`
 	Reservations int     `json:"reservations"`
@@ -46,6 +48,10 @@ type Sample struct {
 	Seed         uint64  `json:"seed"`
 	Duration     float64 `json:"duration"`
 	PreemptOn    string  `json:"preemptOn"`
+	// PlanStep is the time that a plan allows a reservation to take effect in, or zero without a plan.
+	PlanStep float64 `json:"planStep,omitempty"`
+	// Stretch places the window in the scenario.
+	Stretch
 	// ClosedLoop says that load was offered as fast as it was taken, so that grants/s is the measure, not lag.
 	ClosedLoop bool `json:"closedLoop,omitempty"`
 	// Bursts is how many times a closed loop was played. Duration and the counts are those of the mean burst.

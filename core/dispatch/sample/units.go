@@ -39,6 +39,7 @@ var (
 	P99PlacementLag    = newUnit("p99-placement-lag-sec", "p99 placement lag", Lower)
 	P99Call            = newUnit("p99-call-sec", "p99 call latency", Lower)
 	P99Report          = newUnit("p99-report-sec", "p99 report latency", Lower)
+	P99PlanLag         = newUnit("p99-plan-lag-sec", "p99 plan lag", Lower)
 	P99Grant           = newUnit("p99-grant-sec", "p99 ask to grant", Lower)
 	LockWait           = newUnit("lock-wait-sec/s", "lock wait", Lower)
 	LockHold           = newUnit("lock-hold-sec/s", "lock hold", Lower)

@@ -17,9 +17,11 @@ func (m *Model) changePlan(e *core.Event) error {
 	switch {
 	case e.Kind == core.Stepping:
 		q.stepped = m.clock
+		clear(q.admittedInStep)
 		return nil
 	case e.Kind == core.Admitted:
 		q.admissions[e.Reservation]++
+		q.admittedInStep[e.Reservation] = true
 		return nil
 	case q.admissions[e.Reservation] == 0:
 		return broken(rulePlan, "reservation %s of queue %s was never admitted, or has ended", e.Reservation, q.path)
@@ -30,10 +32,11 @@ func (m *Model) changePlan(e *core.Event) error {
 		return broken(rulePlan, "reservation %s of queue %s ends with %d applications and %v booked", e.Reservation, q.path, r.apps, r.booked)
 	}
 	delete(q.reservations, e.Reservation)
-	// A deletion is heard of only at the next plan step, by when its name may have been admitted again.
-	deleted := e.Kind == core.Expired && e.Reason != ""
+	// A deletion is heard of only at the next plan step, and any end only in its own hold of a step.
+	// By then the name may have been admitted again.
+	mayBeBack := e.Kind == core.Expired && e.Reason != "" || q.admittedInStep[e.Reservation]
 	q.admissions[e.Reservation]--
-	if !deleted || q.admissions[e.Reservation] == 0 {
+	if !mayBeBack || q.admissions[e.Reservation] == 0 {
 		delete(q.admissions, e.Reservation)
 	}
 	return nil

@@ -25,6 +25,7 @@ type queue struct {
 	stepped                 int64 // the clock when its latest plan step began
 	users                   map[string]*user
 	admissions              map[plan.ID]int
+	admittedInStep          map[plan.ID]bool // since that step began
 	reservations            map[plan.ID]*reservation
 }
 
@@ -32,7 +33,8 @@ func (m *Model) addQueue(parent *queue, config core.QueueConfig, memoryOnly bool
 	q := &queue{
 		path: config.Name, config: config, parent: parent,
 		absolute: amountOf(config.Absolute), absoluteMax: amountOf(config.AbsoluteMax),
-		users: map[string]*user{}, admissions: map[plan.ID]int{}, reservations: map[plan.ID]*reservation{},
+		users: map[string]*user{}, admissions: map[plan.ID]int{}, admittedInStep: map[plan.ID]bool{},
+		reservations: map[plan.ID]*reservation{},
 	}
 	if memoryOnly {
 		q.absolute.vcores, q.absoluteMax.vcores = 0, 0

@@ -1,13 +1,14 @@
 // Package advise forecasts what each change to a scheduler would gain, and finds a path of changes to a size.
 //
-// A full search for each of some seventy changes would take many minutes. So a change is first tried once, just
-// above the size that is sustained without it, and is searched only if that passes. The operations that take the
+// A full search for each of some seventy changes would take many minutes. So a change is first tried at the
+// sizes where it would win and where it would lose, and is searched only if it does. The operations that take the
 // least time are cleared together, by making them all free.
 package advise
 
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sort"
 	"sync"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -33,24 +35,24 @@ type Adviser struct {
 	// Progress is told how far a stage has got. Its calls do not overlap.
 	Progress func(done, total int, next string)
 
-	sizes    []int // the ladder
+	rules    search.Rules
 	room     *semaphore.Weighted
-	baseline edge
+	baseline finding
 }
 
 // Advise ranks the changes, and finds the path. A failed run is part of the advice; only an interruption is an error.
 func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
-	a.sizes = ladder(a.Load.Nodes(), a.Target)
+	a.rules = search.Rules{
+		Vary: results.VaryNodes, Start: a.Load.Nodes(), Seed: a.Load.Scenario.Seed, Forecast: true, MaxLag: a.MaxLag, MaxMemory: math.MaxUint64,
+	}
 	a.room = semaphore.NewWeighted(MostNodes)
-	seeds := seeds{a.Load.Scenario.Seed, a.Load.Scenario.Seed + 1}
 	a.Progress(0, 1, "the baseline")
-	a.baseline = a.searchFrom(ctx, edge{seeds: seeds}, a.Load.Nodes())
+	a.baseline = a.search(ctx, nil, untilDone)
 	advice := &results.Advice{
-		MaxLag: a.MaxLag.Seconds(), Seeds: seeds[:], Target: a.Target, Changes: []results.Change{}, Path: []results.Change{},
-		Baseline: a.describe(results.Change{Strategy: a.Load.Strategy.Name}, a.baseline),
+		MaxLag: a.MaxLag.Seconds(), Seeds: a.seeds(), Target: a.Target, Changes: []results.Change{}, Path: []results.Change{},
+		Baseline: a.baseline.describe(results.Change{Strategy: a.Load.Strategy.Name}),
 	}
 	if advice.Baseline.Limit == results.SchedulerLimit {
-		a.baseline = a.withNoise(ctx, a.baseline)
 		ranked := a.rank(ctx)
 		for _, o := range ranked {
 			advice.Changes = append(advice.Changes, o.Change)
@@ -64,16 +66,16 @@ func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 
 // Reforecast searches a change again, on another number of cores. It needs Advise to have run.
 func (a *Adviser) Reforecast(ctx context.Context, change results.Change, cores int) results.Change {
-	found := a.searchFrom(ctx, edge{flags: with(change.Flags, coresChange(cores)), seeds: a.baseline.seeds}, change.Nodes)
+	found := a.search(ctx, with(change.Flags, coresChange(cores)), untilDone)
 	found.flags = change.Flags
 	change.Gain, change.Effect = 0, ""
-	return a.describe(change, found)
+	return found.describe(change)
 }
 
 // outcome is a change, and where it leads.
 type outcome struct {
 	results.Change
-	edge edge
+	found finding
 }
 
 // rank assesses every single change to the baseline.
@@ -85,7 +87,7 @@ func (a *Adviser) rank(ctx context.Context) []outcome {
 	a.Progress(done, len(changes), "changes")
 	outcomes := inParallel(changes, func(change results.Change) (o outcome) {
 		if change.Operation != "" && slices.Contains(cleared(), change.Operation) {
-			o = a.judge(change, a.baseline, a.baseline.after(change))
+			o = a.noGain(change, a.baseline)
 		} else {
 			o = a.assess(ctx, a.baseline, change)
 		}
@@ -100,7 +102,7 @@ func (a *Adviser) rank(ctx context.Context) []outcome {
 }
 
 // cleared returns the cheapest operations, as many as gain nothing when they are all free. No change to one of them can do better.
-func (a *Adviser) cleared(ctx context.Context, from edge) []string {
+func (a *Adviser) cleared(ctx context.Context, from finding) []string {
 	ops := from.operations()
 	slices.Reverse(ops)
 	var names, free []string
@@ -110,49 +112,51 @@ func (a *Adviser) cleared(ctx context.Context, from edge) []string {
 	}
 	// The dearest is never cleared, since a forecast needs some cost.
 	return names[:sort.Search(len(ops)-1, func(last int) bool {
-		return a.try(ctx, slices.Concat(from.flags, free[:2*(last+1)]), from.gainRung(), from.seeds[0]).Limit != results.SchedulerLimit
+		return a.try(ctx, slices.Concat(from.flags, free[:2*(last+1)]), from.SizeToBeat(), a.rules.Seed).Limit != results.SchedulerLimit
 	})]
 }
 
-// assess finds what one more change does.
-func (a *Adviser) assess(ctx context.Context, from edge, change results.Change) outcome {
-	to := from.after(change)
-	first := a.try(ctx, to.flags, from.gainRung(), to.seeds[0])
-	if first.Limit != results.SchedulerLimit {
-		return a.judge(change, from, a.search(ctx, to, first))
-	}
-	to.high = first
+// assess finds what one more change does. It is searched only if a run shows that it might win, or might lose.
+func (a *Adviser) assess(ctx context.Context, from finding, change results.Change) outcome {
+	flags := with(from.flags, change)
+	mayGain := a.try(ctx, flags, from.SizeToBeat(), a.rules.Seed).Limit != results.SchedulerLimit
 	// Less work is no worse, but another way of sharing it out may be.
-	if change.Kind != results.Faster && change.Kind != results.Flat && from.lossRung() >= 0 {
-		if below := a.try(ctx, to.flags, from.lossRung(), to.seeds[0]); !below.passed() {
-			to = a.search(ctx, to, below)
-		}
+	mayLose := !mayGain && change.Kind != results.Faster && change.Kind != results.Flat &&
+		from.SizeToHold() > 0 && !a.try(ctx, flags, from.SizeToHold(), a.rules.Seed).passed()
+	if !mayGain && !mayLose {
+		return a.noGain(change, from)
 	}
-	return a.judge(change, from, to)
+	return a.judge(change, from, a.search(ctx, flags, from.SizeToBeat()))
 }
 
-// judge sets the edge after a change against the one before it.
-func (a *Adviser) judge(change results.Change, from, to edge) outcome {
-	switch {
-	case to.high.Limit != results.SchedulerLimit:
+// noGain gives a change the size before it.
+func (a *Adviser) noGain(change results.Change, from finding) outcome {
+	from.flags, from.now = with(from.flags, change), trial{}
+	change.Effect = results.NoGain
+	return a.outcome(change, from)
+}
+
+// judge sets the search after a change against the one before it, as capacity does two strategies'.
+func (a *Adviser) judge(change results.Change, from, to finding) outcome {
+	switch answer := to.Against(from.Search); {
+	case to.Limit != results.SchedulerLimit:
 		change.Effect = results.Unranked
-	case to.low.rung >= from.gainRung():
+	case answer == results.Better:
 		change.Effect = results.Gains
-	case to.low.rung < from.lossRung():
+	case answer == results.Worse:
 		change.Effect = results.Loses
+	case answer == results.CannotTell && to.Sustained != from.Sustained:
+		change.Effect = results.Unclear
 	default:
-		change.Effect, to.low = results.NoGain, from.low
+		change.Effect, to.Sustained, to.Failed = results.NoGain, from.Sustained, from.Failed
 	}
-	change = a.describe(change, to)
-	change.Gain = float64(change.Nodes) / float64(a.sizes[max(a.baseline.low.rung, 0)])
-	return outcome{change, to}
+	return a.outcome(change, to)
 }
 
-// describe fills in the size and the limit that a search has found.
-func (a *Adviser) describe(change results.Change, found edge) results.Change {
-	change.Flags, change.Nodes = found.flags, a.nodes(found)
-	change.Ending = found.high.Ending
-	return change
+func (a *Adviser) outcome(change results.Change, found finding) outcome {
+	change = found.describe(change)
+	change.Gain = float64(change.Nodes) / float64(cmp.Or(a.baseline.Sustained, a.baseline.Failed))
+	return outcome{change, found}
 }
 
 // inParallel gives each item a goroutine. What bounds the work is the room that a forecast must take.

@@ -116,8 +116,7 @@ func TestAGainMustHoldWithBothSeeds(t *testing.T) {
 
 func TestASizeThatPassesByLuckIsNoGain(t *testing.T) {
 	advice := (&invented{capacity: func(*input.Run) float64 { return 300 }}).advise(t, 0)
-	sizes := ladder(200, 0)
-	lucky := sizes[slices.Index(sizes, advice.Baseline.Nodes)+2]
+	lucky := results.Search{Failed: advice.Baseline.Failed}.SizeToBeat()
 	scheduler := invented{capacity: func(run *input.Run) float64 {
 		if run.Nodes() == lucky {
 			return 400
@@ -206,7 +205,6 @@ func TestThePathTakesTheBestStepUntilSomethingStandsInTheWay(t *testing.T) {
 	assert.Regexp(t, `^grant \(queue lock\).*even with every change`, advice.Obstacle)
 
 	assert.Empty(t, scheduler.advise(t, 50).Path)
-	assert.Equal(t, tooLarge, scheduler.advise(t, 2*MostNodes).Obstacle)
 }
 
 func TestAnInterruptionStartsNoMoreRuns(t *testing.T) {

@@ -54,8 +54,8 @@ func settingOf(run *input.Run) *setting {
 }
 
 // changes lists what can be changed next. The operations come last, the dearest first.
-func (e edge) changes() (all []results.Change) {
-	now := e.high.setting
+func (e finding) changes() (all []results.Change) {
+	now := e.setting
 	for _, strategy := range locking.Strategies() {
 		if strategy.Name != now.strategy.Name {
 			all = append(all, results.Change{Kind: results.OtherStrategy, Strategy: strategy.Name, Flags: []string{"--strategy", strategy.Name}})
@@ -92,13 +92,13 @@ func coresChange(cores int) results.Change {
 }
 
 // operations are those that have a cost, by how long they held locks in the run that failed, the longest first.
-func (e edge) operations() (ops []locking.Op) {
+func (e finding) operations() (ops []locking.Op) {
 	for op := range locking.OpCount {
-		if !e.high.setting.costs[op].IsZero() {
+		if !e.setting.costs[op].IsZero() {
 			ops = append(ops, op)
 		}
 	}
-	held := e.high.held
+	held := e.held
 	slices.SortStableFunc(ops, func(x, y locking.Op) int { return cmp.Compare(held[y.String()], held[x.String()]) })
 	return ops
 }

@@ -14,37 +14,34 @@ const (
 	mostSteps = 20
 	// mostRepeats keeps a path from making an operation ever faster, which nobody could do.
 	mostRepeats = 3
-	// smallGain, in rungs, is a gain beside which a pair of changes is worth looking for.
-	smallGain = 4
+	// smallGain is a ratio of sizes beside which a pair of changes is worth looking for.
+	smallGain = 1.15
 )
 
 // findPath takes the best step again and again, until the target is reached. It starts from the ranked changes.
 func (a *Adviser) findPath(ctx context.Context, advice *results.Advice, ranked []outcome) {
 	at, best := a.baseline, ranked[0]
-	for a.nodes(at) < a.Target {
+	for at.Sustained < a.Target {
 		switch {
-		case a.Target > MostNodes:
-			advice.Obstacle = tooLarge
-		case at.high.Limit != results.SchedulerLimit:
+		case at.Limit != results.SchedulerLimit:
 			advice.Obstacle = advice.Reached().Explanation()
 		case len(advice.Path) >= mostSteps:
-			advice.Obstacle = fmt.Sprintf("%s, after the %d steps that a path may have", at.high.Bottleneck, mostSteps)
+			advice.Obstacle = fmt.Sprintf("%s, after the %d steps that a path may have", at.Bottleneck, mostSteps)
 		}
 		if advice.Obstacle != "" {
 			return
 		}
-		a.Progress(a.nodes(at), a.Target, fmt.Sprintf("nodes, step %d", len(advice.Path)+1))
+		a.Progress(at.Sustained, a.Target, fmt.Sprintf("nodes, step %d", len(advice.Path)+1))
 		changes := slices.DeleteFunc(at.changes(), func(c results.Change) bool { return repeats(advice.Path, c) >= mostRepeats })
 		if len(advice.Path) > 0 {
-			at = a.withNoise(ctx, at)
 			best = a.bestOf(ctx, at, changes)
 		}
 		var steps []outcome
-		steps, advice.Obstacle = a.nextSteps(ctx, at, best, changes)
+		steps, advice.Obstacle = a.nextSteps(ctx, at, best, changes, advice.Path)
 		for i, step := range steps {
 			step.WithNext = i < len(steps)-1
 			advice.Path = append(advice.Path, step.Change)
-			at = step.edge
+			at = step.found
 		}
 	}
 }
@@ -59,39 +56,50 @@ func repeats(path []results.Change, change results.Change) (n int) {
 }
 
 // nextSteps is the best single change, unless that gains little and a pair gains more. With no steps, it says why.
-func (a *Adviser) nextSteps(ctx context.Context, from edge, best outcome, changes []results.Change) (steps []outcome, obstacle string) {
-	gains := best.Nodes > 0 && best.edge.low.rung >= from.gainRung()
-	if gains && (best.Nodes >= a.Target || best.edge.low.rung >= from.low.rung+smallGain) {
+func (a *Adviser) nextSteps(ctx context.Context, from finding, best outcome, changes, taken []results.Change) (steps []outcome, obstacle string) {
+	least := min(from.SizeToBeat(), a.Target)
+	gains, aim := best.Nodes >= least, max(int(smallGain*float64(from.Sustained)), least)
+	if gains && best.Nodes >= min(aim, a.Target) {
 		return []outcome{best}, ""
 	}
-	aim := max(from.low.rung+smallGain, from.gainRung())
 	set, _ := a.together(ctx, from, changes, aim)
-	switch {
-	case gains && len(set) != 2:
+	if gains && len(set) != 2 {
 		return []outcome{best}, ""
-	case len(set) == 0:
-		aim = from.gainRung()
-		set, obstacle = a.together(ctx, from, changes, aim)
 	}
-	for i, change := range set {
-		if i == len(set)-1 { // the search starts where the set is known to pass
-			to := from.after(change)
-			return append(steps, a.judge(change, from, a.search(ctx, to, a.try(ctx, to.flags, aim, to.seeds[0])))), ""
+	if len(set) == 0 {
+		set, obstacle = a.together(ctx, from, withRepeats(changes, taken), least)
+	}
+	for _, change := range set {
+		steps = append(steps, a.judge(change, from, a.search(ctx, with(from.flags, change), from.SizeToBeat())))
+		from = steps[len(steps)-1].found
+		if from.Limit != results.SchedulerLimit {
+			break
 		}
-		steps = append(steps, a.assess(ctx, from, change))
-		from = steps[i].edge
 	}
-	return nil, obstacle
+	return steps, obstacle
+}
+
+// withRepeats halves each cost as often as a path still may, since once may not be enough to show a gain.
+func withRepeats(changes, taken []results.Change) (all []results.Change) {
+	for _, change := range changes {
+		times := 1
+		if change.Kind == results.Faster {
+			times = mostRepeats - repeats(taken, change)
+		}
+		all = append(all, slices.Repeat([]results.Change{change}, times)...)
+	}
+	return all
 }
 
 // contender is a change that has passed a run.
 type contender struct {
 	change results.Change
+	size   int
 	run    trial
 }
 
 // bestOf finds only the change that gains most: it searches the most promising, and then asks the others to beat that.
-func (a *Adviser) bestOf(ctx context.Context, from edge, changes []results.Change) (best outcome) {
+func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Change) (best outcome) {
 	cleared := a.cleared(ctx, from)
 	var field []contender
 	for _, change := range changes {
@@ -99,10 +107,10 @@ func (a *Adviser) bestOf(ctx context.Context, from edge, changes []results.Chang
 			field = append(field, contender{change: change})
 		}
 	}
-	for bar := from.gainRung(); len(field) > 0; field = field[1:] {
+	for bar := min(from.SizeToBeat(), a.Target); len(field) > 0; field = field[1:] {
 		field = inParallel(field, func(c contender) contender {
-			if c.run.rung != bar {
-				c.run = a.try(ctx, from.after(c.change).flags, bar, from.seeds[0])
+			if c.size != bar {
+				c.size, c.run = bar, a.try(ctx, with(from.flags, c.change), bar, a.rules.Seed)
 			}
 			return c
 		})
@@ -110,25 +118,28 @@ func (a *Adviser) bestOf(ctx context.Context, from edge, changes []results.Chang
 		if len(field) == 0 {
 			break
 		}
-		slices.SortStableFunc(field, func(x, y contender) int { return cmp.Compare(x.run.lag, y.run.lag) })
+		slices.SortStableFunc(field, func(x, y contender) int {
+			return cmp.Compare(a.rules.Strain(x.run.forecast), a.rules.Strain(y.run.forecast))
+		})
 		first := field[0]
-		if to := a.search(ctx, from.after(first.change), first.run); to.low.rung >= bar {
+		if to := a.search(ctx, with(from.flags, first.change), bar); to.Sustained >= bar {
 			best = a.judge(first.change, from, to)
-			bar = to.low.rung + 1
+			bar = int(results.ForecastResolution*float64(to.Sustained)) + 1
 		}
 	}
 	return best
 }
 
-// together finds a few changes that sustain a rung, none of which can be left out. Trying every pair would take
+// together finds a few changes that sustain a size, none of which can be left out. Trying every pair would take
 // thousands of runs, so it makes all the changes at once and bisects for those that matter. With none, it says why.
-func (a *Adviser) together(ctx context.Context, from edge, changes []results.Change, rung int) (needed []results.Change, obstacle string) {
-	attempt := func(set []results.Change) trial {
-		flags := from.after(set...).flags
-		if t := a.try(ctx, flags, rung, from.seeds[0]); !t.passed() {
-			return t
+func (a *Adviser) together(ctx context.Context, from finding, changes []results.Change, size int) (needed []results.Change, obstacle string) {
+	attempt := func(set []results.Change) (t trial) {
+		for _, seed := range a.seeds() {
+			if t = a.try(ctx, with(from.flags, set...), size, seed); !t.passed() {
+				break
+			}
 		}
-		return a.try(ctx, flags, rung, from.seeds[1])
+		return t
 	}
 	// A scheduler has one strategy and one lane, so each of those makes a set of its own.
 	excludes := func(c results.Change) bool { return c.Kind == results.OtherStrategy || c.Kind == results.OtherLane }
@@ -142,7 +153,7 @@ func (a *Adviser) together(ctx context.Context, from edge, changes []results.Cha
 	trials := inParallel(sets, attempt)
 	best := -1
 	for i, t := range trials {
-		if t.passed() && (best < 0 || t.lag < trials[best].lag) {
+		if t.passed() && (best < 0 || a.rules.Strain(t.forecast) < a.rules.Strain(trials[best].forecast)) {
 			best = i
 		}
 	}

@@ -1,35 +1,23 @@
-// Package capacity searches for the largest cluster that each strategy sustains.
-//
-// One run can be spoiled by a stall of the machine, and a short one can end before a backlog shows, but long or
-// repeated runs of every size would take many times longer. So the search moves on single short runs. Then the
-// size that failed must lose a best of three, and the size that passed must last a long window.
+// Package capacity searches for the largest cluster that each strategy sustains. It takes the runs that package search asks for.
 package capacity
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/search"
 )
 
 // Survey fills a study with one search for each of its strategies.
 type Survey struct {
-	Study     *results.Study
-	Vary      results.Dimension
-	Start     int
-	MaxLag    time.Duration
-	MaxMemory uint64
-	// LongWindow confirms the size that passed. At zero, a best of three in the study's own window does.
-	LongWindow time.Duration
-	// Accept says why a size cannot be run, or returns nil.
-	Accept func(size int) error
+	Study *results.Study
+	search.Rules
 	// Sample takes one run. For a forecast too it gives the peak of memory, which is then not stored.
 	Sample func(context.Context, results.Run) (sample.Sample, error)
 	// Parallel is how many searches may have a run at once. Only forecasts do not disturb each other.
@@ -81,13 +69,13 @@ func (s *Survey) takeTurns(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for len(s.waiting) > 0 {
-		search := s.waiting[0]
+		found := s.waiting[0]
 		s.waiting = s.waiting[1:]
-		if err := s.advance(ctx, search); err != nil {
+		if err := s.advance(ctx, found); err != nil {
 			return err
 		}
-		if search.Limit == "" {
-			s.waiting = append(s.waiting, search)
+		if found.Limit == "" {
+			s.waiting = append(s.waiting, found)
 		} else {
 			s.ended++
 		}
@@ -95,14 +83,14 @@ func (s *Survey) takeTurns(ctx context.Context) error {
 	return nil
 }
 
-func (s *Survey) advance(ctx context.Context, search *results.Search) error {
-	err := s.probeNextSize(ctx, search)
+func (s *Survey) advance(ctx context.Context, found *results.Search) error {
+	err := s.probeNextSize(ctx, found)
 	if errors.Is(err, context.Canceled) || errors.Is(err, results.ErrNotSaved) {
 		return err
 	}
 	if err != nil {
-		search.Ending = results.Ending{Limit: results.FailureLimit, Reason: "it gave no sample"}
-		s.Study.Failures = append(s.Study.Failures, results.Failure{Strategy: search.Strategy, Message: err.Error()})
+		found.Ending = results.Ending{Limit: results.FailureLimit, Reason: "it gave no sample"}
+		s.Study.Failures = append(s.Study.Failures, results.Failure{Strategy: found.Strategy, Message: err.Error()})
 	}
 	// Which search ends first is a matter of timing, which must not show in a forecast's files.
 	place := func(strategy string) int { return slices.Index(s.Study.Strategies, strategy) }
@@ -111,37 +99,27 @@ func (s *Survey) advance(ctx context.Context, search *results.Search) error {
 	return s.Save()
 }
 
-func (s *Survey) probeNextSize(ctx context.Context, search *results.Search) error {
-	known := s.tally(search.Probes)
-	size, end := s.next(known)
-	if size == 0 {
-		return s.conclude(ctx, search, known, end)
+func (s *Survey) probeNextSize(ctx context.Context, found *results.Search) error {
+	step, end := s.Next(found.Probes)
+	if step.Size == 0 {
+		return s.conclude(ctx, found, end)
 	}
-	run := results.Run{Strategy: search.Strategy, Size: size}
-	if s.wantsLongWindow(known, size) {
-		run.Window = s.LongWindow
-	}
-	measured, err := s.take(ctx, run, len(known[size].probes))
+	measured, err := s.take(ctx, results.Run{Strategy: found.Strategy, Size: step.Size, Seed: step.Seed, Window: step.Window})
 	if err != nil {
 		return err
 	}
-	probe := results.Probe{Size: size, Long: run.Window > 0, Sample: measured, Peak: measured.Metrics[sample.PeakRSS]}
-	probe.Passed = Fault(measured, s.MaxLag).Limit == "" && probe.Peak <= float64(s.MaxMemory)
-	if s.Study.IsForecast() {
+	s.Record(found, step, measured)
+	if s.Forecast {
 		delete(measured.Metrics, sample.PeakRSS)
 	}
-	search.Probes = append(search.Probes, probe)
-	search.Sustained, search.Failed = s.tally(search.Probes).edge()
 	return nil
 }
 
-// take gives each repeat of a size another seed, the same for every strategy.
-func (s *Survey) take(ctx context.Context, run results.Run, repeat int) (sample.Sample, error) {
+func (s *Survey) take(ctx context.Context, run results.Run) (sample.Sample, error) {
 	if err := ctx.Err(); err != nil {
 		return sample.Sample{}, err
 	}
-	run.Seed = s.Study.Parameters.Seed + uint64(repeat)
-	next := fmt.Sprintf("%s at %d %s", run.Strategy, run.Size, s.Vary)
+	next := run.Strategy + " " + s.At(run.Size)
 	if run.Window > 0 {
 		next += " for " + run.Window.String()
 	}
@@ -151,34 +129,54 @@ func (s *Survey) take(ctx context.Context, run results.Run, repeat int) (sample.
 	return s.Sample(ctx, run)
 }
 
-func (s *Survey) conclude(ctx context.Context, search *results.Search, known tallies, end results.Ending) error {
-	if end.Limit == "" {
-		var err error
-		end, err = s.explain(ctx, search.Failed, known[search.Failed])
+func (s *Survey) conclude(ctx context.Context, found *results.Search, end results.Ending) error {
+	if end.Limit == results.SchedulerLimit && !s.Forecast { // a forecast has no run without a scheduler
+		fault, err := s.harnessFault(ctx, found.Failed)
 		if err != nil {
 			return err
 		}
+		if fault != "" {
+			end = results.Ending{Limit: results.HarnessLimit, Reason: s.At(found.Failed) + ", even with no scheduler, " + fault}
+		}
 	}
-	if search.Sustained > 0 {
-		run := results.Run{Strategy: search.Strategy, Size: search.Sustained, Profile: results.ProfileDir(search.Strategy)}
-		if err := s.profile(ctx, run, known[run.Size]); err != nil {
+	if found.Sustained > 0 {
+		profile := results.Profile{Strategy: found.Strategy, Dir: results.ProfileDir(found.Strategy)}
+		if err := s.profile(ctx, found, profile.Dir); err != nil {
 			return err
 		}
-		profile := results.Profile{Strategy: search.Strategy, Dir: run.Profile}
 		if s.Vary == results.VaryNodes {
-			profile.Point.Nodes = run.Size
+			profile.Point.Nodes = found.Sustained
 		}
 		s.Study.Profiles = append(s.Study.Profiles, profile)
 	}
-	search.Ending = end
+	found.Ending = end
 	return nil
 }
 
 // profile needs no further run of a forecast, whose only profile is of the blame.
-func (s *Survey) profile(ctx context.Context, run results.Run, passed tally) error {
-	if s.Study.IsForecast() {
-		return s.WriteLag(run.Profile, passed.probes[len(passed.probes)-1].Sample)
+func (s *Survey) profile(ctx context.Context, found *results.Search, dir string) error {
+	if s.Forecast {
+		passed := slices.IndexFunc(found.Probes, func(p results.Probe) bool { return p.Size == found.Sustained })
+		return s.WriteLag(dir, found.Probes[passed].Sample)
 	}
-	_, err := s.take(ctx, run, 0)
+	_, err := s.take(ctx, results.Run{Strategy: found.Strategy, Size: found.Sustained, Seed: s.Seed, Profile: dir})
 	return err
+}
+
+// harnessFault runs the harness alone. One pass clears it, since a stall can spoil a run but not improve one.
+func (s *Survey) harnessFault(ctx context.Context, size int) (string, error) {
+	fault, known := s.harnessFaults[size]
+	for repeat := uint64(0); !known && repeat < search.Quorum; repeat++ {
+		measured, err := s.take(ctx, results.Run{Strategy: sample.NoScheduler, Size: size, Seed: s.Seed + repeat})
+		if err != nil {
+			return "", err
+		}
+		if measured.Verdict == sample.Invalid {
+			measured.Verdict = sample.Sustained // nothing is scheduled without a scheduler
+		}
+		fault = search.Fault(measured, s.MaxLag).Reason
+		known = fault == ""
+	}
+	s.harnessFaults[size] = fault
+	return fault, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/search"
 )
 
 const (
@@ -51,14 +52,16 @@ func (m *machine) sample(_ context.Context, run results.Run) (sample.Sample, err
 
 func (m *machine) survey() *Survey {
 	return &Survey{
-		Study: &results.Study{Strategies: []string{"a"}}, Vary: results.VaryNodes, Start: 1000,
-		MaxLag: 50 * time.Millisecond, MaxMemory: maxMemory, Sample: m.sample,
+		Study: &results.Study{Strategies: []string{"a"}}, Sample: m.sample,
 		Save: func() error { return nil }, Progress: func(int, int, string) {},
-		Accept: func(size int) error {
-			if size > m.largest {
-				return errors.New("too many nodes")
-			}
-			return nil
+		Rules: search.Rules{
+			Vary: results.VaryNodes, Start: 1000, MaxLag: 50 * time.Millisecond, MaxMemory: maxMemory,
+			Accept: func(size int) error {
+				if size > m.largest {
+					return errors.New("too many nodes")
+				}
+				return nil
+			},
 		},
 	}
 }
@@ -216,7 +219,7 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 	machines := map[string]*machine{"a": newMachine(5000), "b": newMachine(unbounded)}
 	machines["b"].bytesPerNode = 100_000
 	survey := machines["a"].survey()
-	survey.Study.Strategies, survey.Study.Parameters.ForecastCores, survey.Parallel = []string{"a", "b"}, 8, 2
+	survey.Study.Strategies, survey.Forecast, survey.Parallel = []string{"a", "b"}, true, 2
 	secondEnded, written := make(chan struct{}), map[string]int{}
 	end := sync.OnceFunc(func() { close(secondEnded) })
 	survey.WriteLag = func(dir string, forecast sample.Sample) error {
@@ -234,7 +237,7 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 
 	a, b := survey.Study.Searches[0], survey.Study.Searches[1]
 	assert.Equal(t, "4,968 to 5,077 nodes", a.Bracket())
-	assert.Len(t, machines["a"].runs, 14, "a second seed where the first passed, no noise floor and no run for profiles")
+	assert.Len(t, machines["a"].runs, 12, "a second seed at each end, one spot check, no noise floor and no run for profiles")
 	assert.Equal(t, results.MemoryLimit, b.Limit)
 	assert.NotContains(t, b.Probes[0].Sample.Metrics, sample.PeakRSS)
 	assert.Equal(t, map[string]int{"profiles/a": 4968, "profiles/b": b.Sustained}, written)
@@ -245,7 +248,7 @@ func TestAForecastResolvesToThreePercent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := newMachine(rapid.IntRange(100, 500_000).Draw(t, "capacity"))
 		survey := m.survey()
-		survey.Study.Parameters.ForecastCores = 32
+		survey.Forecast = true
 		survey.WriteLag = func(string, sample.Sample) error { return nil }
 		require.NoError(t, survey.Run(context.Background()))
 		search := survey.Study.Searches[0]
@@ -258,7 +261,7 @@ func TestAForecastResolvesToThreePercent(t *testing.T) {
 func TestAForecastMustLastTheLongWindowWithBothSeeds(t *testing.T) {
 	for weaker := range uint64(2) {
 		survey := newMachine(unbounded).survey()
-		survey.Study.Parameters.ForecastCores, survey.LongWindow = 8, time.Minute
+		survey.Forecast, survey.LongWindow = true, time.Minute
 		survey.WriteLag = func(string, sample.Sample) error { return nil }
 		survey.Sample = func(ctx context.Context, run results.Run) (sample.Sample, error) {
 			assert.Equal(t, time.Minute, run.Window)

@@ -20,8 +20,8 @@ const floorSamples = 3
 // A quick comparison gives its samples quickBudget, and the noise floor and each profile one run of quickWindow.
 // With setUp for each run, that is under a minute.
 const (
-	quickBudget = 54 * time.Second
-	quickWindow = 800 * time.Millisecond
+	quickBudget = 53 * time.Second
+	quickWindow = time.Second
 	setUp       = 250 * time.Millisecond
 )
 

@@ -16,7 +16,11 @@ import (
 // mostChanges keeps the ranking to one screen.
 const mostChanges = 12
 
-const limitMeaning = "The next limit is the operation to blame at the next size, and the lock that it holds."
+// columnMeanings explains a table of changes. An older folder has no lag.
+func columnMeanings(baseline results.Change) string {
+	return words.Sentences(words.When(baseline.Lag() != "", "Lag now is the worst queue's p99 at the size that was given."),
+		"The next limit is what gives out at the next size, and any lock that it holds.")
+}
 
 var effectColors = map[results.Effect]color.RGBA{results.Gains: rgb(0x009E73), results.Loses: rgb(0xD55E00)}
 
@@ -30,7 +34,7 @@ func adviceSummary(advice *results.Advice) grid {
 				g.Rows[i+1][2].Text = "with next"
 			}
 		}
-		g.Caption = words.Sentences("Each step keeps the flags of those before it, and its gain is over the first row.", limitMeaning)
+		g.Caption = words.Sentences("Each step keeps the flags of those before it, and its gain is over the first row.", columnMeanings(advice.Baseline))
 		return g
 	}
 	gains := advice.With(results.Gains)
@@ -39,7 +43,7 @@ func adviceSummary(advice *results.Advice) grid {
 	if len(shown) > 0 {
 		g.Rows[1][0].Tone = terminal.Good
 	}
-	g.Caption = words.Sentences(limitMeaning, words.When(len(gains) > len(shown), fmt.Sprintf("Smaller gains, which --verbose shows: %d.", len(gains)-len(shown))))
+	g.Caption = words.Sentences(columnMeanings(advice.Baseline), words.When(len(gains) > len(shown), fmt.Sprintf("Smaller gains, which --verbose shows: %d.", len(gains)-len(shown))))
 	return g
 }
 
@@ -49,13 +53,14 @@ func changeGrid(title, head string, baseline results.Change, changes []results.C
 	for _, c := range append([]results.Change{baseline}, changes...) {
 		gain := numberCell("gain", words.When(baseline.Nodes == 0, "over ")+results.Percent(c.Gain), digits("ratio", c.Gain)).
 			onlyIf(c.Effect == results.Gains || c.Effect == results.Loses)
-		if c.Effect == results.Unranked || c.Effect == results.NoGain {
+		if c.Effect == results.Unranked || c.Effect == results.NoGain || c.Effect == results.Unclear {
 			gain.Text = string(c.Effect)
 		}
 		g.add(
 			textCell(head, short, c.String()+words.When(c.Effect == "", ", as it is")),
 			numberCell("nodes", c.Size(), digits("sustained-nodes", float64(c.Nodes))),
 			gain,
+			numberCell("lag now", c.Lag(), digits("lag-now-sec", c.LagNow)).onlyIf(c.Lag() != ""),
 			textCell("next limit", short, c.EndedBy()),
 			textCell("flags", prose, strings.Join(c.OwnFlag(), " ")))
 	}
@@ -71,7 +76,7 @@ func notWorthDoing(advice *results.Advice) []string {
 	for _, c := range slices.Backward(advice.With(results.Loses)) {
 		worse = append(worse, fmt.Sprintf("%s (%s)", c, results.Percent(c.Gain)))
 	}
-	return []string{advice.NoGains(), words.When(len(worse) > 0, "Worse: "+words.Some(worse, mostNamed)+".")}
+	return []string{advice.NoGains(), advice.Doubts(), words.When(len(worse) > 0, "Worse: "+words.Some(worse, mostNamed)+".")}
 }
 
 func confirmations(advice *results.Advice) grid {
@@ -91,7 +96,7 @@ func adviceSections(advice *results.Advice) []section {
 	var all grid
 	if len(advice.Changes) > 0 {
 		all = changeGrid("Every change", "change", advice.Baseline, advice.Changes)
-		all.Folded, all.Caption = true, limitMeaning+" A change that gains less than the resolution is given the baseline's size."
+		all.Folded, all.Caption = true, columnMeanings(advice.Baseline)+" A change that makes no difference is given the baseline's size."
 	}
 	moved := slices.Concat(advice.With(results.Gains), advice.With(results.Loses))
 	return []section{{
@@ -101,7 +106,7 @@ func adviceSections(advice *results.Advice) []section {
 	}, {
 		ID: "ranking", Title: "The ranking",
 		Intro: fmt.Sprintf("Each change was tried alone. Its size is the largest at which the scheduler keeps up, with every p99 within %s. %s",
-			sample.Seconds(advice.MaxLag), advice.NoGains()),
+			sample.Seconds(advice.MaxLag), words.Sentences(advice.NoGains(), advice.Doubts())),
 		Figures: []figure{changeBars("Size with each change", advice.Baseline, moved, "with no change", advice.Baseline.Nodes)},
 		Details: []grid{all},
 	}}

@@ -114,7 +114,7 @@ func outlasted(search results.Search, probe results.Probe) bool {
 func edges(study *results.Study, colors palette) (subjects []subject, late sample.Queue) {
 	var worst []sample.Queue
 	for _, search := range trusted(study.Searches) {
-		size := cmp.Or(search.Failed, search.Sustained)
+		size := cmp.Or(search.FirstFailed(), search.Sustained)
 		runs := search.Failures()
 		for _, probe := range search.Probes {
 			if search.Failed == 0 && probe.Size == size && !outlasted(search, probe) {

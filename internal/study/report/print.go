@@ -67,7 +67,10 @@ func printAnswer(screen *terminal.Screen, study *results.Study, finding results.
 
 // whyLate reads like "Why global's worst queue is late (scheduler lag, 42 ms)".
 func whyLate(late results.LateRow) string {
-	row, p99 := late.Row, late.Row.Cells[late.Queue.P99()]
+	row, p99 := late.Row, late.Row.Cells[late.Queue.P99()].String()
+	if few := row.FewEvents(late.Queue.P99()); few != "" {
+		p99 += ", " + few
+	}
 	switch {
 	case row.Samples[0].ClosedLoop:
 		return fmt.Sprintf("Where %s spends its time", row.Strategy)
@@ -103,7 +106,8 @@ func printDetails(screen *terminal.Screen, study *results.Study, finding results
 
 // metricGrid has every metric of a run, or only each queue's p99, the rate, and the counts of lost work that are not zero.
 func metricGrid(run sample.Sample, all bool) (g grid) {
-	always := []sample.Unit{sample.GrantRate, sample.LockWait}
+	always := []sample.Unit{sample.GrantRate, sample.LockWait, sample.P99PlanLag}
+	row := results.NewRow(run.Strategy, []sample.Sample{run})
 	for _, q := range sample.Queues() {
 		if !run.ClosedLoop {
 			always = append(always, q.P99())
@@ -112,7 +116,11 @@ func metricGrid(run sample.Sample, all bool) (g grid) {
 	for _, unit := range sample.Units() {
 		value, ok := run.Metrics[unit]
 		if ok && unit != sample.Overload && (all || slices.Contains(always, unit) || value > 0 && slices.Contains(losses, unit)) {
-			g.add(textCell("figure", short, unit.Label()), numberCell("value", unit.Format(value)))
+			label := unit.Label()
+			if few := row.FewEvents(unit); few != "" {
+				label = results.Name(unit) + ", " + few
+			}
+			g.add(textCell("figure", short, label), numberCell("value", unit.Format(value)))
 		}
 	}
 	if all {

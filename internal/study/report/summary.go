@@ -40,6 +40,7 @@ func comparisonSummary(table results.Table, closedLoop bool, winner string, colo
 	units = append(slices.DeleteFunc(units, func(u sample.Unit) bool { return u == table.Headline }), table.Headline)
 
 	g := grid{Title: "Summary", Caption: words.Sentences(words.When(!closedLoop, lagMeaning), "Each figure is the median of the runs.")}
+	g.Caption = words.Sentences(g.Caption, fewEvents(table.Rows, units))
 	if table.Floor != nil && table.Floor.Has(sample.P99Worst) {
 		g.Caption += fmt.Sprintf(" Lag under %s is this machine's own noise.", table.Floor.Cells[sample.P99Worst])
 	}
@@ -51,6 +52,20 @@ func comparisonSummary(table results.Table, closedLoop bool, winner string, colo
 		g.add(append(cells, versusCell(table.Rows[0].Strategy, againstBaseline(table, row, table.Headline)), verdictCell(row))...)
 	}
 	return g.withoutEmptyColumns()
+}
+
+// fewEvents names the figures of a table that are no true p99.
+func fewEvents(rows []results.Row, units []sample.Unit) string {
+	var few []string
+	for _, unit := range units {
+		for _, row := range rows {
+			if slowest := row.FewEvents(unit); slowest != "" {
+				few = append(few, fmt.Sprintf("%s's %s is %s", row.Strategy, results.Name(unit), slowest))
+			}
+		}
+	}
+	const mostNamed = 4
+	return words.When(len(few) > 0, "With too few events for a p99, "+words.Some(few, mostNamed)+".")
 }
 
 // sweepSummary has a row for each point, and a column for each strategy.
@@ -103,7 +118,7 @@ func capacitySummary(searches []results.Search, winner string, colors palette) g
 	for _, search := range searches {
 		bracketed := search.Limit == results.SchedulerLimit
 		if bracketed {
-			g.Caption = "A range runs from the largest size that kept up to the next that did not."
+			g.Caption = "Sizes up to the start of a range kept up, and none from its end on."
 		}
 		var d results.Difference
 		if search.Strategy != baseline.Strategy && search.HasResult() && baseline.HasResult() {

@@ -52,7 +52,8 @@ type Effect string
 // The effects.
 const (
 	Gains    Effect = "gain"
-	NoGain   Effect = "none" // within the resolution, so the size before it stands for its own
+	NoGain   Effect = "none"        // within the resolution, so the size before it stands for its own
+	Unclear  Effect = "cannot tell" // the sizes differ, but luck could explain that
 	Loses    Effect = "loss"
 	Unranked Effect = "unranked" // the scheduler did not end the search, so the size is a lower bound
 )
@@ -62,10 +63,15 @@ type Change struct {
 	Kind      Kind   `json:"kind,omitempty"`
 	Strategy  string `json:"strategy,omitempty"`
 	Operation string `json:"operation,omitempty"`
-	// Nodes is the largest size that is sustained, or zero. Gain is its ratio to the baseline's.
-	Nodes  int     `json:"nodes"`
+	// Nodes is the largest size that is sustained, or zero if none was found. Gain is its ratio to the baseline's.
+	Nodes int `json:"nodes"`
+	// Failed is the size from which no run passed, where that was looked for.
+	Failed int     `json:"failed,omitempty"`
 	Gain   float64 `json:"gain,omitempty"`
 	Effect Effect  `json:"effect,omitempty"`
+	// LagNow is p99-worst-sec at the size that was given, and OverloadedNow that run's verdict. A change that was not searched has neither.
+	LagNow        float64 `json:"lagNow,omitempty"`
+	OverloadedNow bool    `json:"overloadedNow,omitempty"`
 	// Flags are pairs of a flag and its value. The last pair is the change itself, and the others are the steps before it.
 	Flags []string `json:"flags,omitempty"`
 	// WithNext marks a step of a path that gains only together with the next.
@@ -113,8 +119,19 @@ func (c Change) String() string {
 	}
 }
 
-// Size reads like "3,296" or "at least 86,400".
+// Lag reads like "26 ms" or "overloaded". It is empty for a change that was not run at the size that was given.
+func (c Change) Lag() string {
+	if c.OverloadedNow {
+		return string(sample.Overloaded)
+	}
+	return words.When(c.LagNow > 0, sample.Seconds(c.LagNow))
+}
+
+// Size reads like "3,296", "at least 86,400", or "under 20" if no size passed.
 func (c Change) Size() string {
+	if c.Nodes == 0 && c.Limit == SchedulerLimit && c.Failed > 0 {
+		return "under " + humanize.Comma(int64(c.Failed))
+	}
 	return words.When(c.Limit != SchedulerLimit && c.Nodes > 0, "at least ") + humanize.Comma(int64(c.Nodes))
 }
 
@@ -153,10 +170,15 @@ func writeIndented[T any](w io.Writer, value T) error {
 	return indented.Encode(value)
 }
 
+const slowPlanStep = "slow plan step"
+
 // Bottleneck names what an overloaded or late run is most blamed on, such as "propose (scheduler lock)".
 // An operation is blamed both for its own time and for the waits behind it.
 func Bottleneck(failed sample.Sample, maxLag float64) string {
 	if _, p99 := failed.Worst(); failed.Behind == "" && p99 <= maxLag { // no queue is late
+		if failed.Metrics[sample.P99PlanLag] > failed.PlanStep {
+			return slowPlanStep
+		}
 		return "skipped rounds"
 	}
 	row := NewRow(failed.Strategy, []sample.Sample{failed})

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func (s *Study) adviceDraft() draft {
 		return d
 	case len(gains) == 0:
 		d.Outcome, d.Best = Tie, []string{base.String()}
-		d.lead = fmt.Sprintf("no single change%s takes %s past %s", words.When(len(a.With(Unranked)) > 0, " that can be ranked"), base, words.Counted(base.Nodes, "node"))
+		d.lead = fmt.Sprintf("no single change%s is shown to gain on %s, with %s nodes", words.When(len(a.With(Unranked)) > 0, " that can be ranked"), base, base.Size())
 	default:
 		d.Outcome, d.Best = Winner, []string{gains[0].String()}
 		d.lead = fmt.Sprintf("the best change is %s: from %s to %s nodes%s", gains[0], base.Size(), gains[0].Size(),
@@ -38,7 +39,7 @@ func (s *Study) adviceDraft() draft {
 			d.why = fmt.Sprintf("In the way: %s.", a.Obstacle)
 		}
 	} else {
-		d.qualifier = otherWay(gains)
+		d.qualifier = cmp.Or(s.bestNow(gains), otherWay(gains), s.noSize([]Search{{Strategy: base.Strategy, Sustained: base.Nodes}}))
 		if i := slices.IndexFunc(a.Changes, func(c Change) bool { return c.Nodes > base.Nodes }); i >= 0 && a.Changes[i].Effect == Unranked {
 			d.qualifier = fmt.Sprintf("With %s it sustains %s, but %s ended that search.", a.Changes[i], a.Changes[i].Size(), a.Changes[i].EndedBy())
 		}
@@ -53,10 +54,37 @@ func (s *Study) adviceDraft() draft {
 func inWords(bottleneck string) string {
 	name, lock, waited := strings.Cut(strings.TrimSuffix(bottleneck, ")"), " (")
 	op, err := locking.OpNamed(name)
-	if err != nil {
+	switch {
+	case bottleneck == slowPlanStep:
+		return "the plan step, which takes so long that reservations take effect late"
+	case err != nil:
 		return bottleneck
 	}
 	return op.Info().Holder + words.When(waited, ", which holds the "+lock)
+}
+
+// bestNow names the change that does most for lag at the size that was given, if the one that carries most leaves twice as much.
+func (s *Study) bestNow(gains []Change) string {
+	keepUp := slices.DeleteFunc(slices.Clone(gains), func(c Change) bool { return c.OverloadedNow || c.LagNow == 0 })
+	if len(keepUp) == 0 {
+		return ""
+	}
+	best := slices.MinFunc(keepUp, func(a, b Change) int { return cmp.Compare(a.LagNow, b.LagNow) })
+	return words.When(gains[0].LagNow > 2*best.LagNow, fmt.Sprintf("At today's %s it leaves a lag of %s, and %s leaves %s.",
+		words.Counted(s.Parameters.Nodes, "node"), gains[0].Lag(), best, best.Lag()))
+}
+
+// Doubts says what luck leaves open, or is empty.
+func (a *Advice) Doubts() string {
+	const mostNamed = 3
+	var unclear []string
+	for _, c := range a.With(Unclear) {
+		unclear = append(unclear, c.String())
+	}
+	base := Search{Sustained: a.Baseline.Nodes, Failed: a.Baseline.Failed, Vary: VaryNodes, Ending: a.Baseline.Ending}
+	return words.Sentences(
+		words.When(len(unclear) > 0, "Cannot tell: "+words.Some(unclear, mostNamed)+"."),
+		words.When(base.IsWide(), fmt.Sprintf("From %s, %s passes or fails by luck, so these runs cannot tell a change within that range from none.", base.Bracket(), a.Baseline)))
 }
 
 // otherWay names the best change to an operation if the best of all is to none, and the other way round.
@@ -76,7 +104,7 @@ func (a *Advice) pathLead() string {
 	target, end := words.Counted(a.Target, "node"), a.Reached()
 	switch {
 	case a.Obstacle != "" && len(a.Path) == 0:
-		return fmt.Sprintf("%s does not reach %s, and there is no path", a.Baseline, target)
+		return fmt.Sprintf("%s does not reach %s, and no path was found", a.Baseline, target)
 	case a.Obstacle != "":
 		return fmt.Sprintf("%s does not reach %s: the path ends at %s", a.Baseline, target, end.Size())
 	case len(a.Path) == 0:

@@ -19,7 +19,7 @@ func (t Table) draft() draft {
 		d.qualifier = findCapacity
 		t.blame(&d, t.row(rival(t.namesOf(Row.IsOverloaded), t.Rows[0].Strategy)))
 	case len(ranked) == 1:
-		d.lead = fmt.Sprintf("%s has a %s of %s, with nothing to compare it with", ranked[0].Strategy, t.Headline.Label(), ranked[0].Cells[t.Headline])
+		d.lead = fmt.Sprintf("%s has a %s of %s, with nothing to compare it with", ranked[0].Strategy, t.Headline.Label(), ranked[0].Figure(t.Headline))
 		t.blame(&d, ranked[0])
 	default:
 		t.decide(&d)
@@ -41,7 +41,7 @@ func (t Table) decide(d *draft) {
 	case Winner:
 		d.lead = p.win(len(r.best()) == 1)
 	case Tie:
-		d.lead = fmt.Sprintf("%s tie on %s, within %s of %s", words.List(r.best()), t.Headline.Label(), words.Percent(closeWithin), p.best.Cells[t.Headline])
+		d.lead = fmt.Sprintf("%s tie on %s, within %s of %s", words.List(r.best()), t.Headline.Label(), words.Percent(closeWithin), p.best.Figure(t.Headline))
 	default:
 		why := p.whyUndecided()
 		d.lead = fmt.Sprintf("these runs cannot tell %s from %s on %s: %s", r.first, p.other.Strategy, t.Headline.Label(), why.reason)
@@ -106,7 +106,7 @@ func (t Table) noteDispatcher(d *draft) {
 		if len(names) > 2 && len(names) == len(rows)-1 {
 			who = "Every other strategy cuts"
 		}
-		d.dispatcher = fmt.Sprintf("%s %s's %s from %s to %s%s%s.", who, late.Strategy, unit.Label(), late.Cells[unit],
+		d.dispatcher = fmt.Sprintf("%s %s's %s from %s to %s%s%s.", who, late.Strategy, unit.Label(), late.Figure(unit),
 			unit.Format(most), words.When(len(names) > 1, " or less"), dispatcherCause(late))
 		d.explain(LateRow{Row: late, Queue: sample.Dispatcher})
 		return
@@ -136,7 +136,7 @@ func (p pair) win(alone bool) string {
 	if alone {
 		verb = "wins"
 	}
-	return fmt.Sprintf("%s %s on %s: %s against %s's %s (%s)", best, verb, p.unit.Label(), p.best.Cells[p.unit], other, p.other.Cells[p.unit], FormatP(p.P))
+	return fmt.Sprintf("%s %s on %s: %s against %s's %s (%s)", best, verb, p.unit.Label(), p.best.Figure(p.unit), other, p.other.Figure(p.unit), FormatP(p.P))
 }
 
 func (p pair) whyUndecided() doubt {
@@ -158,7 +158,7 @@ func (p pair) whyUndecided() doubt {
 	if p.best.isClosedLoop() { // it ends with its work
 		longer = "more --nodes"
 	}
-	return doubt{fmt.Sprintf("%s against %s %s (%s)", p.best.Cells[p.unit], p.other.Cells[p.unit], shows, FormatP(p.P)),
+	return doubt{fmt.Sprintf("%s against %s %s (%s)", p.best.Figure(p.unit), p.other.Figure(p.unit), shows, FormatP(p.P)),
 		fmt.Sprintf("Take more runs, with --count %d, or longer ones, with %s.", p.moreSamples(), longer)}
 }
 
@@ -170,7 +170,7 @@ func (p pair) moreSamples() int { return max(2*p.samples(), IntervalSamples) }
 func (p pair) figures(units []sample.Unit) string {
 	var all []string
 	for _, unit := range units {
-		all = append(all, fmt.Sprintf("%s (%s against %s)", unit.Label(), p.best.Cells[unit], p.other.Cells[unit]))
+		all = append(all, fmt.Sprintf("%s (%s against %s)", unit.Label(), p.best.Figure(unit), p.other.Figure(unit)))
 	}
 	return words.List(all)
 }

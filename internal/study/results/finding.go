@@ -116,7 +116,8 @@ func (s *Study) finish(d draft) Finding {
 	room := min(3-len(opening)-len(closing), len(middle))
 	f.Answer = slices.Concat(opening, middle[:room], closing)
 	f.Details = slices.Concat(middle[room:], f.Details)
-	f.Reason = fmt.Sprintf("In %s%s, with %s, %s.", words.When(s.IsForecast(), "a forecast of "), s.Parameters.Scenario, words.List(s.facts(d.at)), d.lead)
+	f.Reason = fmt.Sprintf("In %s%s, with %s, %s%s.", words.When(s.IsForecast(), "a forecast of "), s.Parameters.Scenario,
+		words.List(s.facts(d.at)), words.When(s.coverage() != "", "over "+s.coverage()+", "), d.lead)
 	f.Sentences = slices.Concat([]string{f.Reason}, opening[:len(opening)-1], middle[:room], closing, f.Warnings, f.Details)
 	return f
 }
@@ -135,12 +136,25 @@ func (s *Study) Heading(at Point) string {
 	facts, p := s.facts(at), s.Parameters
 	switch runs := words.Counted(max(s.Count, 1), "run"); {
 	case len(s.Searches) > 0, s.Advice != nil:
-	case p.Duration > 0 && !p.ClosedLoop:
+	case p.Duration > 0 && !p.ClosedLoop && p.Cycle == 0:
 		facts = append(facts, runs+" of "+sample.Seconds(p.Duration))
 	default:
 		facts = append(facts, runs)
 	}
-	return words.When(s.IsForecast(), "Forecast of ") + p.Scenario + ": " + strings.Join(facts, ", ")
+	heading := words.When(s.IsForecast(), "Forecast of ") + p.Scenario + ": " + strings.Join(facts, ", ")
+	if coverage := s.coverage(); coverage != "" {
+		return heading + ", over " + coverage
+	}
+	return heading
+}
+
+// coverage says how much of a load that repeats its runs, or the sizes that its searches report, had to last.
+func (s *Study) coverage() string {
+	window := s.Parameters.Duration
+	if len(s.Searches) > 0 {
+		window = max(window, s.Searches[0].LongWindow)
+	}
+	return s.Parameters.Coverage(window)
 }
 
 // searched is what a study searches over and the bound on its lag, or else nothing.
@@ -152,6 +166,13 @@ func (s *Study) searched() (vary Dimension, maxLag float64) {
 		return s.Searches[0].Vary, s.Searches[0].MaxLag
 	}
 	return "", 0
+}
+
+// heldReservations reads like "2,000 reservations" if a flag keeps them from growing with the nodes, and is otherwise empty.
+func (s *Study) heldReservations() string {
+	searched, _ := s.searched()
+	given := slices.ContainsFunc(s.Load, func(flag string) bool { return strings.HasPrefix(flag, "--reservations=") })
+	return words.When(given && (searched == VaryNodes || len(s.Axes.Nodes) > 0), words.Counted(s.Parameters.Reservations, "reservation"))
 }
 
 // facts are the size, the costs and the cores, but for what is swept or searched and has no value at the point.
@@ -173,6 +194,7 @@ func (s *Study) facts(at Point) []string {
 		words.When(p.Nodes > 0, words.Counted(p.Nodes, "node")),
 		words.When(p.Reservations > 0 && searched == "", words.Counted(p.Reservations, "reservation")),
 		Point{Workers: at.Workers, Procs: at.Procs}.InWords(),
+		words.When(s.heldReservations() != "", s.heldReservations()+" at every size"),
 		costs,
 		words.When(cores > 0, words.Counted(cores, "core")),
 		words.When(searched != "", "p99 lag within "+sample.Seconds(maxLag)))

@@ -65,6 +65,24 @@ func NewRow(strategy string, samples []sample.Sample) Row {
 // Has reports whether any of the row's samples has a metric.
 func (r Row) Has(unit sample.Unit) bool { return r.values(unit) != nil }
 
+// leastForP99 is how many events it takes for one to lie beyond the 99th percentile.
+const leastForP99 = 100
+
+// FewEvents reads like "the slowest of 20" for a p99 that the typical run took from too few events, and is otherwise empty.
+func (r Row) FewEvents(unit sample.Unit) string {
+	if !r.Has(unit) {
+		return ""
+	}
+	events := r.Typical(unit).Events[unit]
+	return words.When(events > 0 && events < leastForP99, fmt.Sprintf("the slowest of %d", events))
+}
+
+// Figure is a cell for a sentence, such as "15 ms" or "70 ms (the slowest of 20)".
+func (r Row) Figure(unit sample.Unit) string {
+	few := r.FewEvents(unit)
+	return r.Cells[unit].String() + words.When(few != "", " ("+few+")")
+}
+
 func (r Row) values(unit sample.Unit) []float64 { return r.Cells[unit].Values }
 
 // overloads has a 1 for each overloaded sample, and a 0 for each other.

@@ -12,7 +12,11 @@ import (
 func (s *Study) RunFinding() Finding {
 	run := s.Samples[0]
 	row := NewRow(run.Strategy, s.Samples)
-	worst := fmt.Sprintf("its %s is %s", sample.P99Worst.Label(), row.Cells[sample.P99Worst])
+	worst := fmt.Sprintf("its %s is %s", sample.P99Worst.Label(), row.Figure(sample.P99Worst))
+	sustained := run.Strategy + " is sustained"
+	if part := run.Part(s.Parameters.Duration); part != "" {
+		sustained += " in " + part
+	}
 	d := draft{Finding: Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive, Next: s.command("compare", Point{})}}
 	switch {
 	case run.Verdict == sample.Invalid:
@@ -26,9 +30,9 @@ func (s *Study) RunFinding() Finding {
 	case run.ClosedLoop && !run.Late:
 		d.lead = fmt.Sprintf("%s is sustained, at %s grants/s", run.Strategy, row.Cells[sample.GrantRate])
 	case run.Late:
-		d.lead = fmt.Sprintf("%s is sustained, but late: %s, above the bound of %s", run.Strategy, worst, sample.Seconds(cmp.Or(run.MaxLag, sample.LateAfter)))
+		d.lead = fmt.Sprintf("%s, but late: %s, above the bound of %s", sustained, worst, sample.Seconds(cmp.Or(run.MaxLag, sample.LateAfter)))
 	default:
-		d.lead = run.Strategy + " is sustained" + words.When(row.Has(sample.P99Worst), ": it keeps up, and "+worst)
+		d.lead = sustained + words.When(row.Has(sample.P99Worst), ": it keeps up, and "+worst)
 	}
 	if row.IsOverloaded() && !run.ClosedLoop && run.Strategy != sample.NoScheduler {
 		d.Next = s.command("capacity", Point{}, "--strategy", run.Strategy)

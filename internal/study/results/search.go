@@ -12,7 +12,7 @@ import (
 )
 
 // The resolutions of a search: the largest ratio of a finished bracket's ends. Two bisections of a doubling reach
-// the first. Five reach the second, which a forecast can afford, since it has no noise and needs no repeats.
+// the first. Five reach the second, which a forecast can afford. Luck may then widen its bracket again.
 const (
 	MeasuredResolution = 1.2
 	ForecastResolution = 1.03
@@ -75,6 +75,7 @@ type Search struct {
 	// LongWindow, in seconds, is how long Sustained had to last. It is zero if all windows were the study's.
 	LongWindow float64 `json:"longWindow,omitempty"`
 	// Sustained is the largest size that passed, and Failed the smallest above it that did not. Zero is none.
+	// In a forecast, sizes between the two pass or fail by luck.
 	Sustained int `json:"sustained"`
 	Failed    int `json:"failed"`
 	Ending
@@ -91,6 +92,8 @@ type Probe struct {
 	Sample sample.Sample `json:"sample"`
 	// Peak is the memory that the run's process took. It is not stored, since a forecast's would differ each time.
 	Peak float64 `json:"-"`
+	// Seed is also the sample's, which is the one that is stored.
+	Seed uint64 `json:"-"`
 }
 
 func (d Dimension) unit() sample.Unit { return sample.Unit("sustained-" + d) }
@@ -105,15 +108,38 @@ func (s Search) HasResult() bool {
 	return s.Limit == SchedulerLimit || s.Sustained > 0 && s.Limit != "" && s.Limit != FailureLimit
 }
 
-// Failures are the runs that did not pass at the upper end of the bracket.
-func (s Search) Failures() (failed []sample.Sample) {
+// FirstFailed is the smallest size above Sustained at which the scheduler gave out, or else Failed.
+func (s Search) FirstFailed() int {
+	first := s.Failed
 	for _, probe := range s.Probes {
-		if probe.Size == s.Failed && !probe.Passed {
+		if probe.Size > s.Sustained && !probe.Passed && probe.Sample.Verdict != sample.Invalid {
+			first = min(first, probe.Size)
+		}
+	}
+	return first
+}
+
+// Failures are the runs that did not pass at that size.
+func (s Search) Failures() (failed []sample.Sample) {
+	first := s.FirstFailed()
+	for _, probe := range s.Probes {
+		if probe.Size == first && !probe.Passed {
 			failed = append(failed, probe.Sample)
 		}
 	}
 	return failed
 }
+
+// IsWide reports whether luck leaves the limit too uncertain for two searches to be called close.
+func (s Search) IsWide() bool {
+	return s.Limit == SchedulerLimit && s.Sustained > 0 && s.Failed > s.Sustained+1 && float64(s.Failed) > MeasuredResolution*float64(s.Sustained)
+}
+
+// SizeToBeat is the smallest size that another search must sustain to beat this one.
+func (s Search) SizeToBeat() int { return int((1+leastGain)*float64(s.Failed)) + 1 }
+
+// SizeToHold is a size that another search cannot pass and yet be beaten by this one.
+func (s Search) SizeToHold() int { return int(float64(s.Sustained) / (1 + leastGain)) }
 
 // Bracket reads like "5,400 to 6,100 nodes", "at least 86,400 nodes" or "under 100 nodes".
 func (s Search) Bracket() string {
@@ -133,7 +159,7 @@ func (s Search) Bracket() string {
 // Against sets two searches that have results against each other. A lower bound is never beaten, and never close.
 func (s Search) Against(other Search) Answer {
 	beats := func(a, b Search) bool {
-		return b.Limit == SchedulerLimit && float64(a.Sustained) > (1+leastGain)*float64(b.Failed)
+		return b.Limit == SchedulerLimit && a.Sustained >= b.SizeToBeat()
 	}
 	switch bracketed := s.Limit == SchedulerLimit && other.Limit == SchedulerLimit; {
 	case beats(s, other):

@@ -27,6 +27,7 @@ func (s *Study) capacityDraft() draft {
 	}
 	if len(found) > 0 {
 		rankSearches(&d, found)
+		d.qualifier = cmp.Or(s.noSize(found), d.qualifier)
 	}
 	switch {
 	case len(gaps) > 0:
@@ -40,6 +41,18 @@ func (s *Study) capacityDraft() draft {
 		d.lead = "the search is inconclusive, because other processes disturbed the runs that ended it for " + words.List(disturbed)
 	}
 	return d
+}
+
+// noSize says so if the reservations were held, and then some strategy passed at no size.
+func (s *Study) noSize(searches []Search) string {
+	var names []string
+	for _, search := range searches {
+		if search.Sustained == 0 {
+			names = append(names, search.Strategy)
+		}
+	}
+	return words.When(len(names) > 0 && s.heldReservations() != "",
+		fmt.Sprintf("The load was held at %s, and with so many no size meets the bound under %s.", s.heldReservations(), words.List(names)))
 }
 
 // Disturbed reports whether other processes may have ended the search. They can fail a run, but not pass one.
@@ -85,7 +98,7 @@ func rankSearches(d *draft, searches []Search) {
 // blame says what gave out at the upper end of the bracket.
 func (s Search) blame(finding *Finding) string {
 	row := NewRow(s.Strategy, s.Failures())
-	at := fmt.Sprintf(" at %s %s", humanize.Comma(int64(s.Failed)), s.Vary)
+	at := fmt.Sprintf(" at %s %s", humanize.Comma(int64(s.FirstFailed())), s.Vary)
 	switch {
 	case s.Limit != SchedulerLimit:
 		return ""

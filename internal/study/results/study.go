@@ -73,6 +73,7 @@ type Parameters struct {
 	// Duration is the measured window in seconds, or zero for a run that lasts until its jobs end.
 	Duration   float64 `json:"duration"`
 	ClosedLoop bool    `json:"closedLoop,omitempty"`
+	sample.Stretch
 	// Metric is empty in an older folder; use Headline.
 	Metric sample.Unit `json:"metric,omitempty"`
 	// ForecastCores is zero for measurements.
@@ -97,7 +98,7 @@ func NewStudy(run *input.Run, given input.Options, command string) *Study {
 	p := Parameters{
 		Scenario: sc.Name, Description: sc.Description, Metric: sc.Measure, ForecastCores: o.ForecastCores,
 		Nodes: run.Nodes(), Reservations: run.Reservations(), Seed: sc.Seed,
-		Duration: sc.Duration.Seconds(), ClosedLoop: run.ClosedLoop(), Workers: run.Workers,
+		Duration: sc.Duration.Seconds(), Stretch: run.Stretch(), ClosedLoop: run.ClosedLoop(), Workers: run.Workers,
 		PreemptOn: o.PreemptOn, Speed: o.Speed, Costs: o.Costs,
 		Queues: o.Queues, Trace: o.Trace, Topology: o.Topology, Unmetered: o.Unmetered, Other: map[string]string{},
 	}

@@ -1,4 +1,4 @@
-package capacity
+package search
 
 import (
 	"maps"
@@ -24,9 +24,25 @@ func (t tally) passed() bool { return t.passes > t.fails && !t.overMemory }
 
 func (t tally) split() bool { return t.passes == t.fails && !t.overMemory }
 
+func (t tally) has(seed uint64) bool {
+	return slices.ContainsFunc(t.probes, func(p results.Probe) bool { return p.Seed == seed })
+}
+
+// failure is the latest run that did not pass, and a valid one if there is any.
+func (t tally) failure() (failure results.Probe) {
+	for _, probe := range t.probes {
+		if !probe.Passed && (failure.Size == 0 || isInvalid(failure) || !isInvalid(probe)) {
+			failure = probe
+		}
+	}
+	return failure
+}
+
+func isInvalid(probe results.Probe) bool { return probe.Sample.Verdict == sample.Invalid }
+
 type tallies map[int]tally
 
-func (s *Survey) tally(probes []results.Probe) tallies {
+func (r Rules) tally(probes []results.Probe) tallies {
 	known := tallies{}
 	for _, probe := range probes {
 		t := known[probe.Size]
@@ -42,13 +58,13 @@ func (s *Survey) tally(probes []results.Probe) tallies {
 			t.fails++
 		}
 		t.peak = max(t.peak, probe.Peak)
-		t.overMemory = t.peak > float64(s.MaxMemory)
-		t.settled = t.overMemory || max(t.passes, t.fails) >= quorum || t.passes+t.fails == 1 && isDecisive(probe)
-		if s.Study.IsForecast() { // nothing spoils a run, so a size must pass with each of its seeds
+		t.overMemory = t.peak > float64(r.MaxMemory)
+		t.settled = t.overMemory || max(t.passes, t.fails) >= Quorum || t.passes+t.fails == 1 && isDecisive(probe)
+		if r.Forecast { // nothing spoils a run, so a size must pass with each of its seeds
 			if t.fails > 0 {
 				t.passes = 0
 			}
-			t.settled = t.overMemory || t.fails > 0 || t.passes >= quorum
+			t.settled = t.overMemory || t.fails > 0 || r.hasAllSeeds(t)
 		}
 		known[probe.Size] = t
 	}
@@ -72,13 +88,39 @@ func (t tallies) shortRunsMislead() bool {
 
 func (t tallies) sizes() []int { return slices.Sorted(maps.Keys(t)) }
 
+// isVoid holds for a size that failed only by being invalid, though a larger one was valid. The scenario does not
+// work at such a size, as when it is too small for its reservations, and that says nothing of the scheduler.
+func (t tallies) isVoid(size int) bool {
+	if t[size].passed() || !isInvalid(t[size].failure()) {
+		return false
+	}
+	for larger, tally := range t {
+		if larger > size && !isInvalid(tally.failure()) {
+			return true
+		}
+	}
+	return false
+}
+
+// voidBelow is the largest void size below another, or zero.
+func (t tallies) voidBelow(limit int) (void int) {
+	for size := range t {
+		if size < limit && t.isVoid(size) {
+			void = max(void, size)
+		}
+	}
+	return void
+}
+
 // edge returns the smallest size that does not pass, and the size below it. Zero is none.
 func (t tallies) edge() (low, high int) {
 	for _, size := range t.sizes() {
-		if !t[size].passed() {
+		switch {
+		case t[size].passed():
+			low = size
+		case !t.isVoid(size):
 			return low, size
 		}
-		low = size
 	}
 	return low, 0
 }
