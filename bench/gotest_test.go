@@ -116,6 +116,16 @@ func TestEveryRowRunsWithTheProcsInItsName(t *testing.T) {
 	}
 }
 
+func TestBenchmemCountsTheWindowAlone(t *testing.T) {
+	values := rows(t, shortRun+"-test.benchmem -metrics allocs/grant,grants")[0].values
+	assert.InEpsilon(t, values[sample.AllocsPerGrant]*values[sample.Grants], values["allocs/op"], 0.01)
+	assert.Greater(t, values["B/op"], values["allocs/op"])
+
+	output, status := goTest(t, shortForecast+"-test.bench /steady -test.benchmem")
+	assert.Equal(t, 1, status)
+	assert.Contains(t, output, "a forecast has no figures of memory")
+}
+
 func TestProfileWritesWhatRunDoes(t *testing.T) {
 	dir := t.TempDir()
 	rows(t, shortRun+"-profile", dir)

@@ -90,6 +90,8 @@ func chosenMetrics(run *input.Run) []sample.Unit {
 func medians(runs []bench.Sample, units []sample.Unit) map[sample.Unit]float64 {
 	values := map[sample.Unit][]float64{}
 	for _, measured := range runs {
+		values["B/op"] = append(values["B/op"], float64(measured.Allocated.Bytes))
+		values["allocs/op"] = append(values["allocs/op"], float64(measured.Allocated.Objects))
 		for _, unit := range units {
 			if value, ok := measured.Metrics[unit]; ok {
 				values[unit] = append(values[unit], value)

@@ -14,8 +14,8 @@ import (
 // counters are read on either side of the window, while no load runs.
 type counters struct {
 	core.Totals
-	allocations uint64
-	cpu         cpuTimes
+	allocated sample.Allocated
+	cpu       cpuTimes
 }
 
 // cpuTimes is the CPU that the run could not have.
@@ -38,7 +38,7 @@ func (h *harness) read() counters {
 	if h.scheduler != nil {
 		totals = h.scheduler.Totals()
 	}
-	return counters{totals, memory.Mallocs, readCPUTimes()}
+	return counters{totals, sample.Allocated{Objects: memory.Mallocs, Bytes: memory.TotalAlloc}, readCPUTimes()}
 }
 
 // runWindow follows warmUp. It returns the sample of a window that passed its audit.
@@ -73,7 +73,9 @@ func addProcessCounts(s *sample.Sample, host *machine.Real, before, after counte
 	}
 	s.Metrics[sample.Stolen] = (after.cpu.stolen - before.cpu.stolen).Seconds() / s.Duration
 	s.Metrics[sample.OtherCPU] = after.cpu.takenSince(before.cpu, s.Duration, runtime.GOMAXPROCS(0))
-	allocations := float64(after.allocations - before.allocations)
+	s.Allocated.Objects = after.allocated.Objects - before.allocated.Objects
+	s.Allocated.Bytes = after.allocated.Bytes - before.allocated.Bytes
+	allocations := float64(s.Allocated.Objects)
 	if events := s.Metrics[sample.EventRate] * s.Duration; events > 0 {
 		s.Metrics[sample.AllocsPerEvent] = allocations / events
 	}

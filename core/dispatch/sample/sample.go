@@ -77,7 +77,12 @@ type Sample struct {
 	Locks  []LockStat         `json:"locks,omitempty"`
 	// Usage follows the leaves with the largest guarantees.
 	Usage []Usage `json:"usage,omitempty"`
+	// Allocated is what the process allocated in a measured window. It is for go test -benchmem, and is not stored.
+	Allocated Allocated `json:"-"`
 }
+
+// Allocated is memory from the heap.
+type Allocated struct{ Objects, Bytes uint64 }
 
 // Offered is what came due in the window, each second, whether or not it was handled.
 type Offered struct {
