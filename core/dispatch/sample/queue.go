@@ -82,5 +82,8 @@ func (s *Sample) Derive() {
 	}
 }
 
+// HasSlowPlanStep reports whether reservations took effect over a further step late.
+func (s Sample) HasSlowPlanStep() bool { return s.Metrics[P99PlanLag] > s.PlanStep }
+
 // Disturbed reports whether other processes took over an eighth of the cores that the run could use.
 func (s Sample) Disturbed() bool { return s.Metrics[OtherCPU] > float64(max(s.Procs, 1))/8 }

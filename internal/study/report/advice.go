@@ -30,7 +30,7 @@ func adviceSummary(advice *results.Advice) grid {
 		g := changeGrid("The path", "step", advice.Baseline, advice.Path)
 		for i, step := range advice.Path {
 			g.Rows[i+1][0] = textCell("step", short, fmt.Sprintf("%d. %s", i+1, step))
-			if step.WithNext {
+			if step.WithNext && g.Rows[i+1][2].Head == "gain" {
 				g.Rows[i+1][2].Text = "with next"
 			}
 		}
@@ -52,7 +52,7 @@ func changeGrid(title, head string, baseline results.Change, changes []results.C
 	g := grid{Title: title}
 	for _, c := range append([]results.Change{baseline}, changes...) {
 		gain := numberCell("gain", words.When(baseline.Nodes == 0, "over ")+results.Percent(c.Gain), digits("ratio", c.Gain)).
-			onlyIf(c.Effect == results.Gains || c.Effect == results.Loses)
+			onlyIf((c.Effect == results.Gains || c.Effect == results.Loses) && baseline.Failed != 1)
 		if c.Effect == results.Unranked || c.Effect == results.NoGain || c.Effect == results.Unclear {
 			gain.Text = string(c.Effect)
 		}

@@ -127,9 +127,9 @@ func (c Change) Lag() string {
 	return words.When(c.LagNow > 0, sample.Seconds(c.LagNow))
 }
 
-// Size reads like "3,296", "at least 86,400", or "under 20" if no size passed.
+// Size reads like "3,296", "at least 86,400", or "under 20" if no size that was tried passed.
 func (c Change) Size() string {
-	if c.Nodes == 0 && c.Limit == SchedulerLimit && c.Failed > 0 {
+	if c.Nodes == 0 && c.Limit == SchedulerLimit && c.Failed > 1 {
 		return "under " + humanize.Comma(int64(c.Failed))
 	}
 	return words.When(c.Limit != SchedulerLimit && c.Nodes > 0, "at least ") + humanize.Comma(int64(c.Nodes))
@@ -176,7 +176,7 @@ const slowPlanStep = "slow plan step"
 // An operation is blamed both for its own time and for the waits behind it.
 func Bottleneck(failed sample.Sample, maxLag float64) string {
 	if _, p99 := failed.Worst(); failed.Behind == "" && p99 <= maxLag { // no queue is late
-		if failed.Metrics[sample.P99PlanLag] > failed.PlanStep {
+		if failed.HasSlowPlanStep() {
 			return slowPlanStep
 		}
 		return "skipped rounds"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
+	"github.com/rmbench/rmbench/locking"
 )
 
 // LockUse is how much one class of lock was used in each second of a row's runs: by one operation, or by all.
@@ -75,6 +76,17 @@ func (r Row) LockUse(class string) (sum LockUse) {
 		}
 	}
 	return sum
+}
+
+// planStepLocks says how a row's plan steps used the lock that they waited for most. It is empty unless they were too slow.
+func (r Row) planStepLocks() string {
+	isSlow := func(s sample.Sample) bool { return s.Verdict == sample.Overloaded && s.HasSlowPlanStep() }
+	uses := r.Locks()
+	i := slices.IndexFunc(uses, func(u LockUse) bool { return u.Op == locking.OpPlanStep.String() })
+	if i < 0 || !slices.ContainsFunc(r.Samples, isSlow) {
+		return ""
+	}
+	return fmt.Sprintf("in each second plan steps hold %s for %s, and wait %s to get in", lockName(uses[i].Class), sample.Seconds(uses[i].Hold), sample.Seconds(uses[i].Wait))
 }
 
 // lockName reads like "the scheduler lock" or "the queue locks".

@@ -37,7 +37,11 @@ func (s *Study) RunFinding() Finding {
 	if row.IsOverloaded() && !run.ClosedLoop && run.Strategy != sample.NoScheduler {
 		d.Next = s.command("capacity", Point{}, "--strategy", run.Strategy)
 	}
-	d.why = d.blame(LateRow{Row: row, Queue: row.Queue()})
+	if locks := row.planStepLocks(); locks != "" && run.Behind == "" {
+		d.why = words.Capital(locks) + "."
+	} else {
+		d.why = d.blame(LateRow{Row: row, Queue: row.Queue()})
+	}
 	if !run.ClosedLoop && run.Metrics[sample.P99Lag] >= run.Metrics[sample.P99Worst]/10 {
 		d.explain(LateRow{Row: row, Queue: sample.Dispatcher})
 	}

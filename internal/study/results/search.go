@@ -146,6 +146,8 @@ func (s Search) Bracket() string {
 	low := humanize.Comma(int64(s.Sustained))
 	high := humanize.Comma(int64(s.Failed))
 	switch {
+	case s.Limit == SchedulerLimit && s.Failed == 1:
+		return "no " + string(s.Vary)
 	case s.Limit == SchedulerLimit && s.Sustained == 0:
 		return fmt.Sprintf("under %s %s", high, s.Vary)
 	case s.Limit == SchedulerLimit:

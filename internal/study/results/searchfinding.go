@@ -103,6 +103,9 @@ func (s Search) blame(finding *Finding) string {
 	case s.Limit != SchedulerLimit:
 		return ""
 	case row.IsOverloaded() && row.behind == "" && row.Cells[sample.P99Worst].Median <= s.MaxLag: // no queue is late
+		if locks := row.planStepLocks(); locks != "" {
+			finding.detail("Under %s%s, %s.", s.Strategy, at, locks)
+		}
 		return fmt.Sprintf("Under %s%s, %s.", s.Strategy, at, row.overloadReason)
 	}
 	return finding.blame(LateRow{row, row.Queue(), at})

@@ -84,7 +84,7 @@ func TestLuckSeldomNamesAWinnerAndSeldomHidesOne(t *testing.T) {
 
 func TestAForecastLooksDownToOneNode(t *testing.T) {
 	assert.Equal(t, "28 to 29 nodes", forecast(t, 2700, func(size int, _ uint64) float64 { return float64(size) / 28 }).Bracket())
-	assert.Equal(t, "under 1 nodes", forecast(t, 2700, func(int, uint64) float64 { return 2 }).Bracket())
+	assert.Equal(t, "no nodes", forecast(t, 2700, func(int, uint64) float64 { return 2 }).Bracket())
 }
 
 func TestASizeTooSmallForItsScenarioDoesNotEndTheSearch(t *testing.T) {
