@@ -78,6 +78,7 @@ func (c *Cluster) Callers(count int) ([]*Caller, error) {
 		caller.actor.Host = make(host, 1)
 		callers[i] = caller
 	}
+	c.scheduler.FollowPlans(callers[0].actor, 0) // so that these do not pay for what earlier ones gave up
 	return callers, nil
 }
 

@@ -73,6 +73,7 @@ func TestEachOperationDoesWhatItsNameSays(t *testing.T) {
 		c := underGlobal(t, named(name), small, func(e core.Event) { seen[e.Kind]++ })
 		clear(seen)
 		require.NoError(t, Check(repeat(t, c, 1, 500)), name)
+		delete(seen, core.Stepping) // before the first
 		assert.Equal(t, want, seen, name)
 	}
 }
