@@ -23,13 +23,12 @@ func WriteLocks(dir string, s sample.Sample) error {
 	p := metered.NewProfile()
 	p.Comments = []string{fmt.Sprintf("Locks by operation: scenario %s, strategy %s", s.Scenario, s.Strategy)}
 	holders := append(locking.OpNames(), metered.Unknown)
-	for i, stat := range s.Locks {
+	for _, stat := range s.Locks {
 		add := func(values ...int64) *profile.Sample {
 			added := addStack(p, []string{stat.Class + " lock", stat.Op}, values...)
-			added.Location[0].Line[0].Line = int64(i + 1) // as in code, each of an operation's requests has a line of its own
-			added.Label = map[string][]string{"mode": {"write"}}
+			added.Label = map[string][]string{metered.ModeLabel: {"write"}, metered.LockLabel: {stat.Class}}
 			if stat.Shared {
-				added.Label["mode"] = []string{"read"}
+				added.Label[metered.ModeLabel] = []string{"read"}
 			}
 			return added
 		}
@@ -37,7 +36,7 @@ func WriteLocks(dir string, s sample.Sample) error {
 		holds.NumLabel = map[string][]int64{operationsLabel: {stat.Operations}, overlapLabel: {nanoseconds(overlap(stat, s.Locks))}}
 		holds.NumUnit = map[string][]string{operationsLabel: {"count"}, overlapLabel: {"nanoseconds"}}
 		for holder, waits := range stat.WaitedFor { // those that are all zero are left out when it is saved
-			add(0, 0, waits.Count, int64(waits.Time)).Label["holder"] = []string{holders[holder]}
+			add(0, 0, waits.Count, int64(waits.Time)).Label[metered.HolderLabel] = []string{holders[holder]}
 		}
 	}
 	return saveMetered(dir, "locks", p, s)

@@ -2,6 +2,7 @@ package metered_test
 
 import (
 	"io"
+	"runtime"
 	"sync"
 	"testing"
 
@@ -88,4 +89,74 @@ func BenchmarkUncontended(b *testing.B) {
 			run("profiled", pair.metered)
 		}
 	}
+}
+
+type rwLocker interface {
+	sync.Locker
+	RLock()
+	RUnlock()
+}
+
+// BenchmarkContended has eight goroutines do nothing but take one lock, which is the meter's worst case.
+func BenchmarkContended(b *testing.B) {
+	loads := []struct {
+		name          string
+		bare, metered func(n int)
+	}{
+		{"Mutex", func(n int) { addUp(new(sync.Mutex), n) }, func(n int) { addUp(new(metered.Mutex), n) }},
+		{"RWMutex", func(n int) { mostlyRead(new(sync.RWMutex), n) }, func(n int) { mostlyRead(new(metered.RWMutex), n) }},
+	}
+	for _, load := range loads {
+		b.Run("lock="+load.name+"/kind=sync", func(b *testing.B) { load.bare(b.N) })
+		b.Run("lock="+load.name+"/kind=mutexprofile", func(b *testing.B) {
+			defer runtime.SetMutexProfileFraction(runtime.SetMutexProfileFraction(1))
+			load.bare(b.N)
+		})
+		b.Run("lock="+load.name+"/kind=profiled", func(b *testing.B) {
+			require.NoError(b, metered.StartProfile(io.Discard))
+			b.ResetTimer()
+			load.metered(b.N)
+			b.StopTimer()
+			require.NoError(b, metered.StopProfile())
+		})
+	}
+}
+
+// shareOut has eight goroutines take n steps between them.
+func shareOut(n int, step func(i int)) {
+	const goroutines = 8
+	var workers sync.WaitGroup
+	for range goroutines {
+		workers.Go(func() {
+			for i := range n / goroutines {
+				step(i)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func addUp(mu sync.Locker, n int) {
+	total := 0
+	shareOut(n, func(int) {
+		mu.Lock()
+		total++
+		mu.Unlock()
+	})
+}
+
+// mostlyRead has one write in ten.
+func mostlyRead(mu rwLocker, n int) {
+	values := map[int]int{}
+	shareOut(n, func(i int) {
+		if i%10 == 0 {
+			mu.Lock()
+			values[0]++
+			mu.Unlock()
+			return
+		}
+		mu.RLock()
+		_ = values[0]
+		mu.RUnlock()
+	})
 }

@@ -1,61 +1,69 @@
 package metered
 
-import "time"
-
-// The real clock. Tests replace both.
-var (
-	now       = func() time.Duration { return time.Since(processStart) }
-	newTicker = func() (ticks <-chan time.Time, stop func()) {
-		ticker := time.NewTicker(time.Millisecond)
-		return ticker.C, ticker.Stop
-	}
+import (
+	"sync"
+	"time"
+	_ "unsafe" // for go:linkname
 )
 
-var processStart = time.Now()
+// nanotime is real even in a bubble of testing/synctest, where all of package time is fake.
+//
+//go:linkname nanotime runtime.nanotime
+func nanotime() int64
 
-// A tick is a reading of the coarse clock, which counts the milliseconds for which profiles have run.
-// Reading the real clock costs several times as much as a lock, and reading this one next to nothing.
-// It may wrap around, so ticks are compared by their difference.
-type tick = int32
+// The real clock, which is never 0. Tests replace both.
+var (
+	now       = func() time.Duration { return time.Duration(nanotime() - processStart) }
+	startTick = tickEveryMillisecond
+)
 
-const notProfiling tick = 0
+var processStart = nanotime() - int64(time.Second)
 
 // coarse is read by every lock and seldom written, so it has a cache line to itself.
 var coarse struct {
-	_           [128]byte
-	latest      word // a tick
-	first       word // the profile's first tick
-	previous    word // the one before the latest, which is more than a millisecond earlier if the cores were busy
-	firstPeriod word // the length of the first block of a lock in this profile
-	_           [128]byte
+	_ [128]byte
+	// time is the real clock of at most about a millisecond ago. Reading the real one costs several times as much as a lock.
+	time word
+	// profile numbers the running profile, and is 0 if there is none.
+	profile word
+	_       [128]byte
 }
 
-func loadTick() tick { return coarse.latest.load() }
+func isProfiling() bool         { return coarse.profile.load() != 0 }
+func coarseTime() time.Duration { return time.Duration(coarse.time.load()) }
 
-func setTick(previous, latest tick) {
-	if latest == notProfiling {
-		latest++
+// readClock reads the real clock. It also moves the coarse one, whose timer is late when every core is busy.
+func readClock() time.Duration {
+	const step = 100 * time.Microsecond
+	at := now()
+	if at-coarseTime() >= step {
+		coarse.time.store(int64(at))
 	}
-	coarse.previous.store(previous)
-	coarse.latest.store(latest)
+	return at
 }
 
-// keepTime advances the coarse clock from first, which it showed at start, until stop is called.
-func keepTime(first tick, start time.Duration) (stop func()) {
-	ticks, stopTicker := newTicker()
-	stopping := make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-ticks:
-				setTick(loadTick(), first+tick((now()-start).Milliseconds()))
-			case <-stopping:
-				return
-			}
+// tickEveryMillisecond keeps no goroutine between ticks, since a program's tests may look for leaked ones.
+// It returns nil in a bubble of testing/synctest, whose fake time a timer would keep running.
+func tickEveryMillisecond() (stop func()) {
+	if t := time.Now(); t == t.Round(0) { //nolint:staticcheck // only a bubble's time has no monotonic part
+		return nil
+	}
+	var mu sync.Mutex // guards timer, which is nil once stopped
+	var timer *time.Timer
+	mu.Lock()
+	defer mu.Unlock()
+	timer = time.AfterFunc(time.Millisecond, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if timer != nil {
+			readClock()
+			timer.Reset(time.Millisecond)
 		}
-	}()
+	})
 	return func() {
-		stopping <- struct{}{}
-		stopTicker()
+		mu.Lock()
+		defer mu.Unlock()
+		timer.Stop()
+		timer = nil
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/locking/metered"
+	"github.com/rmbench/rmbench/profiles"
 )
 
 const ms = time.Millisecond
@@ -21,6 +22,18 @@ type sums struct {
 	acquisitions, contentions map[string]int64
 	hold, delay               map[string]time.Duration
 	*profile.Profile
+	*profiles.Locks
+}
+
+const own = "github.com/rmbench/rmbench/locking/metered_test."
+
+func lastWord(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+
+func (s sums) instances() (count int64) {
+	for _, lock := range s.Locks.Locks {
+		count += lock.Instances
+	}
+	return count
 }
 
 func startProfile(t *testing.T) (stop func() sums) {
@@ -36,8 +49,7 @@ func startProfile(t *testing.T) (stop func() sums) {
 func parse(t *testing.T, data []byte) sums {
 	p, err := profile.ParseData(data)
 	require.NoError(t, err)
-	s := sums{map[string]int64{}, map[string]int64{}, map[string]time.Duration{}, map[string]time.Duration{}, p}
-	lastWord := func(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+	s := sums{map[string]int64{}, map[string]int64{}, map[string]time.Duration{}, map[string]time.Duration{}, p, profiles.SumLocks(p)}
 	for _, sample := range p.Sample {
 		site := lastWord(sample.Location[0].Line[0].Function.Name)
 		if holder := sample.Label["holder"]; holder != nil {

@@ -38,7 +38,7 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	case <-time.After(length):
 	case <-r.Context().Done():
 	}
-	err = stop(session)
+	err = stopAndWrite(session)
 	if errors.Is(err, ErrNotRunning) {
 		err = errors.New("metered: the program stopped this profile early")
 	}

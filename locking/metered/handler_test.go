@@ -40,7 +40,7 @@ func TestHandlerServesAProfile(t *testing.T) {
 	for _, kind := range parse(t, response.Body.Bytes()).SampleType {
 		types = append(types, kind.Type+"/"+kind.Unit)
 	}
-	assert.Equal(t, []string{"acquisitions/count", "hold/nanoseconds", "contentions/count", "delay/nanoseconds"}, types)
+	assert.Equal(t, []string{"acquisitions/count", "hold/nanoseconds", "contentions/count", "delay/nanoseconds", "failed-tries/count"}, types)
 }
 
 func TestHandlerRefusesBadSeconds(t *testing.T) {

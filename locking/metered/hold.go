@@ -5,59 +5,151 @@ import (
 	"time"
 )
 
-// hold is one goroutine's hold on a lock.
+// hold is a traced hold that has not ended.
 type hold struct {
 	site   *site
+	ticket ticket
 	since  time.Duration
-	weight int64 // the acquisitions that it stands for: none, if it began before the profile
+	shared time.Duration // the account's, as it began
+	// level is how many readers the lock had with this one. Only a release from that many or fewer is asked whether it ends it.
+	level int64
+	// doubtful says that a release could not be told from another, so this may be the wrong one that is left.
+	doubtful bool
 }
 
-// remove finds the traced hold that a release ends, if there is one.
-//
-// RUnlock does not say which reader is leaving, so its call site must. A function that takes read locks
-// releases its own, or one that was not traced. Any other function releases one that was handed on.
-func (a *account) remove(by *site) (h hold, traced bool) {
-	found, best := -1, 0
-	for i, candidate := range a.holds {
-		if score := match(candidate.site, by); score > best {
-			found, best = i, score
-		}
-		if best == sameCaller {
-			break
-		}
+// acquire begins a traced hold.
+func (l *ledger) acquire(a *account, s *site, r request, entered time.Duration) ticket {
+	l.list(a)
+	l.countTrace(r.class, r.use, entered)
+	l.readings += 2 * oneIn(r.odds.timed) / oneIn(r.odds.traced)
+	if r.first && !a.counted {
+		a.counted = true
+		a.class.instances += 1 / oneIn(r.odds.traced)
 	}
-	if found < 0 {
-		return hold{}, false
+	h := hold{site: s}
+	if lock := r.side.readLock(); lock != nil {
+		h.level = max(lock.readers(), int64(len(a.holds)+1))
+		a.class.readers[s.function()] = true
+	} else {
+		l.keepOnly(a, 0, entered)
 	}
-	h = a.holds[found]
-	if h.site.mode == read && by != nil && best >= sameFunction {
-		by.function.releasesOwnReads = true
+	h.since = l.spend(entered)
+	h.shared = a.share(h.since)
+	h.ticket = newTicket(traced, r.odds, h.since)
+	a.holds = append(a.holds, h)
+	a.publish()
+	// One quick read, as on an error path, must not make a function that hands reads on pass for a getter.
+	if s.mode == read && !a.class.handsOn[s.function()] && roll()%16 == 0 {
+		return h.ticket | quickBit
 	}
-	a.holds = slices.Delete(a.holds, found, found+1)
-	return h, true
+	return h.ticket
 }
 
-// How well a release matches a hold.
-const (
-	noMatch = iota
-	handedOn
-	sameFunction
-	sameCaller
-)
+// share brings the account's shared time up to a moment. It comes before each change of the holds.
+func (a *account) share(at time.Duration) time.Duration {
+	if len(a.holds) > 0 && at > a.sharedAt {
+		a.shared += (at - a.sharedAt) / time.Duration(len(a.holds))
+	}
+	a.sharedAt = max(a.sharedAt, at)
+	return a.shared
+}
 
-func match(taken, released *site) int {
+// publish tells the lock which releases of reads the ledger must hear of.
+func (a *account) publish() {
+	var reads int64
+	if last := len(a.holds) - 1; last >= 0 && a.holds[last].site.mode == read {
+		reads = a.holds[last].level<<32 | int64(len(a.holds))
+	}
+	a.meter.tracedReads.store(reads)
+}
+
+// release ends a hold at the site by.
+func (l *ledger) release(a *account, by *site, e ending) {
+	if i := a.match(by, e); i >= 0 {
+		h := a.holds[i]
+		l.endTraced(a, i, e.at, a.weigh(h, e))
+	} else if e.weight > 0 {
+		l.endUntraced(a, by, e)
+	}
+	if by.mode == write || e.readers > 0 {
+		l.keepOnly(a, max(e.readers-1, 0), e.at)
+	}
+	a.publish()
+}
+
+// weigh is the inverse of the chance that a hold like this one is recorded, whether or not it is traced from its start.
+func (a *account) weigh(h hold, e ending) float64 {
+	length, hasTicket := e.at-h.since, e.ticket.is(h.ticket)
 	switch {
-	case taken.mode == write:
-		return sameCaller
-	case released == nil || released.mode == write:
-		return noMatch
-	case taken.function != released.function:
-		if taken.function.releasesOwnReads || released.function.takenAt[read] != nil {
-			return noMatch
-		}
-		return handedOn
-	case len(taken.frames) > 1 && len(released.frames) > 1 && taken.frames[1].PC != released.frames[1].PC:
-		return sameFunction
+	case length >= long && (hasTicket || e.readers <= 1):
+		return 1
+	case hasTicket:
+		return h.ticket.odds().weight(a.class.holdChance(length))
 	}
-	return sameCaller
+	return h.ticket.odds().weight(0)
+}
+
+// keepOnly ends the holds for which the lock has no readers left. Their releases were taken for others'.
+func (l *ledger) keepOnly(a *account, readers int64, at time.Duration) {
+	for int64(len(a.holds)) > readers {
+		last := len(a.holds) - 1
+		a.holds[last].doubtful = true
+		l.endTraced(a, last, at, a.weigh(a.holds[last], ending{at: at}))
+	}
+	for i := len(a.holds) - 1; i >= 0 && a.holds[i].level > readers; i-- {
+		a.holds[i].level = readers
+		readers--
+	}
+}
+
+func (l *ledger) endTraced(a *account, i int, at time.Duration, weight float64) {
+	h := a.holds[i]
+	if h.doubtful {
+		h.site = l.unknownSite(h.site.mode)
+	}
+	alone := a.share(at) - h.shared
+	a.holds = slices.Delete(a.holds, i, i+1)
+	l.count(a, h.site, h.since, at, alone, weight)
+}
+
+// endUntraced counts a hold that is known only by its end.
+func (l *ledger) endUntraced(a *account, by *site, e ending) {
+	if e.ticket == 0 {
+		e.since = max(e.since, a.lastLongRead) // until then, another reader explains why the lock was not free
+	}
+	a.class.holdLevel.store(a.class.holds.add(e.at, l.spacing(), lengthsPerLevel))
+	alone := (e.at - max(e.since, l.start)) / time.Duration(max(e.readers, 1))
+	l.count(a, l.requestFor(a.class, by), e.since, e.at, alone, e.weight)
+}
+
+// count adds a hold to the profile. Alone is its part of the time for which the lock was held.
+func (l *ledger) count(a *account, s *site, since, until, alone time.Duration, weight float64) {
+	c, t := a.class, a.class.tally(s, who{})
+	if since >= l.start {
+		t.Acquisitions += weight
+		a.acquisitions += weight
+	} else {
+		since, weight = l.start, 1
+		a.early = true
+	}
+	length := float64(max(until-since-l.clockCost, 0))
+	t.Hold += weight * length
+	a.held += weight * min(float64(alone), length)
+	c.busiest = max(c.busiest, a.acquisitions)
+	c.longestHeld = max(c.longestHeld, a.held)
+	if s.mode == read && until-since >= long {
+		a.lastLongRead = until
+	}
+	if weight < 1.001 {
+		a.remember(span{since, until, s.who, s.mode})
+		return
+	}
+	c.addSampled(holder{s.who, s.mode}, weight*length)
+}
+
+func (c *class) addSampled(h holder, held float64) {
+	if c.sampledHolders == nil {
+		c.sampledHolders = map[holder]float64{}
+	}
+	c.sampledHolders[h] += max(held, 1)
 }

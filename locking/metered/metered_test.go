@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +15,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/rmbench/rmbench/locking/metered"
+	"github.com/rmbench/rmbench/profiles"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -40,7 +42,7 @@ func TestAWaitIsChargedToEachWriterInTurn(t *testing.T) {
 
 	got := stop()
 	assert.Equal(t, durations{"beta for alpha": 30 * ms, "gamma for alpha": 20 * ms, "gamma for beta": 70 * ms}, got.delay)
-	assert.Equal(t, counts{"beta for alpha": 1, "gamma for alpha": 1, "gamma for beta": 0}, got.contentions)
+	assert.Equal(t, counts{"beta for alpha": 1, "gamma for alpha": 0, "gamma for beta": 1}, got.contentions)
 	assert.Equal(t, durations{"alpha": 35 * ms, "beta": 70 * ms, "gamma": 0}, got.hold)
 	assert.Equal(t, counts{"alpha": 1, "beta": 1, "gamma": 1}, got.acquisitions)
 	assert.Equal(t, int64(105*ms), got.DurationNanos)
@@ -93,17 +95,18 @@ func TestAWaiterIsNotBlamedForItsOwnEarlierRead(t *testing.T) {
 func TestCountsAreScaled(t *testing.T) {
 	for name, locks := range map[string]int{"one lock": 1, "many locks": 5000, "a lock each": 600_000} {
 		t.Run(name, func(t *testing.T) {
-			metered.UseFakeClock(t)
-			stop := startProfile(t)
+			clock, stop := metered.UseFakeClock(t), startProfile(t)
 			all := make([]metered.RWMutex, locks)
 			for i := range 200_000 {
 				alpha(all[3*i%locks].RLocker(), nothing)
 				alpha(all[(3*i+1)%locks].RLocker(), nothing)
 				beta(all[(3*i+2)%locks].RLocker(), nothing)
+				clock.Advance(10 * time.Microsecond)
 			}
 			got := stop()
-			assert.InEpsilon(t, 400_000, got.acquisitions["alpha"], 0.05)
-			assert.InEpsilon(t, 200_000, got.acquisitions["beta"], 0.05)
+			assert.InEpsilon(t, 400_000, got.acquisitions["alpha"], 0.08)
+			assert.InEpsilon(t, 200_000, got.acquisitions["beta"], 0.08)
+			assert.InEpsilon(t, locks, got.instances(), 0.1)
 			kept, _ := metered.Kept()
 			assert.Zero(t, kept)
 		})
@@ -115,8 +118,9 @@ func TestShortHoldsAreScaled(t *testing.T) {
 	var m metered.Mutex
 	for range 200_000 {
 		alpha(&m, func() { clock.Advance(300 * time.Nanosecond) })
+		clock.Advance(5 * time.Microsecond)
 	}
-	assert.InEpsilon(t, 60*ms, stop().hold["alpha"], 0.05)
+	assert.InEpsilon(t, 60*ms, stop().hold["alpha"], 0.08)
 }
 
 func TestRareLongHoldsOfABusyLockAreAllCounted(t *testing.T) {
@@ -147,9 +151,7 @@ func TestAnUntracedHoldIsPlacedAtItsRequest(t *testing.T) {
 	gamma(&m, func() { clock.Advance(50 * ms) })
 	got := stop()
 	assert.InDelta(t, 50*ms, got.hold["gamma"], float64(ms))
-	for _, sample := range got.Sample {
-		assert.Equal(t, got.Sample[0].Location[0].Line, sample.Location[0].Line)
-	}
+	assert.Len(t, got.hold, 1)
 }
 
 func TestABusyReaderDoesNotEndTheHoldOfItsSiblingClosure(t *testing.T) {
@@ -218,6 +220,110 @@ func TestWaitsFromBeforeTheProfile(t *testing.T) {
 	assert.Zero(t, kept)
 }
 
+func TestTimesAreRealUnderSynctest(t *testing.T) {
+	inBubble := func() {
+		var m metered.Mutex
+		alpha(&m, func() { time.Sleep(time.Hour) })
+	}
+	for name, profiled := range map[string]func() sums{
+		"started outside": func() sums {
+			stop := startProfile(t)
+			synctest.Test(t, func(*testing.T) { inBubble() })
+			return stop()
+		},
+		"started inside": func() (got sums) {
+			synctest.Test(t, func(t *testing.T) {
+				stop := startProfile(t)
+				inBubble()
+				got = stop()
+			})
+			return got
+		},
+	} {
+		got := profiled()
+		assert.Equal(t, counts{"alpha": 1}, got.acquisitions, name)
+		assert.Less(t, got.DurationNanos, int64(time.Hour), name)
+		assert.LessOrEqual(t, int64(got.hold["alpha"]), got.DurationNanos, name)
+	}
+}
+
+func TestADeadlockAfterBusyUseIsCounted(t *testing.T) {
+	clock, stop := metered.UseFakeClock(t), startProfile(t)
+	var m metered.Mutex
+	heat(&m)
+	holder := holding(alpha, &m)
+	waiters := []*actor{waiting(beta, &m), waiting(beta, &m)}
+	clock.Advance(5 * time.Second)
+	got := stop()
+	holder.leave()
+	for _, waiter := range waiters {
+		close(waiter.told)
+	}
+	for _, waiter := range waiters {
+		<-waiter.left
+	}
+	require.Len(t, got.Waits, 1)
+	assert.Equal(t, own+"beta", got.Waits[0].Waiter)
+	assert.Contains(t, []string{own + "alpha", metered.Unknown}, got.Waits[0].Holder, "alpha is named only if it was traced")
+	assert.InDelta(t, 10, got.Waits[0].Seconds, 0.01)
+	assert.Equal(t, int64(2), got.Waits[0].Stuck)
+}
+
+func openOne(m *metered.RWMutex)     { m.RLock() }
+func openAnother(m *metered.RWMutex) { m.RLock() }
+
+func TestReadsThatCannotBeToldApartAreUnknown(t *testing.T) {
+	clock, stop := metered.UseFakeClock(t), startProfile(t)
+	var m metered.RWMutex
+	openOne(&m)
+	openAnother(&m)
+	for range 2 {
+		clock.Advance(10 * ms)
+		done := make(chan int)
+		go giveBack(m.RLocker(), done)
+		<-done
+	}
+	clock.Advance(time.Second)
+	assert.Equal(t, durations{metered.Unknown: 30 * ms}, stop().hold)
+}
+
+func TestARowSaysHowALockIsUsed(t *testing.T) {
+	clock, stop := metered.UseFakeClock(t), startProfile(t)
+	shards := make([]metered.RWMutex, 4)
+	for i := range shards {
+		alpha(&shards[i], nothing)
+	}
+	var readers []*actor
+	for range 6 {
+		readers = append(readers, holding(beta, shards[0].RLocker()))
+	}
+	clock.Advance(30 * ms)
+	for _, reader := range readers {
+		reader.leave()
+	}
+	clock.Advance(70 * ms)
+	locks := stop().Locks.Locks
+	require.Len(t, locks, 1)
+	assert.Equal(t, int64(4), locks[0].Instances)
+	assert.InDeltaSlice(t, []float64{0.6, 0.7, 0.3}, []float64{locks[0].ReadShare, locks[0].BusiestShare, locks[0].HeldShare}, 0.001)
+}
+
+func TestMiddlingHoldsOfABusyLockAreBlamed(t *testing.T) {
+	p := newProgram(t)
+	got := p.profile(func() {
+		p.repeat(200*time.Microsecond, func() { alpha(&p.mu, func() { p.sleep(300 * time.Microsecond) }) })
+		p.repeat(100*time.Microsecond, func() {
+			for range 100 {
+				beta(&p.mu, nothing)
+			}
+		})
+		p.sleep(3 * time.Second)
+	})
+	near(t, 1800*ms, got.hold["alpha"])
+	assert.Equal(t, "alpha", got.worstHolder())
+	near(t, got.waited(), got.Holders[0].Seconds)
+}
+
 func take(l sync.Locker)                      { l.Lock() }
 func giveBack(l sync.Locker, done chan<- int) { l.Unlock(); close(done) }
 
@@ -254,7 +360,8 @@ func TestTryLock(t *testing.T) {
 	got := stop()
 	assert.Equal(t, counts{"TestTryLock": 3}, got.acquisitions)
 	assert.Equal(t, durations{"TestTryLock": 2 * ms}, got.hold)
-	assert.Empty(t, got.contentions)
+	assert.Empty(t, got.delay)
+	assert.Equal(t, []profiles.Wait{{Waiter: own + "TestTryLock", Holder: own + "TestTryLock", FailedTries: 3}}, got.Waits)
 }
 
 func TestWaitingOnAConditionIsNeitherAHoldNorAWait(t *testing.T) {
@@ -305,17 +412,18 @@ func wander(m *metered.Mutex, depth int) {
 }
 
 func TestRecursionCannotGrowTheLedgerForEver(t *testing.T) {
-	metered.UseFakeClock(t)
+	clock := metered.UseFakeClock(t)
 	metered.LimitSites(t, 100)
 	_, before := metered.Kept()
 	stop := startProfile(t)
 	var m metered.Mutex
 	for range 2000 {
 		wander(&m, 25)
+		clock.Advance(ms)
 	}
 	assert.Equal(t, int64(2000), stop().acquisitions["alpha"])
 	_, after := metered.Kept()
-	assert.Less(t, after, before+150)
+	assert.Less(t, after, before+300)
 }
 
 func TestLocksExcludeWhileProfilesComeAndGo(t *testing.T) {

@@ -5,4 +5,4 @@ package metered
 func hideSync() {}
 func showSync() {}
 
-func record(change func(*ledger)) { books.update(change) }
+func update(change func(*ledger)) { books.update(change) }

@@ -30,5 +30,6 @@ func TestLockingAllocatesNothing(t *testing.T) {
 	}
 	assert.Zero(t, testing.AllocsPerRun(50, thousand))
 	startProfile(t)
+	thousand()
 	assert.Zero(t, testing.AllocsPerRun(50, thousand))
 }

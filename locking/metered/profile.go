@@ -1,85 +1,38 @@
 package metered
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
-	"slices"
-	"strings"
-	"time"
+	"math"
+	"strconv"
 
 	"github.com/google/pprof/profile"
 )
 
-// The errors of a call out of turn.
-var (
-	ErrRunning    = errors.New("metered: a lock profile is already running")
-	ErrNotRunning = errors.New("metered: no lock profile is running")
-)
-
-// session is one profile, from its start to its stop.
-type session struct {
-	out       io.Writer
-	began     time.Time
-	stopClock func()
-}
-
 // StartProfile begins to profile every metered lock of the process. [StopProfile] writes the profile to w.
 // It returns [ErrRunning] if a profile is already running.
 func StartProfile(w io.Writer) error {
+	if w == nil {
+		return errors.New("metered: the profile's writer is nil")
+	}
 	_, err := start(w)
 	return err
 }
 
 // StopProfile ends the profile and writes it, in pprof's format. Waits and holds that
 // are still under way are counted so far. It returns [ErrNotRunning] if there is no profile.
-func StopProfile() error { return stop(nil) }
+func StopProfile() error { return stopAndWrite(nil) }
 
-func start(w io.Writer) (*session, error) {
-	if w == nil {
-		return nil, errors.New("metered: the profile's writer is nil")
+func stopAndWrite(wanted *session) error {
+	s, r, err := stop(wanted)
+	if err != nil {
+		return err
 	}
-	books.mu.Lock()
-	defer books.mu.Unlock()
-	if books.running != nil {
-		return nil, ErrRunning
-	}
-	books.begin(now())
-	coarse.firstPeriod.store(1)
-	coarse.first.store(books.firstTick)
-	setTick(books.firstTick, books.firstTick)
-	books.running = &session{out: w, began: time.Now(), stopClock: keepTime(books.firstTick, books.start)}
-	return books.running, nil
-}
-
-// stop ends the running profile, if that is the wanted one or none is named.
-func stop(wanted *session) error {
-	books.mu.Lock()
-	s := books.running
-	if s == nil || wanted != nil && wanted != s {
-		books.mu.Unlock()
-		return ErrNotRunning
-	}
-	s.stopClock()
-	stuck := stuckSinceStart() // inside the ledger's mutex, or a wait that ends now would count twice
-	coarse.latest.store(notProfiling)
-	length := now() - books.start
-	books.finish(books.start + length)
-	for request, count := range stuck {
-		books.waits.add(books.site(&request), books.unknown(), count, time.Duration(count)*length)
-	}
-	p := books.profile()
-	books.running = nil
-	books.mu.Unlock()
-
-	// The writer may be slow, or take a metered lock. Profile.Write would lose the error of its last flush.
-	p.TimeNanos, p.DurationNanos = s.began.UnixNano(), int64(length)
-	var encoded strings.Builder
-	err := p.Compact().Write(&encoded)
-	if err == nil {
-		_, err = io.WriteString(s.out, encoded.String())
+	var encoded bytes.Buffer // Profile.Write would lose the error of its last flush
+	if err = r.Profile(nil).Write(&encoded); err == nil {
+		_, err = encoded.WriteTo(s.out)
 	}
 	if err != nil {
 		return fmt.Errorf("metered: cannot write the lock profile: %w", err)
@@ -87,63 +40,27 @@ func stop(wanted *session) error {
 	return nil
 }
 
-// stuckSinceStart counts the goroutines that are blocked in a request that they made before the profile began.
-// Locks record nothing then, but only then do their methods block in package sync directly.
-func stuckSinceStart() map[calls]int64 {
-	var goroutines []runtime.StackRecord
-	n, complete := runtime.NumGoroutine(), false
-	for !complete {
-		goroutines = make([]runtime.StackRecord, n+n/4+16)
-		n, complete = runtime.GoroutineProfile(goroutines)
-	}
-	stacks := map[[32]uintptr]int64{}
-	for _, g := range goroutines[:n] {
-		stacks[g.Stack0]++
-	}
-	stuck := map[calls]int64{}
-	for stack, count := range stacks {
-		frames := (&calls{stack: stack}).frames()
-		caller := slices.IndexFunc(frames, func(f runtime.Frame) bool { return !isStandard(f.Function) })
-		if caller < 1 || frames[0].Function != "runtime.gopark" || !strings.HasPrefix(frames[caller-1].Function, "sync.") {
-			continue
-		}
-		switch strings.TrimPrefix(frames[caller].Function, ownPackage) {
-		case "(*Mutex).Lock", "(*RWMutex).Lock":
-			stuck[calls{stack, write}] = count
-		case "(*RWMutex).RLock":
-			stuck[calls{stack, read}] = count
-		}
-	}
-	return stuck
-}
+// The labels of a lock profile's samples. The last four are numbers.
+const (
+	ModeLabel   = "mode"
+	LockLabel   = "lock"
+	HolderLabel = "holder"
+	HelperLabel = "helper" // the function through which the holder took the lock
 
-// profile has a sample for the holds of each site, and one for its waits for each holder.
-func (l *ledger) profile() *profile.Profile {
-	p := NewProfile()
-	locations := map[runtime.Frame]*profile.Location{}
-	add := func(s *site, labels map[string][]string, values ...int64) {
-		sample := &profile.Sample{Value: values, Label: labels}
-		labels["mode"] = []string{s.mode.String()}
-		for _, frame := range s.frames {
-			if locations[frame] == nil {
-				id := uint64(len(locations) + 1)
-				function := &profile.Function{ID: id, Name: cmp.Or(frame.Function, Unknown), Filename: frame.File}
-				locations[frame] = &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{{Function: function, Line: int64(frame.Line)}}}
-				p.Function = append(p.Function, function)
-				p.Location = append(p.Location, locations[frame])
-			}
-			sample.Location = append(sample.Location, locations[frame])
-		}
-		p.Sample = append(p.Sample, sample)
-	}
-	for _, s := range l.sites {
-		add(s, map[string][]string{}, s.acquisitions, int64(s.hold), 0, 0)
-	}
-	for pair, w := range l.waits {
-		add(pair[0], map[string][]string{"holder": {pair[1].frames[0].Function}}, 0, 0, w.count, int64(w.delay))
-	}
-	return p
-}
+	StuckLabel     = "stuck"
+	InstancesLabel = "instances"
+	BusiestLabel   = "busiest-acquisitions"
+	HeldLabel      = "busiest-held"
+)
+
+// FailedTriesType is the fifth sample type, which the profile of a run lacks.
+const FailedTriesType = "failed-tries"
+
+// OwnModuleComment marks a profile that has only the locks of one module or workspace.
+const OwnModuleComment = "The locks of dependencies and of the standard library are not seen."
+
+// OverheadComment begins the comment that has the nanoseconds of the meter's own time.
+const OverheadComment = "The meter's own time in nanoseconds: "
 
 // NewProfile returns a lock profile with no samples, for a program that meters its locks in some other way.
 func NewProfile() *profile.Profile {
@@ -157,4 +74,69 @@ func NewProfile() *profile.Profile {
 		// A mapping that has its functions keeps pprof from looking for a binary.
 		Mapping: []*profile.Mapping{{ID: 1, File: "locks", HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true}},
 	}
+}
+
+// Profile has a sample for the holds of each stack and lock, and one for its waits for each holder.
+// If declared is not nil, it gives the name of the lock that a call takes, or "".
+func (r *Recording) Profile(declared func(Frame) string) *profile.Profile {
+	w := writer{Profile: NewProfile(), locations: map[Frame]*profile.Location{}}
+	w.TimeNanos, w.DurationNanos = r.Began.UnixNano(), int64(r.Length)
+	w.Comments = []string{OverheadComment + strconv.FormatInt(int64(r.Overhead), 10)}
+	w.SampleType = append(w.SampleType, &profile.ValueType{Type: FailedTriesType, Unit: "count"})
+	w.DefaultSampleType = "delay"
+	helpers := r.findHelpers()
+	stacks := make([][]Frame, len(r.Stacks))
+	for i, stack := range r.Stacks {
+		stacks[i] = helpers.trim(stack)
+	}
+	for _, lock := range r.locks(stacks, declared) {
+		for _, e := range lock.Entries {
+			s := w.add(stacks[e.Stack], whole(e.Acquisitions), whole(e.Hold), whole(e.Contentions), whole(e.Delay), whole(e.FailedTries))
+			s.Label = map[string][]string{ModeLabel: {e.Mode}, LockLabel: {lock.name}}
+			s.NumLabel = map[string][]int64{
+				InstancesLabel: {max(whole(lock.Instances), 1)}, BusiestLabel: {whole(lock.Busiest)}, HeldLabel: {whole(lock.LongestHeld)},
+			}
+			s.NumUnit = map[string][]string{InstancesLabel: {"count"}, BusiestLabel: {"count"}, HeldLabel: {"nanoseconds"}}
+			if e.Holder != (Chain{}) {
+				holder := helpers.caller(e.Holder)
+				s.Label[HolderLabel] = []string{holder}
+				if holder != e.Holder[0] {
+					s.Label[HelperLabel] = []string{e.Holder[0]}
+				}
+			}
+			if stuck := whole(e.Stuck); stuck > 0 {
+				s.NumLabel[StuckLabel], s.NumUnit[StuckLabel] = []int64{stuck}, []string{"count"}
+			}
+		}
+	}
+	return w.Profile
+}
+
+// whole rounds up or down at random, so that many small estimates keep their sum.
+func whole(estimate float64) int64 {
+	if nearest := math.Round(estimate); math.Abs(estimate-nearest) < 0.01 {
+		return int64(nearest)
+	}
+	return int64(estimate + float64(roll())/(1<<32))
+}
+
+type writer struct {
+	*profile.Profile
+	locations map[Frame]*profile.Location
+}
+
+func (w writer) add(stack []Frame, values ...int64) *profile.Sample {
+	s := &profile.Sample{Value: values}
+	for _, frame := range stack {
+		if w.locations[frame] == nil {
+			id := uint64(len(w.locations) + 1)
+			function := &profile.Function{ID: id, Name: frame.Function, Filename: frame.File}
+			w.locations[frame] = &profile.Location{ID: id, Mapping: w.Mapping[0], Line: []profile.Line{{Function: function, Line: int64(frame.Line)}}}
+			w.Function = append(w.Function, function)
+			w.Location = append(w.Location, w.locations[frame])
+		}
+		s.Location = append(s.Location, w.locations[frame])
+	}
+	w.Sample = append(w.Sample, s)
+	return s
 }

@@ -10,9 +10,9 @@ import "runtime"
 func hideSync() { runtime.RaceDisable() }
 func showSync() { runtime.RaceEnable() }
 
-// record changes the ledger on a goroutine of its own, which the detector sees start but not end.
+// update changes the ledger on a goroutine of its own, which the detector sees start but not end.
 // The ledger is thus still checked, and its mutex orders none of the program's goroutines.
-func record(change func(*ledger)) {
+func update(change func(*ledger)) {
 	done := make(chan struct{})
 	go func() {
 		books.update(change)

@@ -111,11 +111,11 @@ func findFunction(locks *profiles.Locks, end string) (string, error) {
 		return found[0], nil
 	case 0:
 		var longest []string
-		for _, site := range locks.Sites[:min(len(locks.Sites), lockRows)] {
+		for _, site := range firstRows(locks.Sites) {
 			longest = append(longest, shortName(site.Function, nameWidth))
 		}
 		return "", fmt.Errorf("no function in the profile ends in %q; --format json lists them all, and those that hold longest are %q", end, longest)
 	default:
-		return "", fmt.Errorf("several functions end in %q; give more of the name: %q", end, found[:min(len(found), lockRows)])
+		return "", fmt.Errorf("several functions end in %q; give more of the name: %q", end, firstRows(found))
 	}
 }

@@ -17,19 +17,18 @@ import (
 )
 
 const (
-	// littleWaiting is the share of a profile's length below which all goroutines' waits together cannot matter much.
-	littleWaiting = 0.05
-	lockRows      = 5
-	nameWidth     = 56
-	pairWidth     = 34
+	lockRows  = 5
+	nameWidth = 56
+	pairWidth = 34
+	lockWidth = 40
 )
 
 // lockReport is a lock profile on one screen.
 type lockReport struct {
 	*profiles.Locks
-	mostTaken    []profiles.Site
-	acquisitions int64
-	waited       float64
+	mostTaken                 []profiles.Site
+	acquisitions, failedTries int64
+	waited                    float64
 }
 
 func newLockReport(locks *profiles.Locks) lockReport {
@@ -37,6 +36,7 @@ func newLockReport(locks *profiles.Locks) lockReport {
 	slices.SortStableFunc(r.mostTaken, func(a, b profiles.Site) int { return cmp.Compare(b.Acquisitions, a.Acquisitions) })
 	for _, site := range locks.Sites {
 		r.acquisitions += site.Acquisitions
+		r.failedTries += site.FailedTries
 		r.waited += site.WaitSeconds
 	}
 	return r
@@ -49,83 +49,78 @@ func (r lockReport) print(screen *terminal.Screen, path string) {
 	}
 	screen.Heading(fmt.Sprintf("%s: %s %s, %s acquisitions", endOf(path, 48), sample.Seconds(r.Seconds), kind, humanize.Comma(r.acquisitions)))
 	screen.Gap()
-	if len(r.Sites) == 0 {
+	switch {
+	case len(r.Sites) == 0 && r.OwnModuleOnly:
+		screen.Say(terminal.Plain, "The tests took none of the module's locks. Check that -run or -bench matches any.", metered.OwnModuleComment)
+		return
+	case len(r.Sites) == 0:
 		screen.Say(terminal.Plain, "No metered lock was taken or waited for while the profile ran.",
 			"Check that the program was under load, and that its locks are metered.Mutex or metered.RWMutex.")
 		return
 	}
 	r.printAnswer(screen)
+	r.printLocks(screen)
 	r.printWaits(screen)
 	r.printHolds(screen)
 	r.printAcquisitions(screen)
+	screen.Gap()
+	if r.OwnModuleOnly {
+		screen.Caption(metered.OwnModuleComment)
+	}
 	measure := "hold"
 	if r.isContended() {
 		measure = "delay"
 	}
-	screen.Gap()
 	screen.Path("Next", "go tool pprof -http : -sample_index "+measure+" "+shellescape.Quote(path))
 }
 
-func (r lockReport) isContended() bool {
-	return len(r.Waits) > 0 && r.waited >= littleWaiting*r.Seconds
-}
+func firstRows[T any](all []T) []T { return all[:min(len(all), lockRows)] }
 
-func (r lockReport) printAnswer(screen *terminal.Screen) {
-	say := func(tone terminal.Tone, format string, args ...any) { screen.Say(tone, fmt.Sprintf(format, args...)) }
-	waited, share := sample.Seconds(r.waited), shareOf(r.waited, r.Seconds)
-	switch {
-	case r.isContended():
-		worst := r.Waits[0]
-		say(terminal.Bad, "Goroutines waited %s for locks, which is %s of the profile's length.", waited, share)
-		say(terminal.Plain, "For %s of that, %s waited for %s.",
-			shareOf(worst.Seconds, r.waited), shortName(worst.Waiter, pairWidth), shortName(worst.Holder, pairWidth))
-	case len(r.Waits) == 0:
-		say(terminal.Good, "Contention is not the problem: no goroutine waited for a lock.")
-	default:
-		say(terminal.Good, "Contention is not the problem: goroutines waited %s in all, %s of the profile's length.", waited, share)
+func (r lockReport) printLocks(screen *terminal.Screen) {
+	var rows [][]string
+	for _, lock := range firstRows(r.Locks.Locks) {
+		instances, busiest, held := "-", "-", "-"
+		if lock.Instances > 0 {
+			instances, busiest, held = humanize.Comma(lock.Instances), shareOf(lock.BusiestShare, 1), shareOf(lock.HeldShare, 1)
+		}
+		rows = append(rows, []string{
+			lockName(lock.Name, lockWidth), instances, busiest, shareOf(lock.ReadShare, 1), held, sample.Seconds(lock.WaitSeconds),
+		})
 	}
-	if longest := r.Sites[0]; longest.HoldSeconds > 0 {
-		say(terminal.Plain, "%s holds locks longest: %s of the time.", shortName(longest.Function, nameWidth), shareOf(longest.HoldSeconds, r.Seconds))
-	}
-	// At some 10 ns a lock, a million a second take 1% of a core even if none of them waits.
-	busiest := r.mostTaken[0]
-	if millions := float64(busiest.Acquisitions) / r.Seconds / 1e6; r.Seconds > 0 && millions >= 1 {
-		say(terminal.Plain, "%s locks %.1f million times a second: is it in a loop?", shortName(busiest.Function, 46), millions)
-	}
+	printLockTable(screen, rows, 1, "lock", "instances", "busiest", "reads", "held", "waited")
 }
 
 func (r lockReport) printWaits(screen *terminal.Screen) {
 	var rows [][]string
-	anyUnknown := false
-	for _, wait := range r.Waits[:min(len(r.Waits), lockRows)] {
-		anyUnknown = anyUnknown || wait.Holder == metered.Unknown
+	heads, width := []string{"who waits", "for whom", "waited", "share", "waits"}, pairWidth
+	if r.failedTries > 0 {
+		heads, width = append(heads, "failed tries"), pairWidth-7
+	}
+	for _, wait := range firstRows(r.Waits) {
 		rows = append(rows, []string{
-			shortName(wait.Waiter, pairWidth), shortName(wait.Holder, pairWidth),
-			sample.Seconds(wait.Seconds), shareOf(wait.Seconds, r.waited), humanize.Comma(wait.Count),
+			shortName(wait.Waiter, width), shortName(wait.Holder, width),
+			sample.Seconds(wait.Seconds), shareOf(wait.Seconds, r.waited), humanize.Comma(wait.Count), humanize.Comma(wait.FailedTries),
 		})
 	}
-	printLockTable(screen, rows, "who waits", "for whom", "waited", "share", "waits")
-	if anyUnknown {
-		screen.Caption("An unknown holder was not seen to take the lock or to release it, and may be stuck.")
-	}
+	printLockTable(screen, rows, 2, heads...)
 }
 
 func (r lockReport) printHolds(screen *terminal.Screen) {
 	var rows [][]string
-	for _, site := range r.Sites[:min(len(r.Sites), lockRows)] {
-		if site.HoldSeconds > 0 {
+	for _, use := range firstRows(r.Uses) {
+		if use.HoldSeconds > 0 {
 			rows = append(rows, []string{
-				shortName(site.Function, nameWidth), site.Mode, sample.Seconds(site.HoldSeconds),
-				shareOf(site.HoldSeconds, r.Seconds), sample.Seconds(site.HoldSeconds / float64(max(site.Acquisitions, 1))),
+				shortName(use.Function, pairWidth-2), lockName(use.Lock, 24), use.Mode, sample.Seconds(use.HoldSeconds),
+				humanize.Comma(use.Acquisitions), sample.Seconds(use.HoldSeconds / float64(max(use.Acquisitions, 1))),
 			})
 		}
 	}
-	printLockTable(screen, rows, "who holds longest", "mode", "held", "of the time", "each")
+	printLockTable(screen, rows, 3, "who holds longest", "lock", "mode", "held", "holds", "each")
 }
 
 func (r lockReport) printAcquisitions(screen *terminal.Screen) {
 	var rows [][]string
-	for _, site := range r.mostTaken[:min(len(r.Sites), lockRows)] {
+	for _, site := range firstRows(r.mostTaken) {
 		if site.Acquisitions > 0 {
 			rows = append(rows, []string{
 				shortName(site.Function, nameWidth), site.Mode, humanize.Comma(site.Acquisitions),
@@ -133,15 +128,15 @@ func (r lockReport) printAcquisitions(screen *terminal.Screen) {
 			})
 		}
 	}
-	printLockTable(screen, rows, "who locks most often", "mode", "acquisitions", "share", "waited")
+	printLockTable(screen, rows, 2, "who locks most often", "mode", "acquisitions", "share", "waited")
 }
 
-// printLockTable prints two columns of names and then figures, or nothing if there are no rows.
-func printLockTable(screen *terminal.Screen, rows [][]string, heads ...string) {
+// printLockTable prints some columns of names and then figures, or nothing if there are no rows.
+func printLockTable(screen *terminal.Screen, rows [][]string, names int, heads ...string) {
 	cells := make([][]terminal.Cell, len(rows))
 	for n, row := range rows {
 		for i, head := range heads {
-			cells[n] = append(cells[n], terminal.Cell{Head: head, Text: row[i], Numeric: i >= 2})
+			cells[n] = append(cells[n], terminal.Cell{Head: head, Text: row[i], Numeric: i >= names})
 		}
 	}
 	screen.Gap()
@@ -159,11 +154,24 @@ func shareOf(part, whole float64) string {
 	}
 }
 
-var importPath = regexp.MustCompile(`^[^\[(]*/`)
+// importPath keeps a package's name, which comes before a major version, as in bigcache/v3 or yaml%2ev3.
+var importPath = regexp.MustCompile(`^(?:[^\[(]*?/)??([^/\[(]+?)(?:/v\d+|%2ev\d+)?\.([^/\[]*(?:\[.*)?)$`)
+
+// lockName keeps of a name such as "main.update at main.go:18" the place, if the whole does not fit.
+func lockName(name string, width int) string {
+	function, place, unnamed := strings.Cut(name, " at ")
+	if !unnamed {
+		return shortName(name, width)
+	}
+	if name = shortName(function, len(function)) + " at " + place; len([]rune(name)) <= width {
+		return name
+	}
+	return endOf(place, width)
+}
 
 // shortName drops a function's import path, and then its package and punctuation, to fit.
 func shortName(function string, width int) string {
-	name := importPath.ReplaceAllString(function, "")
+	name := importPath.ReplaceAllString(function, "$1.$2")
 	if _, rest, found := strings.Cut(name, "."); found && len([]rune(name)) > width {
 		name = rest
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/metered"
@@ -25,7 +26,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the files in testdata/locks")
 
-// lockSample is holds, or with a holder waits. Each has a wrapper's frame inside its function.
+// lockSample is holds, or with a holder waits, or with a holder and no time failed tries.
+// Each has a wrapper's frame inside its function.
 type lockSample struct {
 	function, mode, holder string
 	count                  int64
@@ -36,6 +38,10 @@ type lockSample struct {
 func lockProfile(t *testing.T, samples ...lockSample) {
 	p := metered.NewProfile()
 	p.DurationNanos = int64(10 * time.Second)
+	p.SampleType = append(p.SampleType, &profile.ValueType{Type: metered.FailedTriesType, Unit: "count"})
+	if len(samples) > 20 {
+		p.Comments = []string{metered.OverheadComment + "2000000000"}
+	}
 	for i, s := range samples {
 		added := &profile.Sample{Value: []int64{s.count, int64(s.time), 0, 0}, Label: map[string][]string{"mode": {s.mode}}}
 		if s.holder != "" {
@@ -47,6 +53,18 @@ func lockProfile(t *testing.T, samples ...lockSample) {
 			location := &profile.Location{ID: id, Line: []profile.Line{{Function: function, Line: int64(i)}}}
 			p.Function, p.Location = append(p.Function, function), append(p.Location, location)
 			added.Location = append(added.Location, location)
+		}
+		added.Label[metered.LockLabel] = []string{"core.App.mu"}
+		added.NumLabel = map[string][]int64{metered.InstancesLabel: {12}, metered.BusiestLabel: {20_000}, metered.HeldLabel: {3e9}}
+		switch {
+		case s.mode == "read" && s.function == allocateSite:
+			added.Label[metered.LockLabel] = []string{"core.Ask.mu"}
+		case s.holder == metered.Unknown:
+			added.NumLabel[metered.StuckLabel] = []int64{s.count}
+		}
+		added.Value = append(added.Value, 0)
+		if s.holder != "" && s.time == 0 {
+			added.Value = []int64{0, 0, 0, 0, s.count}
 		}
 		p.Sample = append(p.Sample, added)
 	}
@@ -97,6 +115,9 @@ func TestLocksGolden(t *testing.T) {
 		"empty.txt":      {"", nil},
 		"empty.json":     {"--format json", nil},
 		"stuck.txt":      {"", []lockSample{{reportSite, "read", metered.Unknown, 3, 30 * time.Second}}},
+		"tries.txt":      {"", []lockSample{contendedLocks[0], contendedLocks[2], {reportSite, "read", allocateSite, 730, 0}}},
+		"rare.txt":       {"", []lockSample{contendedLocks[0], {reportSite, "read", allocateSite, 1, 300 * time.Millisecond}}},
+		"quiet.txt":      {"", []lockSample{contendedLocks[0], {reportSite, "read", allocateSite, 9, 20 * time.Millisecond}}},
 		"uncontended.txt": {"", []lockSample{
 			contendedLocks[0], {getterSite, "read", "", 74_000_000, 700 * time.Millisecond}, {reportSite, "read", allocateSite, 9, 20 * time.Millisecond},
 		}},
@@ -110,12 +131,49 @@ func TestLocksGolden(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, string(want), got, name)
 		if test.flags == "" {
-			assert.LessOrEqual(t, strings.Count(got, "\n"), 32, name)
+			assert.LessOrEqual(t, strings.Count(got, "\n"), 44, name)
 			for line := range strings.SplitSeq(got, "\n") {
 				assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
 			}
 		}
 	}
+}
+
+// The first release of package metered wrote this file, of a program in which reload keeps eight handlers waiting.
+func TestAProfileOfTheFirstFormatOpensWhole(t *testing.T) {
+	const path = "testdata/locks/format1.pprof"
+	var got, want profiles.Locks
+	require.NoError(t, json.Unmarshal([]byte(succeed(t, "locks --format json", path)), &got))
+	printedThen, err := os.ReadFile("testdata/locks/format1.json")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(printedThen, &want))
+	assert.Equal(t, want.Sites, got.Sites)
+	assert.Equal(t, want.Waits, got.Waits)
+	assert.Equal(t, "main.reload", got.Holders[0].Function)
+	assert.Contains(t, succeed(t, "locks", path), "main.reload causes")
+}
+
+func TestShortNamesKeepThePackage(t *testing.T) {
+	for name, want := range map[string]string{
+		"github.com/allegro/bigcache/v3.(*cacheShard).set": "bigcache.(*cacheShard).set",
+		"gopkg.in/yaml%2ev3.(*parser).parse":               "yaml.(*parser).parse",
+		"example.com/app/v2/core.Run.func1":                "core.Run.func1",
+		"example.com/lru/v2.(*Cache[...]).Get":             "lru.(*Cache[...]).Get",
+		"example.com/app.With[example.com/x.T]":            "app.With[example.com/x.T]",
+		"main.run":                                         "main.run",
+		"plan-step":                                        "plan-step",
+	} {
+		assert.Equal(t, want, shortName(name, nameWidth))
+	}
+}
+
+func TestARunsHoldsAreCountedByLock(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, profiles.WriteLocks(dir, sample.Sample{Duration: 2, Locks: []sample.LockStat{
+		{Class: "scheduler", Op: "plan-step", Acquisitions: 2, Hold: 0.136},
+		{Class: "plan", Op: "plan-step", Acquisitions: 4, Hold: 0.001},
+	}}))
+	assert.Regexp(t, `plan-step +scheduler +write +136 ms +2 +68 ms`, succeed(t, "locks", filepath.Join(dir, "locks.pprof")))
 }
 
 func TestLocksRefusesOtherFilesAndBadMappings(t *testing.T) {
@@ -136,7 +194,7 @@ func TestLocksRefusesOtherFilesAndBadMappings(t *testing.T) {
 		"locks":           "FILE",
 		"locks missing":   "missing",
 		"locks empty":     "until metered.StopProfile is called",
-		"locks text":      "not a pprof file; a lock profile comes from metered.StartProfile",
+		"locks text":      "not a pprof file; a lock profile comes from 'rmbench locks test'",
 		"locks cut":       "cut short",
 		"locks mutex":     "a mutex or block profile",
 		"locks heap":      "a heap profile",

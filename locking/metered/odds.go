@@ -1,0 +1,144 @@
+package metered
+
+import (
+	"math/bits"
+	"time"
+	_ "unsafe" // for go:linkname
+)
+
+// roll costs half as much as math/rand's fastest, and every acquisition needs one.
+//
+//go:linkname roll runtime.cheaprand
+func roll() uint32
+
+func happens(chance float64) bool { return float64(roll()) < chance*(1<<32) }
+
+// odds says how acquisitions are sampled: one in 1<<timed reads the clock, and one in 1<<traced also records its stack.
+// What is recorded counts for the inverse of its chance, so the totals are right on average whatever the odds were.
+type odds struct{ timed, traced uint8 }
+
+func (o odds) times(dice uint32) bool  { return dice&(1<<(o.timed&31)-1) == 0 }
+func (o odds) traces(dice uint32) bool { return dice&(1<<(o.traced&31)-1) == 0 }
+
+func oneIn(shift uint8) float64 { return 1 / float64(uint32(1)<<shift) }
+
+// weight is how many holds a recorded one stands for, if its length gave it this chance once it was timed.
+func (o odds) weight(chance float64) float64 {
+	return 1 / (oneIn(o.timed) * either(oneIn(o.traced-o.timed), chance))
+}
+
+const (
+	// notable is the length from which a hold that was only timed may be traced as it ends.
+	notable = 10 * time.Microsecond
+	// long is the length from which the coarse clock finds every hold.
+	long = 2 * time.Millisecond
+	// suspect is how old a hold that is long must look by the coarse clock.
+	suspect = long / 4
+)
+
+// class is the locks that were first taken at one place, such as the shards of a map.
+// They are sampled together, so that a million locks cost no more than one.
+type class struct {
+	// Locks read these, and the ledger writes them.
+	standing             [useCount]word // about the microsecond until which some odds stand <<16 | traced <<8 | 1<<timed - 1
+	holdLevel, waitLevel word           // a hold or wait of notable<<level or more is always recorded
+	_                    [128]byte
+
+	// The ledger's mutex guards the rest.
+	origin    *site
+	requestOf map[release]*site // where the holds that end at a place began; nil if that varies
+	readers   map[string]bool   // the functions that take it to read
+	handsOn   map[string]bool   // those of them whose reads have been released by another, with no ticket
+	usage
+}
+
+// newcomers has the odds of the locks that no trace has yet put in a class.
+var newcomers class
+
+// use is a kind of request that has odds of its own, so that a busy kind does not thin the sample of another.
+type use int
+
+const (
+	writes use = iota
+	// quickReads come from a seat whose reads are soon over, as a getter's do.
+	quickReads
+	otherReads
+	failedTries
+	useCount
+)
+
+// odds are even for a use that has been quiet, since it may now have rarer callers.
+func (c *class) odds(u use, at time.Duration) odds {
+	packed := c.standing[u].load()
+	if int64(at)<<6 >= packed {
+		return odds{}
+	}
+	return odds{timed: uint8(bits.Len8(uint8(packed))), traced: uint8(packed >> 8)}
+}
+
+// isSampled reports whether some holds are left out.
+func (c *class) isSampled() bool {
+	return max(c.traces[writes].records, c.traces[quickReads].records, c.traces[otherReads].records) >= tracesPerLevel
+}
+
+// holdChance is the chance that a timed hold is traced for its length.
+func (c *class) holdChance(length time.Duration) float64 {
+	if length < notable {
+		return 0
+	}
+	return min(float64(length)/float64(notable<<c.holdLevel.load()), 1)
+}
+
+// waitChance is the chance that a wait is traced for its length.
+func (c *class) waitChance(length time.Duration) float64 {
+	return min(float64(length)/float64(notable<<c.waitLevel.load()), 1)
+}
+
+// throttle is a leaky bucket of records. Each level that it fills halves the chance of the next record.
+type throttle struct {
+	records float64
+	at      time.Duration
+}
+
+// How many records fill a level.
+const (
+	tracesPerLevel    = 256
+	newcomersPerLevel = 2048 // so that a few thousand locks are counted exactly
+	lengthsPerLevel   = 64
+)
+
+// add counts a record. One leaks away in each spacing.
+func (t *throttle) add(at, spacing time.Duration, perLevel float64) (level int64) {
+	const maxLevel = 24
+	leaked := float64(max(at-t.at, 0)) / float64(spacing)
+	t.records = min(max(t.records-leaked, 0)+1, maxLevel*perLevel)
+	t.at = at
+	return int64(t.records / perLevel)
+}
+
+// spacing is the time between a busy class's records. A record takes a microsecond or two.
+func (l *ledger) spacing() time.Duration {
+	return max(200*time.Microsecond, time.Duration(l.busyClasses)*40*time.Microsecond)
+}
+
+// countTrace sets the odds of a class after one of its requests was traced.
+func (l *ledger) countTrace(c *class, u use, at time.Duration) {
+	perLevel := float64(tracesPerLevel)
+	if c == &newcomers {
+		perLevel = newcomersPerLevel
+	}
+	spacing := l.spacing()
+	if u == otherReads && len(c.handsOn) > 0 {
+		spacing /= 10 // only a trace can time such a read, and it does so best if all are traced
+	}
+	traced := c.traces[u].add(at, spacing, perLevel)
+	if traced > 0 && !c.busy {
+		c.busy = true
+		l.busyClasses++
+	}
+	timed := min(max(traced-5, 0), 6) // timing costs a thirtieth of a trace
+	if l.stopTick == nil {
+		timed = 0
+	}
+	c.standing[u].store(int64(at+long+4*l.spacing())>>10<<16 | traced<<8 | (1<<timed - 1))
+}
