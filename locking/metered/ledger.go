@@ -1,6 +1,7 @@
 package metered
 
 import (
+	"cmp"
 	"sync"
 	"time"
 )
@@ -67,8 +68,16 @@ func (c *class) tally(s *site, holder who) *Tally {
 	return t
 }
 
+// update spins for longer than a mutex would. Its caller may hold a lock of the program's,
+// and if it slept, it would keep that one until all the runnable goroutines had had their turns.
 func (l *ledger) update(change func(*ledger)) {
-	l.mu.Lock()
+	const patience = 200 * time.Microsecond
+	for began := int64(0); !l.mu.TryLock(); {
+		if began = cmp.Or(began, nanotime()); nanotime()-began > int64(patience) {
+			l.mu.Lock()
+			break
+		}
+	}
 	defer l.mu.Unlock()
 	change(l)
 }
@@ -132,7 +141,7 @@ func (l *ledger) account(m *meter, s *site) *account {
 
 func (l *ledger) class(s *site) *class {
 	if l.classes[s.lines] == nil {
-		l.classes[s.lines] = &class{origin: s, requestOf: map[release]*site{}, readers: map[string]bool{}, handsOn: map[string]bool{}}
+		l.classes[s.lines] = &class{requestOf: map[release]*site{}, readers: map[string]bool{}, handsOn: map[string]bool{}}
 	}
 	return l.classes[s.lines]
 }

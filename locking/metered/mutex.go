@@ -8,6 +8,7 @@
 // and its holds and waits are the likelier to be recorded the longer they are.
 //
 // The package imports only the standard library and pprof's profile package.
+// "rmbench locks test" puts these locks in a module's tests with no edit, and no import.
 package metered
 
 import "sync"

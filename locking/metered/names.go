@@ -36,7 +36,7 @@ func (r *Recording) locks(stacks [][]Frame, declared func(Frame) string) []*lock
 	for i, c := range r.Classes {
 		l := locks[sets.find(i)]
 		if l == nil {
-			l = &lock{name: names[i], Class: Class{Origin: c.Origin}}
+			l = &lock{name: names[i]}
 			locks[sets.find(i)] = l
 		}
 		l.Instances += c.Instances
@@ -52,7 +52,7 @@ func (r *Recording) locks(stacks [][]Frame, declared func(Frame) string) []*lock
 	return slices.SortedFunc(maps.Values(locks), func(a, b *lock) int { return cmp.Compare(a.name, b.name) })
 }
 
-// declaredName prefers what the outermost call says, since s.mu.Lock() tells more than the m.inner.Lock() in a wrapper.
+// declaredName asks the call site, then the wrappers inside it, and then its nearest callers, which may have passed it the lock.
 func (r *Recording) declaredName(c Class, stacks [][]Frame, declared func(Frame) string) string {
 	if declared == nil {
 		return ""
@@ -60,8 +60,11 @@ func (r *Recording) declaredName(c Class, stacks [][]Frame, declared func(Frame)
 	votes := map[string]float64{}
 	for _, e := range c.Entries {
 		whole := r.Stacks[e.Stack]
-		for i := len(whole) - len(stacks[e.Stack]); i >= 0; i-- {
-			if name := declared(whole[i]); name != "" {
+		site := len(whole) - len(stacks[e.Stack])
+		asked := slices.Clone(whole[:site+1])
+		slices.Reverse(asked)
+		for _, frame := range append(asked, whole[site+1:min(site+3, len(whole))]...) {
+			if name := declared(frame); name != "" {
 				votes[name] += e.Acquisitions + e.Contentions + e.FailedTries
 				break
 			}

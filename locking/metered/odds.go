@@ -45,7 +45,6 @@ type class struct {
 	_                    [128]byte
 
 	// The ledger's mutex guards the rest.
-	origin    *site
 	requestOf map[release]*site // where the holds that end at a place began; nil if that varies
 	readers   map[string]bool   // the functions that take it to read
 	handsOn   map[string]bool   // those of them whose reads have been released by another, with no ticket

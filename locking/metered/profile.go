@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/google/pprof/profile"
@@ -139,4 +140,21 @@ func (w writer) add(stack []Frame, values ...int64) *profile.Sample {
 	}
 	w.Sample = append(w.Sample, s)
 	return s
+}
+
+// Add joins to r the recording of another process, as if that had run afterwards.
+func (r *Recording) Add(other *Recording) {
+	if r.Began.IsZero() || other.Began.Before(r.Began) {
+		r.Began = other.Began
+	}
+	r.Length += other.Length
+	r.Overhead += other.Overhead
+	for _, c := range other.Classes {
+		c.Entries = slices.Clone(c.Entries)
+		for i := range c.Entries {
+			c.Entries[i].Stack += len(r.Stacks)
+		}
+		r.Classes = append(r.Classes, c)
+	}
+	r.Stacks = append(r.Stacks, other.Stacks...)
 }

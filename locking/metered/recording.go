@@ -17,6 +17,8 @@ type Recording struct {
 	Classes  []Class
 }
 
+const folderVariable = "RMBENCH_LOCKS"
+
 // Frame is one call of a stack.
 type Frame struct {
 	Function, File string
@@ -28,7 +30,6 @@ type Chain [3]string
 
 // Class is the locks that were first taken at one place.
 type Class struct {
-	Origin    int // among the stacks
 	Instances float64
 	// Busiest is the most acquisitions of one instance, and LongestHeld the most nanoseconds for which one was held.
 	Busiest, LongestHeld float64
@@ -67,7 +68,7 @@ func (l *ledger) recording(length time.Duration) (r *Recording, sites []*site) {
 			continue
 		}
 		c.spreadSampled()
-		class := Class{Origin: number(c.origin), Instances: max(c.instances, float64(c.seen)), Busiest: c.busiest, LongestHeld: c.longestHeld}
+		class := Class{Instances: max(c.instances, float64(c.seen)), Busiest: c.busiest, LongestHeld: c.longestHeld}
 		for pair, t := range c.tallies {
 			acquisitions += t.Acquisitions
 			entry := Entry{Stack: number(pair.site), Mode: pair.site.mode.String(), Tally: *t}

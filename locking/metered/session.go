@@ -43,7 +43,7 @@ func stop(wanted *session) (*session, *Recording, error) {
 		books.mu.Unlock()
 		return nil, nil, ErrNotRunning
 	}
-	r, sites := books.snapshot()
+	r, sites := books.snapshot(blockedRequests()) // inside the mutex, or a wait that ends now would count twice
 	books.finish()
 	books.mu.Unlock()
 	return s, r.withStacks(sites), nil
@@ -98,9 +98,8 @@ func (l *ledger) finish() {
 }
 
 // snapshot is the running profile so far, with what is under way counted as far as it has come. It counts on copies.
-func (l *ledger) snapshot() (*Recording, []*site) {
+func (l *ledger) snapshot(blocked []blocked) (*Recording, []*site) {
 	end := now()
-	blocked := blockedRequests() // inside the ledger's mutex, or a wait that ends now would count twice
 	saved := map[*class]usage{}
 	for _, c := range l.classes {
 		saved[c] = c.usage
