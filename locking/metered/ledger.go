@@ -21,21 +21,20 @@ type ledger struct {
 	running *session // or nil
 
 	// Of the running or the latest profile:
-	number      int64
-	start       time.Duration
-	stopTick    func() // nil if the coarse clock has no timer
-	clockCost   time.Duration
-	routineCost time.Duration
-	busyClasses int // those that are sampled
-	spent       time.Duration
-	readings    float64 // an estimate of how often locks have read the clock
+	number       int64
+	start        time.Duration
+	stopTick     func() // nil if the coarse clock has no timer
+	clockCost    time.Duration
+	routineCost  time.Duration
+	debt, debtAt time.Duration // the time spent beyond the budget, and when that was
+	spent        time.Duration
+	readings     float64 // an estimate of how often locks have read the clock
 }
 
 // usage is what one profile has seen of a class. Counts are estimates, and so are not whole.
 type usage struct {
 	traces       [useCount]throttle
 	holds, waits throttle
-	busy         bool
 
 	instances      float64
 	seen           int64   // the instances that have an account
@@ -167,12 +166,4 @@ func (l *ledger) prune() {
 		}
 	}
 	l.pruneAt = 2*len(l.listed) + 64
-}
-
-// spend counts the meter's own time since a moment, and returns the time.
-func (l *ledger) spend(since time.Duration) time.Duration {
-	const descheduled = time.Millisecond
-	at := now()
-	l.spent += min(at-since, descheduled)
-	return at
 }

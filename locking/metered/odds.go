@@ -115,9 +115,26 @@ func (t *throttle) add(at, spacing time.Duration, perLevel float64) (level int64
 	return int64(t.records / perLevel)
 }
 
-// spacing is the time between a busy class's records. A record takes a microsecond or two.
+// spacing is the time between a busy class's records. It grows while the meter takes more than its budget,
+// as it does where stacks are deep or many classes are busy.
 func (l *ledger) spacing() time.Duration {
-	return max(200*time.Microsecond, time.Duration(l.busyClasses)*40*time.Microsecond)
+	const least, debtPerDoubling = 200 * time.Microsecond, 20 * time.Millisecond
+	return least << min(l.debt/debtPerDoubling, 7)
+}
+
+// spend counts the meter's own time since a moment, and returns the time.
+func (l *ledger) spend(since time.Duration) time.Duration {
+	const (
+		descheduled = 200 * time.Microsecond
+		budget      = 20 // one part in so many of one core
+		maxDebt     = 200 * time.Millisecond
+	)
+	at := now()
+	spent := min(at-since, descheduled)
+	l.spent += spent
+	l.debt = min(max(l.debt-(at-l.debtAt)/budget, 0)+spent, maxDebt)
+	l.debtAt = at
+	return at
 }
 
 // countTrace sets the odds of a class after one of its requests was traced.
@@ -131,10 +148,6 @@ func (l *ledger) countTrace(c *class, u use, at time.Duration) {
 		spacing /= 10 // only a trace can time such a read, and it does so best if all are traced
 	}
 	traced := c.traces[u].add(at, spacing, perLevel)
-	if traced > 0 && !c.busy {
-		c.busy = true
-		l.busyClasses++
-	}
 	timed := min(max(traced-5, 0), 6) // timing costs a thirtieth of a trace
 	if l.stopTick == nil {
 		timed = 0

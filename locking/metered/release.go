@@ -81,14 +81,12 @@ func (m *RWMutex) releaseRead(near seat) {
 }
 
 func (m *meter) report(mode mode, e ending) {
-	var calls calls
-	switch o := e.ticket.odds(); {
+	calls := calls{mode: mode}
+	switch hasRivals := int32(m.tracedReads.load()) > 1 && e.ticket.odds().traced < 2; {
 	case e.ticket.kind() != traced:
 		calls = callers(mode, wholeStack)
-	case o.traced < 2 || roll()%8 == 0:
+	case hasRivals || roll()%4 == 0: // otherwise the ticket will do, and a few are enough to learn where holds end
 		calls = callers(mode, shortStack)
-	default: // The ticket will do for a busy lock, whose releases are known by now.
-		calls.mode = mode
 	}
 	update(func(l *ledger) {
 		by := l.site(&calls)

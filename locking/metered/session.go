@@ -55,7 +55,7 @@ func (l *ledger) begin() {
 	l.clockCost = fastest(func() { now() })
 	l.routineCost = routineCost()
 	l.start = now()
-	l.busyClasses, l.spent, l.readings = 0, 0, 0
+	l.debt, l.spent, l.readings = 0, 0, 0
 	newcomers.reset()
 	for _, c := range l.classes {
 		c.reset()

@@ -153,6 +153,28 @@ func TestAProfileOfTheFirstFormatOpensWhole(t *testing.T) {
 	assert.Contains(t, succeed(t, "locks", path), "main.reload causes")
 }
 
+func TestLocksTestWritesAProfileAndPrintsOnlyItsReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("go.mod", []byte("module example.com/app\n\ngo 1.21\n"), 0o600))
+	require.NoError(t, os.WriteFile("app_test.go", []byte(`package app
+import ("sync"; "testing")
+var mu sync.Mutex
+func TestFail(t *testing.T) { mu.Lock(); mu.Unlock(); t.Error("on purpose") }`), 0o600))
+
+	got := rmbench(t.Context(), "locks test -run Fail --format json . --test-locks --out=mine.pprof")
+	assert.Equal(t, exitFailed, got.status)
+	assert.Contains(t, got.stderr, "app_test.go:4: on purpose")
+	assert.Contains(t, got.stdout, `"name": "app.mu"`)
+	assert.Equal(t, succeed(t, "locks mine.pprof --format json"), got.stdout)
+	assert.Contains(t, succeed(t, "locks mine.pprof"), "locks of dependencies")
+	assert.Contains(t, succeed(t, "locks test --help"), "--test-locks")
+
+	for _, flags := range []string{"--format xml", "--out", "--out missing/x.pprof", "--out app_test.go", "--out ."} {
+		assert.Equal(t, exitBadInput, rmbench(t.Context(), "locks test "+flags).status, flags)
+	}
+	assert.NoFileExists(t, "locks.pprof")
+}
+
 func TestShortNamesKeepThePackage(t *testing.T) {
 	for name, want := range map[string]string{
 		"github.com/allegro/bigcache/v3.(*cacheShard).set": "bigcache.(*cacheShard).set",
