@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,7 +20,16 @@ var (
 	selecting = strings.Fields("asan mod modfile msan race tags")
 )
 
-var errOverlay = input.Errorf("go takes only one -overlay, and 'rmbench locks test' needs it")
+// refuse returns an error for a flag that cannot go with the overlay.
+func refuse(name, value string) error {
+	switch {
+	case name == "overlay":
+		return input.Errorf("go takes only one -overlay, and 'rmbench locks test' needs it")
+	case strings.HasPrefix(name, "cover") && slices.Contains(slices.Concat(switches, valued), name) && value != "false":
+		return input.Errorf("leave out -%s: for coverage, go reads the files as they are on disk, so their locks would not be metered", name)
+	}
+	return nil
+}
 
 // TakesValue reports whether an argument is a flag of go test whose value is the next argument.
 func TakesValue(arg string) bool {
@@ -59,12 +69,13 @@ func parseArguments(given []string) (arguments, error) {
 			words, value = given[:2], given[1]
 		}
 		given = given[len(words):]
+		if err := refuse(name, value); err != nil {
+			return a, err
+		}
 		switch {
 		case name == "C":
 			a.dir = value
 			continue
-		case name == "overlay":
-			return a, errOverlay
 		case name == "ldflags":
 			a.ldflags = append(a.ldflags, len(a.all)+len(words)-1)
 		case slices.Contains(selecting, name):
@@ -82,12 +93,12 @@ func parseArguments(given []string) (arguments, error) {
 }
 
 // withLinkerFlag adds a flag to every -ldflags, since only the last one counts.
-func (a arguments) withLinkerFlag(flag, goFlags string) []string {
+func (a arguments) withLinkerFlag(flag string, goFlags map[string]string) []string {
 	all := slices.Clone(a.all)
 	for _, i := range a.ldflags {
 		all[i] = withFlag(all[i], flag)
 	}
-	return slices.Insert(all, 0, withFlag("-ldflags="+lastValue(goFlags, "ldflags"), flag))
+	return slices.Insert(all, 0, withFlag("-ldflags="+goFlags["ldflags"], flag))
 }
 
 func withFlag(flags, flag string) string {
@@ -97,8 +108,9 @@ func withFlag(flags, flag string) string {
 	return flags + " " + flag
 }
 
-// lastValue finds a flag in GOFLAGS, whose words may be in quotes.
-func lastValue(goFlags, wanted string) (last string) {
+// parseGoFlags reads GOFLAGS, whose words may be in quotes.
+func parseGoFlags(goFlags string) (map[string]string, error) {
+	values := map[string]string{}
 	for rest := strings.TrimSpace(goFlags); rest != ""; rest = strings.TrimSpace(rest) {
 		var word string
 		if quote := rest[:1]; quote == `"` || quote == "'" {
@@ -106,9 +118,11 @@ func lastValue(goFlags, wanted string) (last string) {
 		} else {
 			word, rest, _ = strings.Cut(rest, " ")
 		}
-		if name, value, _ := splitFlag(word); name == wanted {
-			last = value
+		name, value, _ := splitFlag(word)
+		if err := refuse(name, value); err != nil {
+			return nil, fmt.Errorf("GOFLAGS: %w", err)
 		}
+		values[name] = value
 	}
-	return last
+	return values, nil
 }

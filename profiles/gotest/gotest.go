@@ -6,6 +6,7 @@
 package gotest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -72,12 +73,17 @@ func (t tool) profile(ctx context.Context, args arguments, o Options, scratch st
 	m, err := t.load(ctx, args)
 	if err != nil || m.broken {
 		// Only go itself can say what is wrong in its usual words, with the user's own files.
-		if failed := t.test(ctx, []string{"-c", "-o", os.DevNull, "-vet=off"}, args.all); failed != nil || err != nil {
+		if failed := t.test(ctx, []string{"-c", "-o", os.DevNull, "-vet=off"}, slices.Concat(args.buildFlags, args.packages)); failed != nil || err != nil {
 			return nil, cmp.Or(failed, err)
 		}
 	}
-	if m.home == nil {
+	if len(m.packages) == 0 {
 		return nil, input.Errorf("name packages of this module or workspace, such as ./...; only their locks can be metered")
+	}
+	if m.home == nil { // files were named in place of a package
+		if err := ask(ctx, t, &m.home, slices.Concat([]string{"list", "-m", "-json"}, args.buildFlags)...); err != nil {
+			return nil, err
+		}
 	}
 	edits, warnings := m.plan(o.TestLocks)
 	o.Warn(warnings...)
@@ -102,26 +108,32 @@ func (t tool) profile(ctx context.Context, args arguments, o Options, scratch st
 }
 
 // settings checks that go is here, new enough and in a module, and returns its GOFLAGS.
-func (t tool) settings(ctx context.Context) (goFlags string, err error) {
-	command := exec.CommandContext(ctx, "go", "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOVERSION")
-	command.Dir, command.Env, command.Stderr = t.dir, t.env, t.output
-	printed, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("cannot run go: %w", err)
-	}
+func (t tool) settings(ctx context.Context) (goFlags map[string]string, err error) {
 	var env struct{ GOMOD, GOWORK, GOFLAGS, GOVERSION string }
-	if err := json.Unmarshal(printed, &env); err != nil {
-		return "", fmt.Errorf("cannot read what go env printed: %w", err)
+	if err := ask(ctx, t, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOVERSION"); err != nil {
+		return nil, err
 	}
 	switch {
 	case slices.Contains([]string{"", os.DevNull}, env.GOMOD) && slices.Contains([]string{"", "off"}, env.GOWORK):
-		return "", input.Errorf("this folder is in no Go module; run 'rmbench locks test' where you would run 'go test'")
+		return nil, input.Errorf("this folder is in no Go module; run 'rmbench locks test' where you would run 'go test'")
 	case isOlder(env.GOVERSION):
-		return "", input.Errorf("the meter needs %s or later, and this is %s", oldestGo, env.GOVERSION)
-	case lastValue(env.GOFLAGS, "overlay") != "":
-		return "", errOverlay
+		return nil, input.Errorf("the meter needs %s or later, and this is %s", oldestGo, env.GOVERSION)
 	}
-	return env.GOFLAGS, nil
+	return parseGoFlags(env.GOFLAGS)
+}
+
+// ask reads the first JSON object that a command of go prints.
+func ask[T any](ctx context.Context, t tool, answer *T, args ...string) error {
+	command := exec.CommandContext(ctx, "go", args...)
+	command.Dir, command.Env, command.Stderr = t.dir, t.env, t.output
+	printed, err := command.Output()
+	if err == nil {
+		err = json.NewDecoder(bytes.NewReader(printed)).Decode(answer)
+	}
+	if err != nil {
+		return fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return nil
 }
 
 func (t tool) test(ctx context.Context, own, given []string) error {

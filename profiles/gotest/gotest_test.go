@@ -97,7 +97,7 @@ func TestLocksOfEveryShapeAreMeteredAndNamed(t *testing.T) {
 
 func TestTheLocksOfTestsAreMeteredOnRequest(t *testing.T) {
 	enter(t, "shapes.txt")
-	got := run(t.Context(), Options{Args: []string{"-C", "cache"}, TestLocks: true})
+	got := run(t.Context(), Options{Args: []string{"-C", "cache", "cache.go", "cache_test.go"}, TestLocks: true})
 	assert.Equal(t, int64(1), got.acquisitions(t)["cache.ofTheTest"])
 }
 
@@ -152,9 +152,11 @@ func TestArgumentsAreReadAsGoReadsThem(t *testing.T) {
 		assert.Equal(t, want, strings.Join(got.packages, " ")+" | "+strings.Join(got.buildFlags, " "), line)
 		assert.Equal(t, strings.Fields(line), got.all)
 	}
-	for _, line := range []string{"-overlay x.json", "./a -run"} {
+	for _, line := range []string{"-overlay x.json", "-coverprofile c.out", "./a -run"} {
 		_, err := parseArguments(strings.Fields(line))
 		assert.True(t, input.IsError(err), line)
 	}
-	assert.Equal(t, []string{"-ldflags=-s -w -x"}, arguments{}.withLinkerFlag("-x", "-race '-ldflags=-s -w' -v"))
+	goFlags, err := parseGoFlags("-race '-ldflags=-s -w' -v")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"-ldflags=-s -w -x"}, arguments{}.withLinkerFlag("-x", goFlags))
 }

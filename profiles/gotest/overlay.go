@@ -101,7 +101,7 @@ func rewrite(file string, own edits) ([]byte, error) {
 	for _, at := range slices.Backward(slices.SortedFunc(maps.Keys(own), comparePlaces)) {
 		e := own[at]
 		if at.line > len(lines) || at.column > len(lines[at.line-1]) || !strings.HasPrefix(lines[at.line-1][at.column-1:], e.old) {
-			return nil, fmt.Errorf("%s:%d: %s is not where it was read; was the file changed just now, or does it need gofmt?", file, at.line, e.old)
+			return nil, fmt.Errorf("%s:%d: %s is not where it was read; was the file changed just now?", file, at.line, e.old)
 		}
 		line := lines[at.line-1]
 		lines[at.line-1] = line[:at.column-1] + e.text + line[at.column-1+len(e.old):]

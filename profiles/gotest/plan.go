@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -42,7 +43,10 @@ func (m *module) plan(testLocks bool) (all edits, warnings []string) {
 		if !inProgram[root] || foreign[root] != "" {
 			continue
 		}
-		all[at] = edit{old: written, text: meterName + "." + mention.object.Name(), ending: "var _ *" + written}
+		all[at] = edit{old: written, text: meterName + "." + written, ending: "var _ *" + written} // as after import . "sync"
+		if pkg, _, qualified := strings.Cut(written, "."); qualified {
+			all[at] = edit{old: pkg, text: meterName, ending: "var _ *" + written}
+		}
 		if mention.object.Pkg().Path() == deadlockPackage {
 			warnings = append(warnings, "the locks of go-deadlock are metered too, so it detects nothing in this run")
 		}
