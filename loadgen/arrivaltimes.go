@@ -18,42 +18,25 @@ type arrivalTimes struct {
 	*scenario.Arrivals
 	random *rand.Rand
 	zero   float64 // the end of the warm-up
-	origin float64 // the start of a burst, no later than the start of the warm-up
+	clock  burstClock
 
-	weighted float64 // since origin
+	weighted float64 // since the clock's origin
 }
 
 func newArrivalTimes(settings *scenario.Arrivals, warmup time.Duration, random *rand.Rand) arrivalTimes {
-	t := arrivalTimes{Arrivals: settings, random: random, zero: float64(warmup)}
-	if b := settings.Bursts; b.Every > 0 {
-		since := float64(b.Every - (warmup+b.At)%b.Every)
-		t.origin = -since
-		t.weighted = since + (b.Factor-1)*min(since, float64(b.Length))
-	}
-	return t
+	clock := newBurstClock(settings.Bursts, warmup)
+	return arrivalTimes{Arrivals: settings, random: random, zero: float64(warmup), clock: clock, weighted: clock.start}
 }
 
 func (t *arrivalTimes) next() time.Duration {
 	peak := 1 + t.Daily.Swing
 	for {
 		t.weighted += t.random.ExpFloat64() * float64(time.Second) / (t.Rate * peak)
-		at := max(0, t.origin+t.unweighted())
+		at := t.clock.unweigh(t.weighted)
 		if due := saturate(at); due == dispatch.Never || t.random.Float64()*peak < t.dailyFactor(at) {
 			return due
 		}
 	}
-}
-
-func (t *arrivalTimes) unweighted() float64 {
-	b := t.Bursts
-	if b.Every == 0 {
-		return t.weighted
-	}
-	burst := b.Factor * float64(b.Length)
-	cycle := burst + float64(b.Every-b.Length)
-	cycles := math.Floor(t.weighted / cycle)
-	rest := t.weighted - cycles*cycle
-	return cycles*float64(b.Every) + min(rest, burst)/b.Factor + max(rest-burst, 0)
 }
 
 func (t *arrivalTimes) dailyFactor(at float64) float64 {

@@ -10,8 +10,8 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// reservationClient books the generated reservations. Reservations are numbered, and number
-// n + Active starts as number n ends. All follows from the number, so the
+// reservationClient books the generated reservations. Reservations are numbered, and number n + slots starts
+// as number n ends or, with bursts, no sooner. All follows from the number, so the
 // applications that use them need no word from this goroutine.
 type reservationClient struct {
 	// Fixed by newReservationClient.
@@ -19,6 +19,8 @@ type reservationClient struct {
 	settings *scenario.Reservations
 	plans    []bookedPlan // as settings.Queues
 	duration time.Duration
+	slots    int // the most that are in force at once
+	clock    burstClock
 	crowded  bool // the plans cannot hold a container for each reservation
 
 	// The client's.
@@ -49,6 +51,7 @@ func newReservationClient(w *World) *reservationClient {
 		b.duration = max(b.duration, leaf.Plan.Step)
 		b.crowded = b.crowded || containers == 0
 	}
+	b.slots, b.clock = settings.MostAtOnce(b.duration), newBurstClock(settings.Bursts, w.sc.Warmup)
 	return b
 }
 
@@ -58,7 +61,7 @@ func bookingID(n int) plan.ID { return plan.ID("booking-" + strconv.Itoa(n)) }
 
 // owner returns the index of a reservation's queue, and its user.
 func (b *reservationClient) owner(n int) (queue int, user string) {
-	appSlot := n % b.settings.Active
+	appSlot := n % b.slots
 	return appSlot % len(b.plans), userName(appSlot / len(b.plans) % b.settings.Users)
 }
 
@@ -68,20 +71,33 @@ func (b *reservationClient) nominalEnd(n int) time.Duration {
 	return time.Duration(n/active)*b.duration + time.Duration(float64(b.duration)*float64(n%active+1)/float64(active))
 }
 
+// ahead is how long before its start a reservation is booked.
+func (b *reservationClient) ahead() time.Duration { return b.duration / 4 }
+
+// nominalStart is for a reservation after the first Active. Bursts bring its booking forward, and so its start.
+func (b *reservationClient) nominalStart(n int) time.Duration {
+	even := b.nominalEnd(n - b.settings.Active)
+	if b.settings.Bursts.Every == 0 || even <= b.ahead() {
+		return even
+	}
+	return b.ahead() + saturate(b.clock.unweigh(b.clock.start+float64(even-b.ahead())))
+}
+
 // span is when a reservation is in force, in whole steps of its plan.
 func (b *reservationClient) span(n int) (start, end time.Duration) {
-	step := b.plans[n%b.settings.Active%len(b.plans)].step
+	step := b.plans[n%b.slots%len(b.plans)].step
 	align := func(t time.Duration) time.Duration { return (t + step - 1) / step * step }
-	if n >= b.settings.Active {
-		start = align(b.nominalEnd(n - b.settings.Active))
+	if n < b.settings.Active {
+		return 0, align(b.nominalEnd(n))
 	}
-	return start, align(b.nominalEnd(n))
+	start = b.nominalStart(n)
+	return align(start), align(start + b.duration)
 }
 
 // appendSlots adds an application for each reservation, which fills it from start to end.
 func (b *reservationClient) appendSlots(slots []appSlot) []appSlot {
 	workload := &scenario.Workload{Name: "booked", Size: b.settings.Size}
-	for n := range b.settings.Active {
+	for n := range b.slots {
 		queue, user := b.owner(n)
 		app := application{workload: workload, queue: b.settings.Queues[queue], user: user, tasks: b.plans[queue].containers, size: b.settings.Size}
 		s := appSlot{application: app, booking: n}
@@ -96,7 +112,7 @@ func (*reservationClient) Role() kit.Role { return kit.RoleReservation }
 // Next books each reservation a quarter of its length ahead.
 func (b *reservationClient) Next() time.Duration {
 	b.number++
-	return max(b.nominalEnd(b.number-b.settings.Active)-b.duration/4, 0)
+	return max(b.nominalStart(b.number)-b.ahead(), 0)
 }
 
 func (b *reservationClient) Call(a *kit.Actor, now time.Duration, _ func(dispatch.NodeEvent)) error {

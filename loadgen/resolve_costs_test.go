@@ -71,3 +71,21 @@ func TestBadCostFlags(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAFileOfAnotherKindNamesTheFlagAndItsFormat(t *testing.T) {
+	for _, content := range []string{"\x1f\x8b\x08\x00", "<html/>", `{"jobID": "job_1"}`, "plain: [words"} {
+		path := filepath.Join(t.TempDir(), "other")
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+		for want, options := range map[string]input.Options{
+			"--scenario takes a scenario in YAML":         {Scenario: path},
+			"--cost-model takes a cost model in YAML":     {CostModel: path},
+			"--queues takes a capacity-scheduler.xml":     {Queues: path},
+			"--yarn-site takes a yarn-site.xml":           {YarnSite: path},
+			"--topology takes an SLS topology in JSON":    {Topology: path},
+			"--trace takes an SLS or SYNTH trace in JSON": {Trace: path},
+		} {
+			_, err := Resolve(options)
+			assert.ErrorContains(t, err, want, content)
+		}
+	}
+}

@@ -62,14 +62,14 @@ func (l *loader) describe() (*scenario.Scenario, error) {
 
 func (l *loader) readHadoopFiles() error {
 	for _, file := range []struct {
-		flag, path string
-		limit      int
-		read       func(name string, data []byte) error
+		flag, path, format string
+		limit              int
+		read               func(name string, data []byte) error
 	}{
-		{"--queues", l.Queues, hadoop.MaxXMLSize, l.files.ReadQueues},
-		{"--yarn-site", l.YarnSite, hadoop.MaxXMLSize, l.files.ReadSite},
-		{"--topology", l.Topology, hadoop.MaxJSONSize, l.files.ReadTopology},
-		{"--trace", l.Trace, hadoop.MaxJSONSize, l.files.ReadTrace},
+		{"--queues", l.Queues, "a capacity-scheduler.xml", hadoop.MaxXMLSize, l.files.ReadQueues},
+		{"--yarn-site", l.YarnSite, "a yarn-site.xml", hadoop.MaxXMLSize, l.files.ReadSite},
+		{"--topology", l.Topology, "an SLS topology in JSON", hadoop.MaxJSONSize, l.files.ReadTopology},
+		{"--trace", l.Trace, "an SLS or SYNTH trace in JSON", hadoop.MaxJSONSize, l.files.ReadTrace},
 	} {
 		if file.path == "" {
 			continue
@@ -79,7 +79,7 @@ func (l *loader) readHadoopFiles() error {
 			return fmt.Errorf("%s: %w", file.flag, err)
 		}
 		if err := file.read(file.path, data); err != nil {
-			return err
+			return fmt.Errorf("%w (%s takes %s)", err, file.flag, file.format)
 		}
 	}
 	return nil

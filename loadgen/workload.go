@@ -129,7 +129,7 @@ func (p *workloadClient) renew(s *appSlot, by int) {
 	if s.booking == unbooked {
 		s.starts, s.ends = s.starts+time.Duration(by)*s.period, s.ends+time.Duration(by)*s.period
 	} else {
-		s.booking += by * p.sc.Reservations.Active
+		s.booking += by * p.reservationClient.slots
 		s.starts, s.ends = p.reservationClient.span(s.booking)
 	}
 }
@@ -149,6 +149,9 @@ func (p *workloadClient) catchUp(s *appSlot) {
 // begin submits the slot's application, and leaves the slot empty if that is refused.
 func (p *workloadClient) begin(a *kit.Actor, now time.Duration, s *appSlot) {
 	p.catchUp(s)
+	if s.starts > p.due { // between bursts of bookings a slot stands empty
+		return
+	}
 	if s.booking != unbooked {
 		s.reservation = bookingID(s.booking)
 	}

@@ -28,8 +28,8 @@ type jsonFile struct {
 }
 
 // readJSON visits the outermost objects of a trace or a topology.
-func (f *Files) readJSON(name string, data []byte, kind text.Kind, expected string, visit func(object)) error {
-	data, err := kind.Decode(data, MaxJSONSize, expected)
+func (f *Files) readJSON(name string, data []byte, visit func(object)) error {
+	data, err := text.Decode(data, MaxJSONSize)
 	file := jsonFile{data: data}
 	if err == nil {
 		err = file.each(visit)

@@ -66,7 +66,7 @@ func readXML(name string, raw []byte, kind string) (xmlFile, error) {
 }
 
 func (r *propertyReader) readFile(name string, raw []byte) error {
-	data, err := text.XML.Decode(raw, MaxXMLSize, "a "+r.kind)
+	data, err := text.Decode(raw, MaxXMLSize)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

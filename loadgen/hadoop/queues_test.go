@@ -228,9 +228,9 @@ func TestBadXML(t *testing.T) {
 	cases := map[string]string{
 		"":                            "found no <configuration>",
 		"<allocations/>":              "Fair Scheduler",
-		"seed: 1\nqueues: []":         "goes to --scenario",
+		"seed: 1\nqueues: []":         "no <configuration> element",
 		"<project/>":                  "found <project>",
-		`{"job.id": 1}`:               "goes to --trace",
+		`{"job.id": 1}`:               "no <configuration> element",
 		"<configuration>\n<property>": "line 2",
 	}
 	for settings, want := range map[string]string{

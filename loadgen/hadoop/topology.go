@@ -8,7 +8,6 @@ import (
 
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // newNode returns a node of SLS's default size.
@@ -56,7 +55,7 @@ func (c *cluster) find(node scenario.Node) (core.NodeID, bool) {
 // ReadTopology reads an SLS node file.
 func (f *Files) ReadTopology(name string, data []byte) error {
 	c, empty := newCluster(nil), 0
-	err := f.readJSON(name, data, text.Topology, "an SLS topology", func(rack object) {
+	err := f.readJSON(name, data, func(rack object) {
 		rack.need("rack", "nodes")
 		rackName := rack.name("rack", "")
 		rack.items("nodes", func(place string, raw json.RawMessage) {

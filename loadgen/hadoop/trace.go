@@ -11,7 +11,6 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/plan"
 	"github.com/rmbench/rmbench/loadgen/scenario"
-	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // The limits on a trace. A task with a count is one task.
@@ -39,7 +38,7 @@ type Trace struct {
 // ReadTrace reads an SLS or a SYNTH file.
 func (f *Files) ReadTrace(name string, data []byte) error {
 	t := &Trace{file: name, named: newCluster(nil)}
-	err := f.readJSON(name, data, text.Trace, "an SLS or SYNTH trace", func(o object) {
+	err := f.readJSON(name, data, func(o object) {
 		switch isSynth := o.has("workloads") || o.has("num_jobs"); {
 		case t.rng != nil, isSynth && len(t.jobs) > 0:
 			o.fail("workloads", "a SYNTH file is one object, with nothing before or after it")

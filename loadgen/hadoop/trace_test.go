@@ -146,10 +146,10 @@ func TestBadTraces(t *testing.T) {
 	task := func(fields string) string { return "{" + anyJob + `, "job.tasks": [{` + fields + "}]}" }
 	assertRefused(t, map[string]string{
 		"":                           "no jobs",
-		"seed: 1\nqueues: []":        "goes to --scenario",
-		"<configuration/>":           "found XML",
-		`{"rack": "r", "nodes": []}`: "goes to --topology",
-		`{"jobID": "job_1"}`:         "Rumen",
+		"seed: 1\nqueues: []":        "expected JSON objects",
+		"<configuration/>":           "expected JSON objects",
+		`{"rack": "r", "nodes": []}`: "job.start.ms: missing",
+		`{"jobID": "job_1"}`:         "job.start.ms: missing",
 		good + "7":                   "line 2: expected a JSON object, found number",
 		good + "}":                   "line 2: expected a JSON object",
 		"[" + good:                   "expected the array to close",
@@ -212,7 +212,7 @@ func TestTopology(t *testing.T) {
 
 	for file, want := range map[string]string{
 		"":              "no nodes",
-		twoJobs:         "goes to --trace",
+		twoJobs:         "rack: missing",
 		`{"nodes": []}`: "rack: missing",
 		`{"rack": "r", "nodes": [{"vcores": 1}]}`:                "nodes[0].node: missing",
 		`{"rack": "r", "nodes": [{"node": "a"}, {"node": "a"}]}`: "r/a is listed twice",

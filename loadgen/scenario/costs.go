@@ -49,11 +49,10 @@ var modelKeys = []string{"description", "source", "base", "scale", "cpu-asleep",
 
 // ParseCostModel reads a cost-model file.
 func ParseCostModel(name string, data []byte) (cost.Model, error) {
-	root, err := document(name, data, text.CostModel)
+	file, err := document(&source{name: name}, data, "--cost-model takes a cost model in YAML", append([]string{"version"}, modelKeys...)...)
 	if err != nil {
-		return cost.Model{}, fmt.Errorf("%s: %w", name, err)
+		return cost.Model{}, err
 	}
-	file := root.section(append([]string{"version"}, modelKeys...)...)
 	file.get("version").choice("1")
 	if !file.get("base").present() {
 		file.need("costs")
@@ -136,6 +135,9 @@ func readCost(v value, op locking.Op) cost.Cost {
 		c.Each = readCostTime(s.get("each"))
 		c.By = readCurves(s.get("by"), op)
 		c.Under = places[s.get("under").choice(text.Names(places)...)]
+		if v.source.name == "" && len(s.entries) == 1 && s.get("under").present() {
+			v.fail("this replaces the whole cost, and gives no time; to move a cost, use --cost-under %s=%s", op, c.Under)
+		}
 	} else {
 		c.CPU = readCostTime(v)
 	}

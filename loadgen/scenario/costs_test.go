@@ -57,7 +57,7 @@ func TestBadCostModels(t *testing.T) {
 		"costs:\n  collect: {under: queue}":                 "line 2: costs.collect.under: expected one of application, scheduler, none",
 		"base: yarn\nscale: 1000000":                        "line 2: scale: it takes the cost of",
 		"base: mesos":                                       "line 1: base: expected one of none, yarn",
-		smallest:                                            "found a scenario in YAML, which goes to --scenario",
+		smallest:                                            "(--cost-model takes a cost model in YAML)",
 	} {
 		_, err := ParseCostModel("m.yaml", []byte(file))
 		assert.ErrorContains(t, err, "m.yaml: ", file)

@@ -55,7 +55,7 @@ func (sc *Scenario) EachDemand(visit func(Demand)) {
 
 // containers is how many the reservations book in a cluster of this total capacity.
 func (r *Reservations) containers(total resource.Amount) float64 {
-	return max(float64(r.Active), r.Share/r.Size.Share(total))
+	return r.surge() * max(float64(r.Active), r.Share/r.Size.Share(total))
 }
 
 // mostApps bounds the generated applications at once.
@@ -64,8 +64,8 @@ func (sc *Scenario) mostApps() (apps float64) {
 		alive, _ := w.mostAtOnce()
 		apps += alive
 	}
-	if sc.Reservations != nil {
-		apps += float64(sc.Reservations.Active)
+	if r := sc.Reservations; r != nil {
+		apps += float64(r.MostAtOnce(r.Duration))
 	}
 	if sc.Burst != nil {
 		apps += float64(sc.Burst.Apps)

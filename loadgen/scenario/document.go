@@ -6,41 +6,54 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
-// document returns the root of the file's one YAML document.
-func document(name string, data []byte, want text.Kind) (value, error) {
-	what, _, _ := strings.Cut(string(want), ",")
-	data, err := want.Decode(data, MaxFileSize, what)
+// document returns the top level of a file, which may have these keys. Its error ends with what was expected, since the
+// fault may be that the file is of another kind.
+func document(file *source, data []byte, expected string, keys ...string) (section, error) {
+	root, err := onlyDocument(data)
 	if err != nil {
-		return value{}, err
+		return section{}, fmt.Errorf("%s: %w (%s)", file.name, err, expected)
 	}
-	var first, second yaml.Node
+	top := value{source: file}.child("", root).section(keys...)
+	if top.failed() {
+		return section{}, fmt.Errorf("%w (%s)", file.err, expected)
+	}
+	return top, nil
+}
+
+// onlyDocument passes over empty documents, such as a licence between two markers.
+func onlyDocument(data []byte) (root *yaml.Node, err error) {
+	if data, err = text.Decode(data, MaxFileSize); err != nil {
+		return nil, err
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(data, []byte("\uFFFD"))))
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return value{}, fmt.Errorf("the file is empty; expected %s", what)
-	} else if err != nil {
-		return value{}, explain(err, data)
-	}
 	for {
-		if err := decoder.Decode(&second); errors.Is(err, io.EOF) {
+		var next yaml.Node
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return value{}, explain(err, data)
+			return nil, explain(err, data)
 		}
-		if second.Content[0].ShortTag() != "!!null" {
-			return value{}, fmt.Errorf("line %d: a second YAML document; expected one in a file", second.Line)
+		switch {
+		case next.Content[0].ShortTag() == "!!null":
+		case root != nil:
+			return nil, fmt.Errorf("line %d: a second YAML document; expected one in a file", next.Line)
+		default:
+			root = next.Content[0]
 		}
 	}
-	if bytesLeft(&first, 0, maxExpandedSize) < 0 {
-		return value{}, fmt.Errorf("with its aliases written out, the file passes the limit of %d MiB or of %d levels", maxExpandedSize>>20, maxNesting)
+	if root == nil {
+		return nil, errors.New("the file is empty")
 	}
-	return value{source: &source{name: name}}.child("", first.Content[0]), nil
+	if bytesLeft(root, 0, maxExpandedSize) < 0 {
+		return nil, fmt.Errorf("with its aliases written out, the file passes the limit of %d MiB or of %d levels", maxExpandedSize>>20, maxNesting)
+	}
+	return root, nil
 }
 
 // bytesLeft charges node to a budget, following aliases, which may form a cycle. It is negative past a limit.

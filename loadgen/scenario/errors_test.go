@@ -21,8 +21,8 @@ func assertRefused(t *testing.T, cases map[string]string) {
 func TestBadValuesNameTheLineAndField(t *testing.T) {
 	assertRefused(t, map[string]string{
 		"":                                 "the file is empty",
-		"<configuration/>":                 "found XML",
-		`{"job.start.ms": 0}`:              "goes to --trace",
+		"<configuration/>":                 "(--scenario takes a scenario in YAML)",
+		`{"job.start.ms": 0}`:              "(--scenario takes a scenario in YAML)",
 		"- a":                              "line 1: expected {key: value",
 		"a: [":                             "line 1",
 		smallest + "---\nseed: 1":          "line 3: a second YAML document",
@@ -34,7 +34,7 @@ func TestBadValuesNameTheLineAndField(t *testing.T) {
 		smallest + "seed: -1":              "seed: expected a whole number",
 		smallest + "duration: 10":          "duration: expected a time with a unit",
 		smallest + "duration: [1s]":        "found a list",
-		smallest + "preemption:":           "preemption: expected {key: value, ...} with keys among interval",
+		smallest + "preemption:":           "preemption: with no value it could be on or off",
 		smallest + "expects: [kills]":      "expects[0]: expected one of grants,",
 		smallest + "costs: {audit: 1s}":    `costs: unknown key "audit"`,
 		smallest + "costs: {kill: 1h}":     "costs.kill: expected a time with a unit, such as 40us, and a cost of at most 10s",

@@ -24,7 +24,7 @@ func (sc *Scenario) readGenerated(file, cluster section, tree queueTree) {
 		sc.Workloads = append(sc.Workloads, workload)
 	}
 	if v := file.get("reservations"); v.present() {
-		s := v.section("queues", "active", "growth", "users", "share", "memory", "vcores", "duration")
+		s := v.section("queues", "active", "growth", "users", "share", "memory", "vcores", "duration", "bursts")
 		sc.Reservations = &Reservations{
 			Queues:   tree.leaves(s.get("queues"), true),
 			Active:   s.need("active").integer(1, 1, MaxCount),
@@ -33,13 +33,15 @@ func (sc *Scenario) readGenerated(file, cluster section, tree queueTree) {
 			Share:    s.get("share").fraction(0.5),
 			Size:     readSize(s),
 			Duration: s.need("duration").duration(0, MinPeriod),
+			Bursts:   readBursts(s.get("bursts")),
 		}
 	}
-	readers := file.get("readers").section("queue-reports", "queue-summaries", "cluster-reports", "goroutines")
+	readers := file.get("readers").section("queue-reports", "queue-summaries", "cluster-reports", "goroutines", "growth")
 	sc.Readers = Readers{
 		QueueReports: readRate(readers.get("queue-reports")), ClusterReports: readRate(readers.get("cluster-reports")),
 		QueueSummaries: readRate(readers.get("queue-summaries")),
 		Goroutines:     readers.get("goroutines").integer(1, 1, MaxGoroutines),
+		Growth:         readers.get("growth").number(1, 0, maxGrowth),
 	}
 	churn := file.get("churn").section("removals", "resizes", "downtime")
 	sc.Churn = Churn{readRate(churn.get("removals")), readRate(churn.get("resizes")), churn.get("downtime").duration(time.Second, MinPeriod)}

@@ -88,8 +88,9 @@ func (sc *Scenario) checkPeriods() error {
 	for _, w := range sc.Workloads {
 		check("the shortest time of workload "+w.Name, w.shortestPeriod())
 	}
-	if sc.Reservations != nil {
-		check("reservations.duration", sc.Reservations.Duration)
+	if r := sc.Reservations; r != nil {
+		check("reservations.duration", r.Duration)
+		check("reservations.bursts.length", cmp.Or(r.Bursts.Length, MinPeriod))
 	}
 	return err
 }
@@ -101,8 +102,11 @@ func (sc *Scenario) checkRates() error {
 			rate += w.Arrivals.peakRate()
 		}
 	}
+	if r := sc.Reservations; r != nil {
+		rate += r.burstRate()
+	}
 	if rate > MaxRate {
-		return fmt.Errorf("readers, churn and arrivals come to %.0f events a second, above the limit of %d", rate, MaxRate)
+		return fmt.Errorf("readers, churn, arrivals and bursts of bookings come to %.0f events a second, above the limit of %d", rate, MaxRate)
 	}
 	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // defaultWindow is how long a scenario with no duration lasts after its last event.
@@ -38,13 +37,12 @@ func Parse(name string, data []byte) (*Scenario, error) { return Overrides{}.Par
 
 // Parse reads a scenario file with parts of it replaced.
 func (o Overrides) Parse(name string, data []byte) (*Scenario, error) {
-	root, err := document(name, data, text.Scenario)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	root.source.written = o.Written
-	file := root.section("version", "description", "seed", "warmup", "lead-in", "duration", "expects", "strategies", "measure", "max-lag", "workers",
+	file, err := document(&source{name: name, written: o.Written}, data, "--scenario takes a scenario in YAML",
+		"version", "description", "seed", "warmup", "lead-in", "duration", "expects", "strategies", "measure", "max-lag", "workers",
 		"cost-model", "costs", "cluster", "scheduler", "queues", "preemption", "events", "workloads", "reservations", "readers", "churn", "burst")
+	if err != nil {
+		return nil, err
+	}
 	file.get("version").choice("1")
 	cluster := file.get("cluster").section("heartbeat", "poll", "callers", "nodes")
 	sc := &Scenario{
@@ -137,10 +135,11 @@ func readScheduler(file section) core.Config {
 func DefaultAsync() core.Async { return core.Async{Threads: 1, Interval: 5 * time.Millisecond} }
 
 func readAsync(v value) *core.Async {
-	if !v.present() {
+	s, on := v.switched("threads", "interval")
+	if !on {
 		return nil
 	}
-	s, defaults := v.section("threads", "interval"), DefaultAsync()
+	defaults := DefaultAsync()
 	return &core.Async{
 		Threads:  s.get("threads").integer(defaults.Threads, 1, MaxGoroutines),
 		Interval: s.get("interval").duration(defaults.Interval, MinPeriod),
@@ -148,10 +147,10 @@ func readAsync(v value) *core.Async {
 }
 
 func readPreemption(v value) *preempt.Policy {
-	if !v.present() {
+	s, on := v.switched("interval", "kill-after", "per-round", "dead-zone", "damping", "observe-only")
+	if !on {
 		return nil
 	}
-	s := v.section("interval", "kill-after", "per-round", "dead-zone", "damping", "observe-only")
 	defaults := DefaultPreemption()
 	return &preempt.Policy{
 		Interval:    s.get("interval").duration(defaults.Interval, MinPeriod),

@@ -73,8 +73,8 @@ func TestEveryKey(t *testing.T) {
 			Name: "w", Queues: []string{"root.web.front", "root.web.back"}, Apps: 6, Users: 2, Tasks: 10, Size: gib(2, 2), Master: gib(1, 1),
 			Priority: 3, Run: 8 * second, Lifetime: 6 * second, Every: 10 * second, Local: 0.5, Strict: 0.25,
 		}},
-		Reservations: &Reservations{[]string{"root.booked"}, 8, 4, 1, 0.75, gib(1, 1), 20 * second},
-		Readers:      Readers{10, 0, 2, 1},
+		Reservations: &Reservations{[]string{"root.booked"}, 8, 4, 1, 0.75, gib(1, 1), 20 * second, Bursts{}},
+		Readers:      Readers{10, 0, 2, 1, 1},
 		Churn:        Churn{1, 3, 6 * second},
 		Burst:        &Burst{[]string{"root.web.front", "root.web.back", "root.booked"}, 5, 2, resource.Amount{Memory: 512, VCores: 1}, false, true, 3},
 		Events: []Event{

@@ -33,7 +33,8 @@ func (sc *Scenario) grow(g growth) {
 	if r := sc.Reservations; r != nil {
 		r.Active = scaleCount(r.Active, math.Pow(g.nodes, r.Growth))
 	}
-	sc.scaleRates(g.nodes)
+	sc.Readers.scale(math.Pow(g.nodes, sc.Readers.Growth))
+	sc.Churn.scale(g.nodes)
 }
 
 // Regroup divides factor times the workload's tasks among this many applications.
@@ -46,12 +47,15 @@ func (w *Workload) Regroup(apps int, factor float64) {
 	w.Apps, w.Tasks, w.Draws.Tasks = apps, scaleCount(w.Tasks, each), w.Draws.Tasks.times(each)
 }
 
-func (sc *Scenario) scaleRates(factor float64) {
-	sc.Readers.QueueReports *= factor
-	sc.Readers.QueueSummaries *= factor
-	sc.Readers.ClusterReports *= factor
-	sc.Churn.Removals *= factor
-	sc.Churn.Resizes *= factor
+func (r *Readers) scale(factor float64) {
+	r.QueueReports *= factor
+	r.QueueSummaries *= factor
+	r.ClusterReports *= factor
+}
+
+func (c *Churn) scale(factor float64) {
+	c.Removals *= factor
+	c.Resizes *= factor
 }
 
 // speed is how many times faster the load is played.
@@ -121,8 +125,9 @@ func (sc *Scenario) SpeedUp(factor float64) {
 	for i := range sc.Workloads {
 		s.speedUpWorkload(&sc.Workloads[i])
 	}
-	if sc.Reservations != nil {
-		s.divide(&sc.Reservations.Duration)
+	if r := sc.Reservations; r != nil {
+		s.divide(&r.Duration, &r.Bursts.At, &r.Bursts.Every, &r.Bursts.Length)
 	}
-	sc.scaleRates(factor)
+	sc.Readers.scale(factor)
+	sc.Churn.scale(factor)
 }

@@ -58,7 +58,7 @@ func TestSpeedUpIsTheFileWithEveryTimeHalved(t *testing.T) {
 		return (d / 2).String()
 	})
 	want := parsed(t, Overrides{}, halved)
-	want.Readers, want.Churn.Removals, want.Churn.Resizes = Readers{20, 0, 4, 1}, 2, 6
+	want.Readers, want.Churn.Removals, want.Churn.Resizes = Readers{20, 0, 4, 1, 1}, 2, 6
 	sc := parsed(t, Overrides{}, file)
 	sc.SpeedUp(2)
 	assert.Equal(t, want, sc)

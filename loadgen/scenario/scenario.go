@@ -68,6 +68,9 @@ func (sc *Scenario) Cycle() (cycle time.Duration) {
 			cycle = max(cycle, a.Bursts.Every, a.Daily.Period)
 		}
 	}
+	if r := sc.Reservations; r != nil {
+		cycle = max(cycle, r.Bursts.Every)
+	}
 	return cycle
 }
 
@@ -138,6 +141,8 @@ type Reservations struct {
 	Share    float64
 	Size     resource.Amount
 	Duration time.Duration
+	// Bursts book further ones of the same size, which are in force on top of Active.
+	Bursts Bursts
 }
 
 // Readers ask for reports at these rates a second.
@@ -146,6 +151,8 @@ type Readers struct {
 	QueueReports, QueueSummaries, ClusterReports float64
 	// Goroutines share each of the rates.
 	Goroutines int
+	// Growth is the power of the cluster's size that the rates follow.
+	Growth float64
 }
 
 // Rate is the total of the rates.

@@ -35,6 +35,8 @@ type value struct {
 	line   int
 	// node is nil when the value is absent.
 	node *yaml.Node
+	// blank says that it is absent although its key is written.
+	blank bool
 }
 
 func (v value) present() bool { return v.node != nil }
@@ -75,79 +77,7 @@ func (v value) child(path string, node *yaml.Node) value {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	return value{v.source, path, line, node}
-}
-
-// section is a mapping whose keys have been checked.
-type section struct {
-	value
-	entries map[string]value
-}
-
-// section reads a mapping that may have these keys and no others.
-func (v value) section(keys ...string) section {
-	s := section{v, map[string]value{}}
-	if v.present() {
-		s.collect(v, keys)
-	}
-	return s
-}
-
-// collect adds the entries of from that s lacks, then those of its merge keys.
-func (s section) collect(from value, keys []string) {
-	if from.node.Kind != yaml.MappingNode {
-		from.expected("{key: value, ...} with keys among " + text.List(keys))
-		return
-	}
-	var own []string
-	var merged []value
-	for i := 0; i+1 < len(from.node.Content) && !s.failed(); i += 2 {
-		key, node := s.child(s.path, from.node.Content[i]), from.node.Content[i+1]
-		name := strings.ToLower(strings.TrimSpace(key.node.Value))
-		switch {
-		case key.node.ShortTag() == "!!merge":
-			merged = append(merged, s.child(s.path, node).oneOrMore()...)
-		case !slices.Contains(keys, name):
-			key.fail("unknown key %.60q; the known ones are %s", key.node.Value, text.List(keys))
-		case slices.Contains(own, name):
-			key.fail("the key %q is given twice", name)
-		default:
-			own = append(own, name)
-			if !s.get(name).present() {
-				entry := s.child(s.pathTo(name), node)
-				entry.line = key.line
-				s.entries[name] = entry
-			}
-			if s.source.written != nil {
-				s.source.written[listPlace.ReplaceAllString(s.pathTo(name), "")] = true
-			}
-		}
-	}
-	for _, other := range merged {
-		s.collect(other, keys)
-	}
-}
-
-func (s section) pathTo(key string) string {
-	if s.path == "" {
-		return key
-	}
-	return s.path + "." + key
-}
-
-func (s section) get(key string) value {
-	if v, ok := s.entries[key]; ok {
-		return v
-	}
-	return value{s.source, s.pathTo(key), s.line, nil}
-}
-
-func (s section) need(key string) value {
-	v := s.get(key)
-	if !v.present() {
-		v.fail("missing, and it has no default")
-	}
-	return v
+	return value{source: v.source, path: path, line: line, node: node}
 }
 
 func (v value) list() []value {
@@ -199,16 +129,25 @@ func (v value) prose() string {
 
 func (v value) integer(fallback, least, most int) int {
 	return scalar(v, fallback, fmt.Sprintf("a whole number from %d to %d", least, most), func(s string) (int, bool) {
-		n, err := strconv.Atoi(strings.ReplaceAll(s, "_", ""))
-		return n, err == nil && least <= n && n <= most
+		n, err := strconv.ParseInt(digitsAndBase(s))
+		return int(n), err == nil && int64(least) <= n && n <= int64(most)
 	})
 }
 
 func (v value) seed(fallback uint64) uint64 {
 	return scalar(v, fallback, "a whole number, zero or more", func(s string) (uint64, bool) {
-		n, err := strconv.ParseUint(s, 10, 64)
+		n, err := strconv.ParseUint(digitsAndBase(s))
 		return n, err == nil
 	})
+}
+
+// digitsAndBase prepares a whole number for strconv. A leading zero does not make it octal.
+func digitsAndBase(s string) (digits string, base, bits int) {
+	digits = strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(s), "_", ""), "+")
+	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
+		return hex, 16, 64
+	}
+	return digits, 10, 64
 }
 
 func parseUpTo(s string, most float64) (float64, bool) {

@@ -37,7 +37,7 @@ func (sc *Scenario) checkWarmup() error {
 	count("changes to nodes", 2*sc.Churn.Rate()*sc.Opens().Seconds()) // each is undone
 	capacity := sc.Capacity()
 	if r := sc.Reservations; r != nil {
-		count("calls of reservations", float64(r.Active)*(sc.warmupPeriods(sc.Poll)+sc.warmupPeriods(r.Duration)))
+		count("calls of reservations", float64(r.MostAtOnce(r.Duration))*(sc.warmupPeriods(sc.Poll)+sc.warmupPeriods(r.Duration)))
 		count("containers of reservations", r.containers(capacity)*sc.warmupPeriods(max(r.Duration, sc.Poll)))
 	}
 	for i := range sc.Workloads {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
 )
@@ -23,12 +21,6 @@ type Arrivals struct {
 	Backlog int
 	Bursts  Bursts
 	Daily   Daily
-}
-
-// Bursts multiplies a rate by Factor for Length, at time At and Every so often before and after. The zero value is none.
-type Bursts struct {
-	At, Every, Length time.Duration
-	Factor            float64
 }
 
 // Daily makes a rate follow a cosine that peaks at time At. The zero value is none.
@@ -91,19 +83,10 @@ func readArrivals(v value) *Arrivals {
 	if !v.present() {
 		return nil
 	}
-	const defaultBacklog, maxFactor = 50_000, 1000
+	const defaultBacklog = 50_000
 	s := v.section("rate", "backlog", "bursts", "daily")
 	a := &Arrivals{Rate: s.need("rate").number(1, minRate, MaxRate), Backlog: s.get("backlog").integer(defaultBacklog, 1, MaxCount)}
-	if v := s.get("bursts"); v.present() {
-		s := v.section("every", "length", "factor", "at")
-		a.Bursts = Bursts{
-			Every: s.need("every").duration(0, MinPeriod), Length: s.need("length").duration(0, MinPeriod),
-			Factor: s.need("factor").number(1, 1, maxFactor), At: s.get("at").duration(0, 0),
-		}
-		if a.Bursts.Length > a.Bursts.Every {
-			s.get("length").expected("a time no longer than every")
-		}
-	}
+	a.Bursts = readBursts(s.get("bursts"))
 	if v := s.get("daily"); v.present() {
 		s := v.section("peak-to-trough", "at", "period")
 		ratio := s.need("peak-to-trough").number(1, 1, maxFactor)
@@ -114,15 +97,12 @@ func readArrivals(v value) *Arrivals {
 
 func (sc *Scenario) readGang(v value) *Gang {
 	const defaultAttempts, maxAttempts = 5, 20
-	g := &Gang{Timeout: min(10*max(sc.Heartbeat, sc.Poll), MaxTime), Attempts: defaultAttempts}
-	if v.present() && v.node.Kind == yaml.MappingNode {
-		s := v.section("timeout", "attempts")
-		return &Gang{s.get("timeout").duration(g.Timeout, MinPeriod), s.get("attempts").integer(g.Attempts, 1, maxAttempts)}
-	}
-	if !scalar(v, false, "true, false, or {timeout: ..., attempts: ...}", parseFlag) {
+	s, on := v.switched("timeout", "attempts")
+	if !on {
 		return nil
 	}
-	return g
+	timeout := min(10*max(sc.Heartbeat, sc.Poll), MaxTime)
+	return &Gang{s.get("timeout").duration(timeout, MinPeriod), s.get("attempts").integer(defaultAttempts, 1, maxAttempts)}
 }
 
 // peakRate is the most applications that arrive in a second, on average.
@@ -130,11 +110,7 @@ func (a *Arrivals) peakRate() float64 { return a.Rate * max(1, a.Bursts.Factor) 
 
 // within bounds how many applications can be expected in any stretch of this length.
 func (a *Arrivals) within(length time.Duration) float64 {
-	seconds := length.Seconds()
-	if b := a.Bursts; b.Every > 0 {
-		seconds += (b.Factor - 1) * min(seconds, (float64(length/b.Every)+1)*b.Length.Seconds())
-	}
-	return a.Rate * (1 + a.Daily.Swing) * seconds
+	return a.Rate * (1 + a.Daily.Swing) * a.Bursts.weigh(length)
 }
 
 // mostAtOnce bounds the applications and their tasks.
