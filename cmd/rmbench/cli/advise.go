@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,8 @@ type adviseFlags struct {
 	target  int
 	confirm bool
 	format  string
+	// forecastCheck is no flag: it is the checkWindow of the forecasts.
+	forecastCheck time.Duration
 }
 
 func (s *session) adviseCommand() *cobra.Command {
@@ -71,7 +74,8 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(f.maxMemory)))
 	adviser := &advise.Adviser{
-		Load: run, MaxLag: f.maxLag, Target: f.target, Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: s.bar.show,
+		Load: run, MaxLag: f.maxLag, CheckWindow: f.forecastCheck, Target: f.target,
+		Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: s.bar.show,
 	}
 	study.Advice, err = adviser.Advise(ctx)
 	if err != nil { // half a ranking would mislead
@@ -107,7 +111,7 @@ func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
 		return nil, err
 	}
 	forecast.options.Duration = cmp.Or(forecast.longWindow, forecast.options.Duration)
-	f.capacityFlags = measured
+	f.capacityFlags, f.forecastCheck = measured, forecast.checkWindow
 	return s.resolve(forecast.options)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
 const (
@@ -32,6 +33,7 @@ type capacityFlags struct {
 	vary               results.Dimension
 	maxLag, longWindow time.Duration
 	maxMemory          byteSize
+	checkWindow        time.Duration // is no flag
 }
 
 func newCapacityFlags() capacityFlags {
@@ -124,6 +126,9 @@ func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, er
 		}
 		f.longWindow = 0
 	}
+	if givenLong == 0 && givenWindow == 0 && f.options.ForecastCores > 0 && f.options.Trace == "" {
+		f.checkWindow = min(search.CheckTimes*max(f.longWindow, run.Scenario.Duration), scenario.MaxTime)
+	}
 	f.maxLag = cmp.Or(f.maxLag, run.Scenario.MaxLag, defaultMaxLag)
 	start, err = f.start(run)
 	if err == nil {
@@ -138,7 +143,7 @@ func (f capacityFlags) survey(study *results.Study, start int, samples sampler, 
 		Study: study, Progress: samples.bar.show, Parallel: parallelRuns(study), WriteLag: samples.writeLag,
 		Rules: search.Rules{
 			Vary: f.vary, Start: start, Seed: study.Parameters.Seed, Forecast: study.IsForecast(),
-			MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), LongWindow: f.longWindow,
+			MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), LongWindow: f.longWindow, CheckWindow: f.checkWindow,
 			Accept: func(size int) error {
 				_, err := loadgen.Resolve(f.atSize(size))
 				return err

@@ -27,6 +27,8 @@ type Adviser struct {
 	// Load is the baseline, as a forecast.
 	Load   *input.Run
 	MaxLag time.Duration
+	// CheckWindow is that of [search.Rules].
+	CheckWindow time.Duration
 	// Target is the size to find a path to, or zero.
 	Target int
 	// Forecast takes one run. Up to Parallel calls overlap.
@@ -43,7 +45,8 @@ type Adviser struct {
 // Advise ranks the changes, and finds the path. A failed run is part of the advice; only an interruption is an error.
 func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 	a.rules = search.Rules{
-		Vary: results.VaryNodes, Start: a.Load.Nodes(), Seed: a.Load.Scenario.Seed, Forecast: true, MaxLag: a.MaxLag, MaxMemory: math.MaxUint64,
+		Vary: results.VaryNodes, Start: a.Load.Nodes(), Seed: a.Load.Scenario.Seed, Forecast: true,
+		MaxLag: a.MaxLag, MaxMemory: math.MaxUint64, CheckWindow: a.CheckWindow,
 	}
 	a.room = semaphore.NewWeighted(MostNodes)
 	a.Progress(0, 1, "the baseline")

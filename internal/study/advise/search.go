@@ -1,6 +1,7 @@
 package advise
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,29 +64,34 @@ func (a *Adviser) seeds() (seeds []uint64) {
 }
 
 // resolve gives the load with some changes, at a size.
-func (a *Adviser) resolve(flags []string, size int, seed uint64) (*input.Run, error) {
-	if size > MostNodes {
+func (a *Adviser) resolve(flags []string, step search.Step) (*input.Run, error) {
+	if step.Size > MostNodes {
 		return nil, ErrTooLarge
 	}
 	options, err := Apply(a.Load.Options, flags)
 	if err != nil {
 		return nil, err
 	}
-	options.Nodes, options.Seed = size, &seed
+	options.Nodes, options.Seed = step.Size, &step.Seed
+	options.Duration = cmp.Or(step.Window, options.Duration)
 	return loadgen.Resolve(options)
 }
 
-// try takes one run.
+// try takes one run in the load's own window.
 func (a *Adviser) try(ctx context.Context, flags []string, size int, seed uint64) trial {
+	return a.take(ctx, flags, search.Step{Size: size, Seed: seed})
+}
+
+func (a *Adviser) take(ctx context.Context, flags []string, step search.Step) trial {
 	ended := func(limit results.Limit, err error) trial {
-		return trial{Ending: results.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(size), err)}}
+		return trial{Ending: results.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(step.Size), err)}}
 	}
-	room := int64(min(max(size, MostNodes/max(a.Parallel, 1)), MostNodes))
+	room := int64(min(max(step.Size, MostNodes/max(a.Parallel, 1)), MostNodes))
 	if err := a.room.Acquire(ctx, room); err != nil {
 		return ended(results.FailureLimit, err)
 	}
 	defer a.room.Release(room)
-	run, err := a.resolve(flags, size, seed)
+	run, err := a.resolve(flags, step)
 	if err != nil {
 		return ended(results.SizeLimit, err)
 	}
@@ -108,14 +114,14 @@ const untilDone = math.MaxInt
 func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) finding {
 	rules, found := a.rules, finding{flags: flags}
 	rules.Accept = func(size int) error {
-		_, err := a.resolve(flags, size, rules.Seed)
+		_, err := a.resolve(flags, search.Step{Size: size, Seed: rules.Seed})
 		return err
 	}
 	for found.Limit == "" {
 		step, end := rules.Next(found.Probes)
 		isTarget := func(p results.Probe) bool { return p.Size == a.Target }
 		if (step.Above || step.Size == 0) && !slices.ContainsFunc(found.Probes, isTarget) && found.Sustained < a.Target && a.Target < found.FirstFailed() {
-			step, end = search.Step{Size: a.Target, Seed: rules.Seed}, results.Ending{} // the resolution would hide that it passes
+			step, end = search.Step{Size: a.Target, Seed: rules.Seed, Window: a.CheckWindow}, results.Ending{} // the resolution would hide that it passes
 		}
 		found.won = step.Above && found.Sustained >= toBeat
 		if found.won {
@@ -124,7 +130,7 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 		if found.Ending = end; end.Limit != "" {
 			break
 		}
-		t := a.try(ctx, flags, step.Size, step.Seed)
+		t := a.take(ctx, flags, step)
 		if t.setting == nil { // what is wrong gets no number
 			return finding{flags: flags, Search: results.Search{Ending: t.Ending}}
 		}

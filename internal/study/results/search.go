@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
@@ -92,8 +93,9 @@ type Probe struct {
 	Sample sample.Sample `json:"sample"`
 	// Peak is the memory that the run's process took. It is not stored, since a forecast's would differ each time.
 	Peak float64 `json:"-"`
-	// Seed is also the sample's, which is the one that is stored.
-	Seed uint64 `json:"-"`
+	// Seed and Window are what the search asked for. The sample has what is stored of them.
+	Seed   uint64        `json:"-"`
+	Window time.Duration `json:"-"`
 }
 
 func (d Dimension) unit() sample.Unit { return sample.Unit("sustained-" + d) }

@@ -12,6 +12,12 @@ import (
 // every run at or below its lower end has passed, and every run at or above its upper end has failed.
 // Each end is run with the same Seeds, and is then tested by spot checks a little further out, each with a new seed.
 // A check that goes the other way moves the end, and all that starts again.
+//
+// The checks below also last longer, since a load may drift for a while before it settles, and a long run meets rarer
+// events. Once such a check has failed, the shorter runs that passed no longer count, and all runs are long.
+
+// CheckTimes is how many times longer than its other runs a forecast's checks last, unless the user chose its window.
+const CheckTimes = 3
 
 // Seeds is how many a forecast size must pass with.
 const Seeds = 2
@@ -33,6 +39,7 @@ func (r Rules) tryLuck(known tallies) Step {
 		checks = len(spotChecks)
 	}
 	if step := r.spotCheck(known, low, -1, checks); step.Size > 0 {
+		step.Window = r.CheckWindow
 		return step
 	}
 	step := r.tryAbove(known)
@@ -56,6 +63,10 @@ func (r Rules) tryAbove(known tallies) Step {
 		return Step{}
 	}
 	return Step{Size: size, Seed: r.unusedSeed(known[size], known.easiestSeed(r.Seed))}
+}
+
+func (r Rules) hasFailedCheck(probes []results.Probe) bool {
+	return r.CheckWindow > 0 && slices.ContainsFunc(probes, func(p results.Probe) bool { return p.Window == r.CheckWindow && !p.Passed && !isInvalid(p) })
 }
 
 // spotCheck returns the first check that is still to be made below an end, or with a direction of +1 above it.

@@ -10,6 +10,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -30,6 +31,8 @@ type Rules struct {
 	MaxMemory uint64
 	// LongWindow confirms the size that passed, and is every forecast's. At zero, all runs have the load's own window.
 	LongWindow time.Duration
+	// CheckWindow is that of a forecast's spot checks below its lower end. At zero they are as long as its other runs.
+	CheckWindow time.Duration
 	// Accept says why a size cannot be run, or returns nil.
 	Accept func(size int) error
 }
@@ -56,7 +59,12 @@ func (r Rules) Next(probes []results.Probe) (Step, results.Ending) {
 		step = r.tryLuck(known)
 	}
 	if step.Size > 0 {
-		if r.Forecast || known[size].passed() || known[size].long || known.shortRunsMislead() {
+		switch {
+		case r.Forecast && r.hasFailedCheck(probes):
+			step.Window = r.CheckWindow
+		case r.Forecast:
+			step.Window = cmp.Or(step.Window, r.LongWindow)
+		case known[size].passed(), known[size].long, known.shortRunsMislead():
 			step.Window = r.LongWindow
 		}
 		return step, results.Ending{}
@@ -69,7 +77,7 @@ func (r Rules) Next(probes []results.Probe) (Step, results.Ending) {
 
 // Record adds a run to a search, and brings its bracket up to date.
 func (r Rules) Record(search *results.Search, step Step, run sample.Sample) {
-	probe := results.Probe{Size: step.Size, Seed: step.Seed, Long: step.Window > 0, Sample: run, Peak: run.Metrics[sample.PeakRSS]}
+	probe := results.Probe{Size: step.Size, Seed: step.Seed, Long: step.Window > 0, Window: step.Window, Sample: run, Peak: run.Metrics[sample.PeakRSS]}
 	probe.Passed = Fault(run, r.MaxLag).Limit == "" && probe.Peak <= float64(r.MaxMemory)
 	search.Probes = append(search.Probes, probe)
 	known := r.tally(search.Probes)
@@ -112,8 +120,8 @@ func (r Rules) Explain(probes []results.Probe) results.Ending {
 		reason := fmt.Sprintf("%s, a run took %s, over the limit of %s", at, sample.PeakRSS.Format(failed.peak), humanize.IBytes(r.MaxMemory))
 		return results.Ending{Limit: results.MemoryLimit, Reason: reason}
 	}
-	if failed.long {
-		at += " for " + sample.Seconds(r.LongWindow.Seconds())
+	if window := failed.failure().Window; window > 0 {
+		at += " for " + sample.Seconds(window.Seconds())
 	}
 	end := Fault(failed.failure().Sample, r.MaxLag)
 	end.Reason = at + ", " + end.Reason

@@ -82,6 +82,17 @@ func TestLuckSeldomNamesAWinnerAndSeldomHidesOne(t *testing.T) {
 	}
 }
 
+func TestALongerCheckFindsALoadThatIsStillSettling(t *testing.T) {
+	rules := Rules{Start: 100, Forecast: true, MaxLag: time.Second, CheckWindow: time.Minute, Accept: func(int) error { return nil }}
+	var found results.Search
+	for step, _ := rules.Next(nil); step.Size > 0; step, _ = rules.Next(found.Probes) {
+		limit := map[time.Duration]float64{0: 1000, time.Minute: 700}[step.Window]
+		rules.Record(&found, step, sample.Sample{Verdict: sample.Sustained, Metrics: map[sample.Unit]float64{sample.P99Lag: float64(step.Size) / limit}})
+	}
+	assert.InDelta(t, 690, found.Sustained, 10)
+	assert.InDelta(t, 711, found.Failed, 10)
+}
+
 func TestAForecastLooksDownToOneNode(t *testing.T) {
 	assert.Equal(t, "28 to 29 nodes", forecast(t, 2700, func(size int, _ uint64) float64 { return float64(size) / 28 }).Bracket())
 	assert.Equal(t, "no nodes", forecast(t, 2700, func(int, uint64) float64 { return 2 }).Bracket())

@@ -43,11 +43,14 @@ func isInvalid(probe results.Probe) bool { return probe.Sample.Verdict == sample
 type tallies map[int]tally
 
 func (r Rules) tally(probes []results.Probe) tallies {
-	known := tallies{}
+	known, misled := tallies{}, r.hasFailedCheck(probes)
 	for _, probe := range probes {
+		if misled && probe.Passed && probe.Window != r.CheckWindow {
+			continue
+		}
 		t := known[probe.Size]
 		t.probes = append(t.probes, probe)
-		if probe.Long && !t.long {
+		if probe.Long && !t.long && !r.Forecast {
 			t.long = true
 			t.passes = 0
 			t.fails = 0
