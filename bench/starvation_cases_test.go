@@ -112,10 +112,11 @@ func (c *drawnCase) drawEarlyApp(leaf *drawnQueue) {
 	c.drawApp(leaf, c.IntN(3), oneOf(c, 1, 1, 1, 2), counts, runs)
 }
 
-// drawLateApp adds one that finds the cluster in use. Mostly it asks for as much as its guarantee and a node allow.
+// drawLateApp adds one that finds the cluster in use. Mostly it asks for as much as its guarantee and a node allow,
+// and at times for more containers than any guarantee holds.
 func (c *drawnCase) drawLateApp(leaf *drawnQueue) {
 	most := max(1, min(leaf.guarantee[0], oneOf(c, c.nodes...)[0])>>10)
-	c.drawApp(leaf, 5+c.IntN(10), oneOf(c, most, most, 1+c.IntN(most), 1+c.IntN(8)), []int{1 + c.IntN(3)}, []int{oneOf(c, 0, 0, 20)})
+	c.drawApp(leaf, 5+c.IntN(10), oneOf(c, most, most, 1+c.IntN(most), 1+c.IntN(8)), []int{oneOf(c, 1, 2, 3, 30)}, []int{oneOf(c, 0, 0, 20)})
 }
 
 // drawApp makes an ask for each count, with the running time in seconds beside it, or 0 for no end.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,20 +18,16 @@ import (
 	"github.com/rmbench/rmbench/bench"
 )
 
-var starvationSeeds = flag.Uint64("starvation-seeds", 300, "how many random scenarios TestNoAskWithinItsGuaranteeStarves plays")
+var starvationSeeds = flag.Uint64("starvation-seeds", 300, "how many random scenarios TestNoAskWithinItsGuaranteeStarves plays; TestQueuesDoNotKeepTakingFromEachOther plays half as many")
 
-// With preemption on, an ask that fits its leaf's guarantee starts in bounded time, if room can lawfully be made for it all the while.
+// With preemption on, an ask that fits its leaf's guarantee, or an ancestor's, starts in bounded time, if room can lawfully be made for it all the while.
 func TestNoAskWithinItsGuaranteeStarves(t *testing.T) {
 	const seconds, bound = 400, 180
 	for seed := range *starvationSeeds {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			c, file := drawCase(seed, seconds), filepath.Join(t.TempDir(), "case.yaml")
-			require.NoError(t, os.WriteFile(file, []byte(c.yaml.String()), 0o600))
-			lines := json.NewDecoder(strings.NewReader(journalOf(t, bench.Options{Scenario: file})))
-			since, now, lastKill := map[*drawnApp]float64{}, 0.0, 0.0
-			for lines.More() {
-				var line journalLine
-				require.NoError(t, lines.Decode(&line))
+			c := drawCase(seed, seconds)
+			since, now := map[*drawnApp]float64{}, 0.0
+			for _, line := range linesOf(t, c.yaml.String()) {
 				for _, app := range c.apps {
 					switch {
 					case line.T == now:
@@ -43,12 +40,7 @@ func TestNoAskWithinItsGuaranteeStarves(t *testing.T) {
 				now = line.T
 				if app := c.replay(t, line); line.Event == "grant" {
 					since[app] = now
-				} else if line.Event == "kill" {
-					lastKill = now
 				}
-			}
-			if !strings.Contains(c.yaml.String(), "run:") {
-				assert.Less(t, lastKill, float64(seconds-60), "queues keep taking from each other in\n%s", &c.yaml)
 			}
 		})
 	}
@@ -87,9 +79,19 @@ func (app *drawnApp) add(node, containers int) {
 	}
 }
 
-// canStart reports whether an application waits within its guarantee, and some lawful set of victims would make room for it.
+// guarantor is the nearest queue below root whose guarantee has room for one more of the application's containers, or nil.
+func (app *drawnApp) guarantor() *drawnQueue {
+	for q := app.leaf; q.parent != nil; q = q.parent {
+		if q.used.plus(app.size, 1).fits(q.guarantee) {
+			return q
+		}
+	}
+	return nil
+}
+
+// canStart reports whether an application waits within a guarantee, and some lawful set of victims would make room for it.
 func (c *drawnCase) canStart(app *drawnApp) bool {
-	if app.pending == 0 || !app.leaf.used.plus(app.size, 1).fits(app.leaf.guarantee) {
+	if app.pending == 0 || app.guarantor() == nil {
 		return false
 	}
 	for node, capacity := range c.nodes {
@@ -119,12 +121,12 @@ func (c *drawnCase) lack(app *drawnApp, node int) (onNode, above amount) {
 	return onNode, above
 }
 
-// victimsFor lists who is preemptable, small enough for a round, and past the dead zone in every resource that is lacking.
+// victimsFor lists who is outside the guarantor, preemptable, small enough for a round, and past the dead zone in every resource that is lacking.
 func (c *drawnCase) victimsFor(app *drawnApp, node int) (all []victims) {
 	onNode, above := c.lack(app, node)
 	for _, other := range c.apps {
 		leaf := other.leaf
-		lawful := !leaf.unpreemptable && other.size.fits(c.total.scaled(c.perRound, 0.5))
+		lawful := !app.guarantor().contains(leaf) && !leaf.unpreemptable && other.size.fits(c.total.scaled(c.perRound, 0.5))
 		for r := range onNode {
 			if onNode[r] > 0 || above[r] > 0 {
 				lawful = lawful && leaf.used[r] > leaf.guarantee.scaled(1+c.deadZone, 1e-6)[r]
@@ -173,19 +175,60 @@ func (c *drawnCase) canMakeRoom(app *drawnApp, node int, candidates []victims) b
 	return try(candidates)
 }
 
-// timesOf returns when an application had each event of one kind.
-func timesOf(t *testing.T, scenario, event, app string) (times []float64) {
+func linesOf(t *testing.T, scenario string) (all []journalLine) {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "case.yaml")
 	require.NoError(t, os.WriteFile(file, []byte(scenario), 0o600))
 	for lines := json.NewDecoder(strings.NewReader(journalOf(t, bench.Options{Scenario: file}))); lines.More(); {
 		var line journalLine
 		require.NoError(t, lines.Decode(&line))
+		all = append(all, line)
+	}
+	return all
+}
+
+// timesOf returns when an application had each event of one kind.
+func timesOf(t *testing.T, scenario, event, app string) (times []float64) {
+	t.Helper()
+	for _, line := range linesOf(t, scenario) {
 		if line.Event == event && line.App == app {
 			times = append(times, line.T)
 		}
 	}
 	return times
+}
+
+// Where no container ends by itself, every kill is for a guarantee that then stays met. So the kills must stop.
+func TestQueuesDoNotKeepTakingFromEachOther(t *testing.T) {
+	const seconds, quiet = 1200, 300
+	endless := regexp.MustCompile(`, run: \d+s`)
+	for seed := range *starvationSeeds / 2 {
+		scenario := endless.ReplaceAllString(drawCase(seed, seconds).yaml.String(), "")
+		for _, line := range linesOf(t, scenario) {
+			require.False(t, line.Event == "mark" && line.T > seconds-quiet, "seed %d still marks at %vs in\n%s", seed, line.T, scenario)
+		}
+	}
+}
+
+// Past its guarantee a leaf's user limit follows its use, so no user is ever a whole container below it.
+func TestUsersWhoShareALeafGetTheirParentsGuarantee(t *testing.T) {
+	const scenario = `
+duration: 2m
+cluster: {nodes: [{count: 4, memory: 4GiB, vcores: 4}]}
+queues:
+  - {name: paid, capacity: 75, queues: [{name: owner, capacity: 75}, {name: guest, capacity: 25, %s}]}
+  - {name: free, capacity: 25}
+preemption: {interval: 1s, kill-after: 3s, per-round: 1, dead-zone: 0, damping: 1}
+events:
+  - {at: 0s, submit: {app: filler, queue: root.free}}
+  - {at: 0s, ask: {app: filler, count: 16, memory: 1GiB}}
+  - {at: 5s, submit: {app: one, user: one, queue: root.paid.guest}}
+  - {at: 5s, ask: {app: one, count: 16, memory: 1GiB}}
+  - {at: 5s, submit: {app: two, user: two, queue: root.paid.guest}}
+  - {at: 5s, ask: {app: two, count: 16, memory: 1GiB}}`
+	for limit, want := range map[string]int{"min-user-percent: 25": 12, "user-limit-factor: 1": 6} {
+		assert.Len(t, timesOf(t, fmt.Sprintf(scenario, limit), "kill", "filler"), want, limit)
+	}
 }
 
 // A round clears only a few nodes for overdue asks, but free room needs no clearing.

@@ -13,6 +13,7 @@ import (
 // scan is a preemption round's snapshot, and the objects that its indexes stand for.
 type scan struct {
 	preempt.Snapshot
+	guarantees preempt.Guarantees
 	round      int32
 	cursor     int // the next node to look at; it goes round the cluster
 	queues     []*queue
@@ -56,6 +57,7 @@ func (s *Scheduler) Preempt(a *kit.Actor, now time.Duration, orders []Order) []O
 	sc.Pause()
 
 	sc.Shares = preempt.Amounts(policy, sc.Total, sc.Queues, sc.Shares)
+	sc.guarantees.Reset(sc.Queues)
 	var take resource.Amount
 	for _, share := range sc.Shares {
 		take = take.Add(share.Take)
@@ -100,7 +102,7 @@ func (sc *scan) reset(now time.Duration) {
 			Queues: sc.Queues[:0], Requests: sc.Requests[:0], Nodes: sc.Nodes[:0], Containers: sc.Containers[:0],
 		},
 		queues: sc.queues[:0], asks: sc.asks[:0], nodes: sc.nodes[:0], containers: sc.containers[:0], marked: sc.marked[:0],
-		leaves: sc.leaves, round: sc.round + 1, cursor: sc.cursor, overdue: sc.overdue,
+		leaves: sc.leaves, round: sc.round + 1, cursor: sc.cursor, overdue: sc.overdue, guarantees: sc.guarantees,
 	}
 }
 
@@ -124,6 +126,7 @@ func (s *Scheduler) scanQueues(a *kit.Actor) {
 			copied.Used = amountOf(&q.used)
 			copied.Claimed = amountOf(&q.claimed)
 			copied.Pending = resource.Amount{Memory: q.pendingMemory.Load(), VCores: q.pendingVCores.Load()}.Min(sc.Total)
+			copied.Barred = q.barred(copied.Pending, sc.Total)
 			if held := amountOf(&q.held); held != copied.Claimed && !copied.Used.Add(held).Fits(copied.Guarantee) {
 				sc.overHolds = true
 			}

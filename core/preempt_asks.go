@@ -61,6 +61,12 @@ func (q *queue) listApps(a *kit.Actor, old []*app) []*app {
 	return apps
 }
 
+// needsAncestor reports whether an amount more is too much for a leaf's guarantee, and fits an ancestor's.
+func (sc *scan) needsAncestor(queue int, more resource.Amount) bool {
+	q := &sc.Queues[queue]
+	return !q.Used.Add(q.Claimed).Add(more).Fits(q.Guarantee) && sc.guarantees.Cover(queue, more)
+}
+
 // scanApp lists all of an application's asks, not just the first (YARN-6956),
 // as far as its user may still be allowed: nothing is killed for the rest.
 func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user]resource.Amount) {
@@ -84,6 +90,9 @@ func (s *Scheduler) scanApp(a *kit.Actor, app *app, queue int, allowed map[*user
 		if leaf.limitsUsers() {
 			leaf.lock.Read(a)
 			room := leaf.userLimit(k.Size, sc.Total).Sub(amountOf(&app.user.used)).Sub(app.claimed).Sub(allowed[app.user])
+			if leaf.sharesAmongUsers() && sc.needsAncestor(queue, k.Size.Times(leaf.activeUsers.Load())) {
+				room = room.Add(k.Size) // past the guarantee the limit follows the leaf's use, so users grow only by passing it
+			}
 			leaf.lock.Unlock(a)
 			count = min(count, k.Size.TimesIn(room))
 		}

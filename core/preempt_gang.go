@@ -68,18 +68,17 @@ func (s *Scheduler) countGangAsk(app *app, n int32) {
 	}
 }
 
-// mayServeGang reports whether a gang may be waiting in a leaf that is below its guarantee.
+// mayServeGang reports whether a gang may be waiting in a leaf that is short of a guarantee.
 func (sc *scan) mayServeGang(queue int) bool {
-	q := &sc.Queues[queue]
-	return !q.Pending.IsZero() && q.Used.Memory < q.Guarantee.Memory && sc.queues[queue].home.gangAsks.Load() > 0
+	return sc.isOwed(queue) && sc.queues[queue].home.gangAsks.Load() > 0
 }
 
-// scanGang lists all that a gang lacks, even the asks behind its master, if its leaf's guarantee and its user's limit allow it all.
+// scanGang lists all that a gang lacks, even the asks behind its master, if a guarantee and its user's limit allow it all.
 func (s *Scheduler) scanGang(a *kit.Actor, app *app, queue int, allowed map[*user]resource.Amount) {
 	sc, leaf := &s.scan, app.leaf.Load()
-	lacks, q := app.wanted.Sub(app.claimed), &sc.Queues[queue]
+	lacks := app.wanted.Sub(app.claimed)
 	onlyMaster := app.master != nil && app.pending == 1 && app.running == 0
-	if app.waiting || onlyMaster || lacks.IsZero() || !q.Used.Add(q.Claimed).Add(lacks).Fits(q.Guarantee) {
+	if app.waiting || onlyMaster || lacks.IsZero() || !sc.guarantees.Cover(queue, lacks) {
 		return
 	}
 	var asks []*ask

@@ -6,18 +6,19 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/preempt"
+	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// A round's amounts know nothing of nodes, so they may never make room for an ask that fits its leaf's guarantee.
+// A round's amounts know nothing of nodes, so they may never make room for an ask that a guarantee covers.
 // This file times such asks. The leaf is timed first, so that most rounds look at no ask for it.
 // All here is touched only by the caller of Preempt.
 
 // maxOverdue bounds the overdue containers that one round serves.
 const maxOverdue = 8
 
-// shortfall is how long a leaf has been asking while below its guarantee, and has not grown.
+// shortfall is how long a leaf has been asking while it or an ancestor is below its guarantee, and has not grown.
 type shortfall struct {
 	begun, long bool
 	since       time.Duration
@@ -42,12 +43,19 @@ func (c *Config) patience() time.Duration {
 	return c.Preemption.KillAfter + 2*c.Preemption.Interval + 2*c.HeartbeatInterval
 }
 
-// timeLeaves reports whether any leaf has been short of its guarantee for long.
+// isOwed reports whether a leaf asks while it is below its guarantee, or may still grow under an ancestor that is.
+func (sc *scan) isOwed(queue int) bool {
+	q := &sc.Queues[queue]
+	below := q.Used.Memory < q.Guarantee.Memory && q.Used.VCores <= q.Guarantee.VCores
+	return !q.Pending.IsZero() && (below || q.Barred != q.Pending && sc.guarantees.Cover(queue, resource.Amount{Memory: 1}))
+}
+
+// timeLeaves reports whether any leaf has been short of a guarantee for long.
 func (sc *scan) timeLeaves(patience time.Duration) (anyLong bool) {
 	for i, leaf := range sc.queues {
 		q := &sc.Queues[i]
 		switch has := q.Used.Memory + q.Claimed.Memory; {
-		case q.Pending.IsZero() || q.Used.Memory >= q.Guarantee.Memory || q.Used.VCores > q.Guarantee.VCores:
+		case !sc.isOwed(i):
 			leaf.short = shortfall{}
 		case !leaf.short.begun, !leaf.short.long && has > leaf.short.most:
 			leaf.short = shortfall{since: sc.Now, most: has, begun: true}
@@ -68,7 +76,7 @@ func (sc *scan) findOverdue(patience time.Duration) {
 	var late []int
 	for i, k := range sc.asks {
 		r := &sc.Requests[i]
-		if q := &sc.Queues[r.Queue]; k.app.gang != nil || !sc.queues[r.Queue].short.long || !q.Used.Add(r.Size).Fits(q.Guarantee) {
+		if k.app.gang != nil || !sc.queues[r.Queue].short.long || !sc.guarantees.Cover(r.Queue, r.Size) {
 			continue
 		}
 		w, known := before[k]

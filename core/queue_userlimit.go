@@ -42,6 +42,29 @@ func (q *queue) userPart(amount resource.Amount, factor float64, total resource.
 	return limit.Max(resource.Amount{Memory: fractionOf(total.Memory, share), VCores: fractionOf(total.VCores, share)})
 }
 
+// barred is the part of what a leaf asks for that no ancestor's guarantee is enforced for: what its users' factor
+// does not allow, or all while its reservation is not in force. The caller has the leaf's lock.
+func (q *queue) barred(pending, total resource.Amount) resource.Amount {
+	if q.reservation != "" && q.booked.Load() == 0 {
+		return pending
+	}
+	if q.config.UserFactor == 0 {
+		return resource.Amount{}
+	}
+	own, unused := q.guarantee(total), q.unusedGuarantee(total)
+	if own.IsZero() || pending.Fits(unused) {
+		return resource.Amount{}
+	}
+	var room resource.Amount
+	limit := q.userPart(own, q.config.UserFactor, total).Min(total)
+	for u := range q.allUsers() {
+		if u.pending.Load() > 0 {
+			room = room.Add(limit.Sub(amountOf(&u.used)).Max(resource.Amount{}))
+		}
+	}
+	return pending.Sub(room.Max(unused)).Max(resource.Amount{})
+}
+
 func (q *queue) masterLimit(total resource.Amount) resource.Amount {
 	return q.guarantee(total).Scale(q.config.MasterShare).RoundUp(q.home.minAllocation)
 }

@@ -32,6 +32,10 @@ type family struct {
 	least, most resource.Amount
 	// assured is the total once each child has all that it wants within its guarantee.
 	assured resource.Amount
+	// wanted is the total that the children could use.
+	wanted resource.Amount
+	// pressed says that the parent or an ancestor is one of siblings for which there is not enough.
+	pressed bool
 }
 
 // division is the state of one call of Amounts. Until a queue's family has
@@ -45,17 +49,20 @@ type division struct {
 	families []family
 	// familyOf is a parent's index in families plus one, and 0 for a leaf.
 	familyOf, nextSibling []int32
-	claimants             []claimant
+	// wanted is what each queue could use within its maximum.
+	wanted    []resource.Amount
+	claimants []claimant
 }
 
 // Amounts returns one Share for each queue, reusing the memory of shares.
 //
 // From root down, siblings first keep what they use within their guarantee and
 // what cannot be preempted. The rest goes to the least served, in proportion
-// to guarantee, and then in equal parts to those with no guarantee. A leaf's
-// ideal never exceeds both its guarantee and its usage, so nothing is taken
-// for a leaf that has its guarantee. Each resource is divided on its own, so
-// Take is zero in a resource that is not scarce.
+// to guarantee, and then in equal parts to those with no guarantee. A parent
+// lays claim to its whole guarantee if its leaves could use it, and shares what
+// they are not guaranteed themselves in the same way. Beyond that no leaf's
+// ideal exceeds both its guarantee and its usage. Each resource is divided on
+// its own, so Take is zero in a resource that is not scarce.
 func Amounts(p Policy, total resource.Amount, queues []Queue, shares []Share) []Share {
 	n := len(queues)
 	shares = slices.Grow(shares[:0], n)[:n]
@@ -64,19 +71,24 @@ func Amounts(p Policy, total resource.Amount, queues []Queue, shares []Share) []
 	}
 	d := division{
 		policy: p, roundCap: total.Scale(p.PerRound), queues: queues, shares: shares,
-		familyOf: make([]int32, n), nextSibling: make([]int32, n),
+		familyOf: make([]int32, n), nextSibling: make([]int32, n), wanted: make([]resource.Amount, n),
 	}
 	for i := n - 1; i > 0; i-- {
 		d.bound(i)
 	}
 	shares[0] = Share{Ideal: total}
-	for _, index := range d.familyOf {
-		if index > 0 {
-			f := &d.families[index-1]
-			d.divide(f, memory)
-			d.divide(f, vcores)
-			d.setTakes(f)
+	for i, index := range d.familyOf {
+		if index == 0 {
+			continue
 		}
+		f := &d.families[index-1]
+		if parent := queues[i].Parent; parent != none {
+			above := &d.families[d.familyOf[parent]-1]
+			f.pressed = above.pressed || !above.most.Fits(shares[parent].Ideal)
+		}
+		d.divide(f, memory)
+		d.divide(f, vcores)
+		d.setTakes(f)
 	}
 	return shares
 }
@@ -84,22 +96,25 @@ func Amounts(p Policy, total resource.Amount, queues []Queue, shares []Share) []
 // bound works out the least and the most that queue i can get, and adds it to its family. Its children come first.
 func (d *division) bound(i int) {
 	q := &d.queues[i]
-	var used, most, preemptable resource.Amount
+	var used, wanted, most, preemptable resource.Amount
 	if index := d.familyOf[i]; index > 0 {
 		own := &d.families[index-1]
 		used = own.used
+		wanted = own.wanted
 		most = own.most
 		preemptable = own.preemptable
 	} else {
 		used = q.Used
-		most = q.Used.Add(q.Pending).Min(q.Guarantee.Max(q.Used))
+		wanted = q.Used.Add(q.Pending).Sub(q.Barred)
+		most = q.Used
 		if !q.Unpreemptable {
 			preemptable = used
 		}
 	}
 	preemptable = preemptable.Min(positive(used.Sub(q.Guarantee)))
 	least := used.Sub(preemptable)
-	most = most.Min(q.Max).Max(least)
+	most = most.Max(wanted.Min(q.Guarantee)).Min(q.Max).Max(least)
+	d.wanted[i] = wanted.Min(q.Max).Max(most)
 	d.shares[i] = Share{Ideal: most, Take: least}
 
 	if d.familyOf[q.Parent] == 0 {
@@ -111,33 +126,40 @@ func (d *division) bound(i int) {
 	f.used = f.used.Add(used)
 	f.preemptable = f.preemptable.Add(preemptable)
 	f.least, f.most = f.least.Add(least), f.most.Add(most)
+	f.wanted = f.wanted.Add(d.wanted[i])
 	f.assured = f.assured.Add(most.Min(q.Guarantee).Max(least))
 }
 
 // divide shares the parent's ideal in one resource among its children.
 func (d *division) divide(f *family, dim dimension) {
 	pool := *dim.of(&d.shares[f.parent].Ideal)
-	if *dim.of(&f.most) <= pool {
-		return
+	ideal := func(i int32) int64 { return *dim.of(&d.shares[i].Ideal) }
+	least := func(i int32) int64 { return *dim.of(&d.shares[i].Take) }
+	switch most, assured := *dim.of(&f.most), *dim.of(&f.assured); {
+	case pool > most && f.pressed:
+		// The rest is owed to the parent, or to an ancestor. Where there is enough for all, heartbeats hand it out.
+		d.share(f, dim, pool-most, func(i int32) (int64, int64) { return ideal(i), *dim.of(&d.wanted[i]) })
+	case pool >= most:
+	case pool >= assured:
+		// Guarantees can nearly always be met, which settles most children without fill.
+		d.share(f, dim, pool-assured, func(i int32) (int64, int64) {
+			return max(least(i), min(ideal(i), *dim.of(&d.queues[i].Guarantee))), ideal(i)
+		})
+	default:
+		d.share(f, dim, pool-*dim.of(&f.least), func(i int32) (int64, int64) { return least(i), ideal(i) })
 	}
-	// Guarantees can nearly always be met, which settles most children without fill.
-	spare := pool - *dim.of(&f.assured)
-	assured := spare >= 0
-	if !assured {
-		spare = pool - *dim.of(&f.least)
-	}
+}
+
+// share sets the ideal of each child of f between its bounds, by handing out spare on top of the lower ones.
+func (d *division) share(f *family, dim dimension, spare int64, bounds func(child int32) (least, most int64)) {
 	if d.claimants == nil {
 		d.claimants = make([]claimant, len(d.queues))
 	}
 	// Children with a guarantee are gathered at the front, and the others at the back.
 	front, back := 0, len(d.claimants)
 	for i := f.firstChild; i != none; i = d.nextSibling[i] {
-		least := *dim.of(&d.shares[i].Take)
-		most := *dim.of(&d.shares[i].Ideal)
+		least, most := bounds(i)
 		guarantee := *dim.of(&d.queues[i].Guarantee)
-		if assured {
-			least = max(least, min(most, guarantee))
-		}
 		if least == most {
 			continue
 		}

@@ -22,6 +22,8 @@ func (q Queue) disabled() Queue { q.Unpreemptable = true; return q }
 
 func (q Queue) upTo(most int64) Queue { q.Max = units(most); return q }
 
+func (q Queue) barring(part int64) Queue { q.Barred = units(part); return q }
+
 func tree(total int64, queues ...Queue) []Queue {
 	return append([]Queue{queue(none, total, 0, 0)}, queues...)
 }
@@ -79,21 +81,34 @@ func TestAmounts(t *testing.T) {
 		queues []Queue
 		want   []int64
 	}{
-		"damping":                  {Policy{PerRound: 1, Damping: 0.25}, halves(100, 50), []int64{0, 13}},
-		"damping leaves something": {Policy{PerRound: 1, Damping: 0.2}, halves(100, 1), []int64{0, 1}},
-		"round cap":                {Policy{PerRound: 0.1, Damping: 0.5}, halves(100, 50), []int64{0, 5}},
-		"edge of the dead zone":    {undamped, halves(55, 50), []int64{0, 0}},
-		"past the dead zone":       {undamped, halves(56, 50), []int64{0, 6}},
-		"only up to the guarantee": {undamped, tree(100, queue(0, 20, 0, 90), queue(0, 20, 100, 0), queue(0, 60, 0, 0)), []int64{0, 20, 0}},
-		"above its maximum":        {undamped, tree(100, queue(0, 20, 60, 0).upTo(40)), []int64{20}},
-		"parent at its maximum":    {undamped, tree(100, queue(0, 40, 0, 0).upTo(50), queue(1, 20, 50, 0), queue(1, 20, 0, 20)), []int64{0, 20, 0}},
-		"no guarantee goes first":  {undamped, tree(100, queue(0, 50, 0, 30), queue(0, 10, 60, 0), queue(0, 0, 30, 0), queue(0, 0, 10, 5)), []int64{0, 0, 25, 5}},
-		"no guarantee, disabled":   {undamped, tree(100, queue(0, 50, 0, 30), queue(0, 10, 60, 0), queue(0, 0, 40, 0).disabled()), []int64{0, 30, 0}},
-		"guarantees out of reach":  {undamped, tree(100, queue(0, 40, 0, 40), queue(0, 40, 10, 0), queue(0, 10, 20, 0), queue(0, 10, 70, 0).disabled()), []int64{0, 0, 10, 0}},
-		"empty cluster":            {undamped, tree(0, queue(0, 0, 0, 5), queue(0, 0, 0, 5)), []int64{0, 0}},
+		"damping":                     {Policy{PerRound: 1, Damping: 0.25}, halves(100, 50), []int64{0, 13}},
+		"damping leaves something":    {Policy{PerRound: 1, Damping: 0.2}, halves(100, 1), []int64{0, 1}},
+		"round cap":                   {Policy{PerRound: 0.1, Damping: 0.5}, halves(100, 50), []int64{0, 5}},
+		"edge of the dead zone":       {undamped, halves(55, 50), []int64{0, 0}},
+		"past the dead zone":          {undamped, halves(56, 50), []int64{0, 6}},
+		"only up to the guarantee":    {undamped, tree(100, queue(0, 20, 0, 90), queue(0, 20, 100, 0), queue(0, 60, 0, 0)), []int64{0, 20, 0}},
+		"above its maximum":           {undamped, tree(100, queue(0, 20, 60, 0).upTo(40)), []int64{20}},
+		"parent at its maximum":       {undamped, tree(100, queue(0, 40, 0, 0).upTo(50), queue(1, 20, 50, 0), queue(1, 20, 0, 20)), []int64{0, 20, 0}},
+		"no guarantee goes first":     {undamped, tree(100, queue(0, 50, 0, 30), queue(0, 10, 60, 0), queue(0, 0, 30, 0), queue(0, 0, 10, 5)), []int64{0, 0, 25, 5}},
+		"no guarantee, disabled":      {undamped, tree(100, queue(0, 50, 0, 30), queue(0, 10, 60, 0), queue(0, 0, 40, 0).disabled()), []int64{0, 30, 0}},
+		"guarantees out of reach":     {undamped, tree(100, queue(0, 40, 0, 40), queue(0, 40, 10, 0), queue(0, 10, 20, 0), queue(0, 10, 70, 0).disabled()), []int64{0, 0, 10, 0}},
+		"a parent's guarantee":        {undamped, tree(40, queue(0, 32, 0, 0), queue(1, 28, 0, 0), queue(1, 4, 0, 30), queue(0, 8, 40, 0)), []int64{0, 0, 0, 30}},
+		"and no more than it":         {undamped, tree(40, queue(0, 8, 0, 0), queue(1, 4, 0, 0), queue(1, 4, 0, 30), queue(0, 8, 40, 0)), []int64{0, 0, 0, 8}},
+		"nor past the leaf's maximum": {undamped, tree(40, queue(0, 32, 0, 0), queue(1, 4, 0, 30).upTo(12), queue(0, 8, 40, 0)), []int64{0, 0, 12}},
+		"nor what is barred":          {undamped, tree(40, queue(0, 32, 0, 0), queue(1, 4, 0, 30).barring(20), queue(0, 8, 40, 0)), []int64{0, 0, 10}},
+		"empty cluster":               {undamped, tree(0, queue(0, 0, 0, 5), queue(0, 0, 0, 5)), []int64{0, 0}},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, tc.want, takes(tc.policy, tc.queues)) })
 	}
+}
+
+func TestLeavesShareTheirParentsGuaranteeInProportion(t *testing.T) {
+	queues := tree(100, queue(0, 80, 0, 0), queue(1, 10, 0, 90), queue(1, 30, 0, 90), queue(1, 40, 0, 0), queue(0, 20, 100, 0))
+	var ideals []int64
+	for _, share := range Amounts(undamped, units(100), queues, nil)[1:] {
+		ideals = append(ideals, share.Ideal.Memory)
+	}
+	assert.Equal(t, []int64{80, 20, 60, 0, 20}, ideals)
 }
 
 func TestOnlyTheScarceResourceIsTaken(t *testing.T) {

@@ -17,13 +17,13 @@ type gangSearch struct {
 	nodes []int
 	rooms gangRooms
 	spent int
-	// underSharedParent has each leaf's list for elsewhere, once it has had a gang.
+	// underSharedParent has the list for elsewhere of each guarantor that has had a gang.
 	underSharedParent map[int][]int
 	// places is the room found so far for the gang being served.
 	places []Claim
 }
 
-// serveGangs serves each gang that fits its leaf's guarantee, and for all of which room can be made.
+// serveGangs serves each gang that a guarantee covers, and for all of which room can be made.
 func (rs *roomSearch) serveGangs() {
 	if len(rs.Gangs) == 0 {
 		return
@@ -33,8 +33,7 @@ func (rs *roomSearch) serveGangs() {
 	// The last containers of a gang are worth as much as all the others, so they are not given up for a dead zone.
 	rs.deadZone = 0
 	for i, gang := range rs.Gangs {
-		queue := rs.Requests[gang.From].Queue
-		if !rs.withinGuarantee(queue, gang.Size) {
+		if !rs.findGuarantor(rs.Requests[gang.From].Queue, gang.Size) {
 			continue
 		}
 		rs.Pause()
@@ -45,7 +44,6 @@ func (rs *roomSearch) serveGangs() {
 			for _, place := range g.places {
 				g.reindex(place)
 			}
-			rs.served[queue] = rs.served[queue].Add(gang.Size)
 			rs.decision.Served = append(rs.decision.Served, i)
 		}
 	}
@@ -107,9 +105,8 @@ func (g *gangSearch) find(gang Gang) bool {
 
 // listUnderSharedParent lists the containers that could make room under a maximum, which the gang may reach as it is placed.
 func (g *gangSearch) listUnderSharedParent() {
-	leaf := g.Requests[g.request].Queue
 	var listed bool
-	if g.elsewhere, listed = g.underSharedParent[leaf]; listed {
+	if g.elsewhere, listed = g.underSharedParent[g.guarantor]; listed {
 		return
 	}
 	for _, v := range g.all {
@@ -122,7 +119,7 @@ func (g *gangSearch) listUnderSharedParent() {
 			g.elsewhere = append(g.elsewhere, v)
 		}
 	}
-	g.underSharedParent[leaf] = g.elsewhere
+	g.underSharedParent[g.guarantor] = g.elsewhere
 }
 
 // findRequest tries every node with one means before it tries any with the next.

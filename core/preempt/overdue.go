@@ -21,9 +21,8 @@ type roomSearch struct {
 	// all is the containers that might go, the least valuable first, and onNode the same by node.
 	all    []int
 	onNode [][]int
-	// taken is the nodes that serve an overdue request, and served what each leaf has got so.
-	taken  map[int]bool
-	served map[int]resource.Amount
+	// taken is the nodes that serve an overdue request.
+	taken map[int]bool
 	// markable is what is left of the round's cap for new marks.
 	markable resource.Amount
 	deadZone float64
@@ -38,7 +37,7 @@ func (r *round) clearRoom() {
 	if len(r.Overdue)+len(r.Gangs) == 0 {
 		return
 	}
-	rs := roomSearch{round: r, taken: map[int]bool{}, served: map[int]resource.Amount{}, markable: r.roundCap, deadZone: r.policy.DeadZone}
+	rs := roomSearch{round: r, taken: map[int]bool{}, markable: r.roundCap, deadZone: r.policy.DeadZone}
 	rs.list()
 	if r.policy.Damping > 0 {
 		rs.serveOverdue()
@@ -46,10 +45,10 @@ func (r *round) clearRoom() {
 	rs.serveGangs()
 }
 
-// withinGuarantee reports whether a leaf may be served an amount more.
-func (rs *roomSearch) withinGuarantee(queue int, more resource.Amount) bool {
-	leaf := &rs.Queues[queue]
-	return leaf.Used.Add(leaf.Claimed).Add(rs.served[queue]).Add(more).Fits(leaf.Guarantee.Min(leaf.Max))
+// findGuarantor reports whether a leaf may be served an amount more, and notes for whose guarantee.
+func (rs *roomSearch) findGuarantor(leaf int, more resource.Amount) bool {
+	rs.guarantor = rs.guarantees.guarantor(leaf, more)
+	return rs.guarantor != none
 }
 
 // serveOverdue clears a node for each overdue request for which that can be done.
@@ -57,7 +56,7 @@ func (rs *roomSearch) serveOverdue() {
 	failed := none
 	for _, o := range rs.Overdue {
 		q := &rs.Requests[o.Request]
-		if o.Node == none && o.Request == failed || rs.unserved[o.Request] == 0 || !rs.withinGuarantee(q.Queue, q.Size) {
+		if o.Node == none && o.Request == failed || rs.unserved[o.Request] == 0 || !rs.findGuarantor(q.Queue, q.Size) {
 			continue
 		}
 		rs.Pause()
@@ -244,14 +243,12 @@ func (rs *roomSearch) mayTake(c *Container, lack resource.Amount) bool {
 
 // serve selects the gathered victims, and claims the node or awaits them. The rest of the round leaves the node alone.
 func (rs *roomSearch) serve(node int) {
-	q := &rs.Requests[rs.request]
 	killable := rs.selectVictims(&rs.markable)
 	rs.book(node, 1)
 	if !killable || !rs.claim(node, rs.victims) {
 		rs.decision.Awaited = append(rs.decision.Awaited, Overdue{rs.request, node})
 	}
 	rs.taken[node] = true
-	rs.served[q.Queue] = rs.served[q.Queue].Add(q.Size)
 	rs.planned.free[node] = rs.Total.Times(-1)
 }
 

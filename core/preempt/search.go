@@ -42,6 +42,8 @@ type group struct {
 // demand is what requests must share for the same victims to suit them.
 type demand struct {
 	parent int
+	// within is the guarantor, or none if that is the request's own leaf.
+	within int
 	size   resource.Amount
 }
 
@@ -164,9 +166,15 @@ func (r *round) walkRacks(s *search, groups *map[scope]*group, racks []int) {
 	r.walk(s)
 }
 
+// demand also finds the guarantor of the request's next container, which moves up the tree as guarantees are filled.
 func (r *round) demand() demand {
 	q := &r.Requests[r.request]
-	return demand{r.Queues[q.Queue].Parent, q.Size}
+	d := demand{r.Queues[q.Queue].Parent, none, q.Size}
+	r.guarantor = r.guarantees.guarantor(q.Queue, q.Size)
+	if r.guarantor != q.Queue {
+		d.within = r.guarantor
+	}
+	return d
 }
 
 // addCursor adds a group, which may be nil, to the next walk.
@@ -188,9 +196,8 @@ func (r *round) addCursor(s *search, g *group) {
 
 // walk serves the request from the groups that have a cursor, best anchor first.
 func (r *round) walk(s *search) {
-	d := r.demand()
 	for len(s.cursors) > 0 && r.seeking(s, r.request) {
-		best := 0
+		d, best := r.demand(), 0
 		for i, c := range s.cursors {
 			if c.members[c.at] < s.cursors[best].members[s.cursors[best].at] {
 				best = i

@@ -26,11 +26,13 @@ type round struct {
 	decision Decision
 
 	accounts []account
+	// guarantees counts every victim as gone and every served request as placed.
+	guarantees Guarantees
 	// unserved is the containers that each request still lacks.
 	unserved []int64
-	// request is the one being served.
-	request int
-	commits int
+	// request is the one being served, and guarantor the queue for whose guarantee its victims are taken.
+	request, guarantor int
+	commits            int
 
 	// planned counts every victim as gone and every served request as placed.
 	// settled counts only this round's claims, which must fit whatever becomes of the other marks.
@@ -67,7 +69,8 @@ type round struct {
 // a time over several rounds.
 //
 // Two queues cannot keep taking from each other: a leaf is served only up to
-// its guarantee, and no queue is taken below its own.
+// its guarantee or an ancestor's, its victims are from outside the queue that
+// has that guarantee, and no queue is taken below its own.
 func Select(p Policy, s *Snapshot) Decision {
 	if p.ObserveOnly {
 		return Decision{}
@@ -92,6 +95,7 @@ func (r *round) setBudgets() {
 	r.capLeft = r.roundCap
 	r.planned = newRoomLeft(r.Snapshot)
 	r.settled = r.planned.clone()
+	r.guarantees.Reset(r.Queues)
 	r.roomMade = make([]bool, len(r.Nodes))
 	r.claimed = make([]bool, len(r.Nodes))
 	r.accounts = make([]account, len(r.Queues))
@@ -172,10 +176,10 @@ func (r *round) turnTo(request int) {
 	}
 }
 
-// wants reports whether a request lacks a container that its leaf's budget allows.
+// wants reports whether a request lacks a container that its leaf's budget allows, and that a guarantee covers.
 func (r *round) wants(request int) bool {
 	q := &r.Requests[request]
-	return r.unserved[request] > 0 && q.Size.Fits(r.accounts[q.Queue].budget)
+	return r.unserved[request] > 0 && q.Size.Fits(r.accounts[q.Queue].budget) && r.guarantees.Cover(q.Queue, q.Size)
 }
 
 func (r *round) anySeeking(s *search) bool {
@@ -219,6 +223,7 @@ func (r *round) selectVictims(markable *resource.Amount) bool {
 		r.selected[v] = true
 		r.charge(c, +1)
 		r.planned.add(c.Queue, c.Node, c.Size)
+		r.guarantees.use(c.Queue, c.Size.Times(-1))
 		r.capLeft = r.capLeft.Sub(c.Size)
 		wasDonor := r.isDonor(c.Queue)
 		r.accounts[c.Queue].taken = r.accounts[c.Queue].taken.Add(c.Size)
@@ -246,6 +251,7 @@ func (r *round) book(node int, count int64) {
 	r.unserved[r.request] -= count
 	r.accounts[q.Queue].budget = r.accounts[q.Queue].budget.Sub(q.Size.Times(count))
 	r.planned.add(q.Queue, node, q.Size.Times(-count))
+	r.guarantees.use(q.Queue, q.Size.Times(count))
 }
 
 // claim issues a claim for the request, unless it counts on room from victims that cannot be killed yet.

@@ -25,14 +25,16 @@ type Policy struct {
 }
 
 // Queue is one queue of a snapshot. Root comes first and parents come before
-// their children. Used, Pending and Claimed are given for leaves only.
+// their children. Used, Pending, Claimed and Barred are given for leaves only.
 type Queue struct {
 	// Parent is an index into the same slice, and -1 for root.
 	Parent         int
 	Guarantee, Max resource.Amount
 	Used, Pending  resource.Amount
 	// Claimed is the part of Pending for which containers have already been killed.
-	Claimed       resource.Amount
+	Claimed resource.Amount
+	// Barred is the part of Pending that is beyond the guarantee, and that the leaf may not have from an ancestor's either.
+	Barred        resource.Amount
 	Unpreemptable bool
 	// MasterShare is the fraction of Guarantee that the leaf's masters keep, of the Masters that they use.
 	MasterShare float64
@@ -56,7 +58,7 @@ type Request struct {
 	Strict bool
 }
 
-// Overdue is one container of a request that fits its leaf's guarantee, and for which the amounts have long made no room.
+// Overdue is one container of a request that a guarantee covers, and for which the amounts have long made no room.
 type Overdue struct {
 	// Node is the one that is being cleared for it, or -1.
 	Request, Node int

@@ -100,8 +100,9 @@ func (r *round) judgeLoss(c *Container, taking resource.Amount, capped int) verd
 		}
 		refusal = refusedHere
 	}
-	// q is the nearest common ancestor. If it is above capped, c makes no room under that maximum.
-	if q < capped {
+	// q is the nearest common ancestor. If it is above capped, c makes no room under that
+	// maximum. Unless it is above the guarantor, c does nothing for that guarantee.
+	if q < capped || q >= r.guarantor {
 		return refusedHere
 	}
 	return allowed
