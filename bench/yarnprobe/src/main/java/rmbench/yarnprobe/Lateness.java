@@ -10,6 +10,7 @@ final class Lateness {
 
   private final long start;
   private final long end;
+  private final long maxLag;
 
   // Guarded by this.
   private final List<Long> lags = new ArrayList<>();
@@ -18,9 +19,10 @@ final class Lateness {
   private long caughtUp;
   private long oldestLeft;
 
-  Lateness(long start, long end) {
+  Lateness(long start, long end, long maxLag) {
     this.start = start;
     this.end = end;
+    this.maxLag = maxLag;
   }
 
   synchronized void begin(long due, long now) {
@@ -34,6 +36,13 @@ final class Lateness {
       caughtUp = Math.max(caughtUp, due); // nothing waited before this came
     }
     began = now;
+    if (now >= start) {
+      lags.add(now - due);
+    }
+  }
+
+  /** Counts a lag where there is no queue that could grow. */
+  synchronized void count(long due, long now) {
     if (now >= start) {
       lags.add(now - due);
     }
@@ -64,7 +73,7 @@ final class Lateness {
     return (double) skipped / Math.max(1, skipped + lags.size());
   }
 
-  synchronized boolean isBehind(long maxLag) {
+  synchronized boolean isBehind() {
     boolean growing = oldestLeft > ON_TIME && caughtUp < end - (end - start) / 4;
     return growing || p99() > maxLag || skippedShare() > 0.25;
   }

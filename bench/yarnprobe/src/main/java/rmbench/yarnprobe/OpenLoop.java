@@ -62,7 +62,7 @@ final class OpenLoop {
     start = zero + scenario.leadIn;
     live = start - LEAD;
     end = start + window;
-    events = new Lateness(start, end);
+    events = new Lateness(start, end, scenario.maxLag);
     cluster.join(scenario.nodes, scenario.nodeSize);
     heartbeats = new Heartbeats(cluster, clock, events);
     bookings = scenario.reservations == null ? null : new Bookings(scenario.reservations, cluster, clock);
@@ -89,7 +89,7 @@ final class OpenLoop {
         }
         long period = (workload.lifetime() + workload.every() - 1) / workload.every() * workload.every();
         for (long wave = 0; wave < period; wave += workload.every()) {
-          slots.add(new Slot(workload, n, zero + wave, period));
+          slots.add(new Slot(workload, n, zero + workload.delay(n) + wave, period));
         }
       }
     }
@@ -181,7 +181,7 @@ final class OpenLoop {
 
   private List<String> behind() {
     return Stream.concat(Stream.of(Map.entry(EVENT_QUEUE, events)), others.stream())
-        .filter(queue -> queue.getValue().isBehind(scenario.maxLag)).map(Map.Entry::getKey).distinct().toList();
+        .filter(queue -> queue.getValue().isBehind()).map(Map.Entry::getKey).distinct().toList();
   }
 
   private void addLoad() {
@@ -194,10 +194,10 @@ final class OpenLoop {
     }
     if (bookings != null) {
       addThread("admissions", n -> bookings.due(booked + n), (n, due) -> bookings.book(booked + n));
-      addRounds("plan follower", 0, scenario.reservations.step(), bookings::step);
+      addFollower(scenario.reservations.step());
     }
     if (scenario.preemptionInterval > 0) {
-      addRounds("preemption", zero, scenario.preemptionInterval, policy::editSchedule);
+      addPreemption(scenario.preemptionInterval);
     }
     addReader("queue-summaries", scenario.leaves(), false, false);
     addReader("queue-reports", scenario.leaves(), true, false);
@@ -228,7 +228,7 @@ final class OpenLoop {
 
   /** Takes every turn, late if need be. */
   private void addThread(String name, LongUnaryOperator dueOf, Turn turn) {
-    Lateness lateness = watch(name);
+    Lateness lateness = watch(name, scenario.maxLag);
     threads.add(new FutureTask<>(() -> {
       for (long n = 0; dueOf.applyAsLong(n) < end; n++) {
         long due = dueOf.applyAsLong(n);
@@ -243,25 +243,44 @@ final class OpenLoop {
     }));
   }
 
-  /** Skips the ticks that pass during a round. */
-  private void addRounds(String name, long phase, long period, Runnable round) {
-    Lateness lateness = watch(name);
+  /**
+   * Rests for a whole step after each, as Hadoop's does. It is behind if a reservation that just missed one step takes
+   * effect over a further step late.
+   */
+  private void addFollower(long step) {
+    Lateness lateness = watch("plan follower", step);
     threads.add(new FutureTask<>(() -> {
-      for (long due = phase + (Math.max(0, live - phase) / period + 1) * period; due < end; due += period) {
+      long began = live;
+      for (long due = live + step; due < end; due = clock.now() + step) {
+        clock.await(due);
+        long late = began + step;
+        began = clock.now();
+        bookings.step();
+        lateness.count(late, Math.min(clock.now(), end));
+      }
+      return null;
+    }));
+  }
+
+  /** Has a fixed rate, and skips the ticks that pass during a round. */
+  private void addPreemption(long period) {
+    Lateness lateness = watch("preemption", scenario.maxLag);
+    threads.add(new FutureTask<>(() -> {
+      for (long due = zero + (Math.max(0, live - zero) / period + 1) * period; due < end; due += period) {
         if (clock.now() >= due + period) {
           lateness.skip(due);
           continue;
         }
         clock.await(due);
         lateness.begin(due, due); // rounds are judged by how many are skipped
-        round.run();
+        policy.editSchedule();
       }
       return null;
     }));
   }
 
-  private Lateness watch(String name) {
-    Lateness lateness = new Lateness(start, end);
+  private Lateness watch(String name, long maxLag) {
+    Lateness lateness = new Lateness(start, end, maxLag);
     others.add(Map.entry(name, lateness));
     return lateness;
   }

@@ -17,9 +17,10 @@ public final class Probe {
       switch (args.length == 2 || args.length > 2 && args[0].equals("keep-up") ? args[0] : "") {
         case "fit" -> Fit.run(output(args[1]));
         case "saturate" -> Saturate.run(nodes(args[1]));
+        case "shares" -> Shares.run(Section.read(Path.of(args[1])));
         case "keep-up" -> new KeepUp(Section.read(Path.of(args[1])), MAX_NODES)
             .run(Stream.of(args).skip(2).map(Probe::nodes).toList());
-        default -> refuse("usage: fit OUT.yaml | saturate NODES | keep-up SCENARIO.yaml [NODES...]");
+        default -> refuse("usage: fit OUT.yaml | saturate NODES | shares SCENARIO.yaml | keep-up SCENARIO.yaml [NODES...]");
       }
       System.exit(0);
     } catch (Exception | Error e) {

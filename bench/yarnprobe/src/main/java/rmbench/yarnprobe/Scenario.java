@@ -15,7 +15,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 final class Scenario {
   /** Master is null for applications without one. Every is zero for those that do not come in waves. */
   record Workload(List<String> leaves, int apps, int users, int tasks, Resource size, Resource master,
-      long run, long lifetime, long every) {}
+      long run, long lifetime, long every, boolean stagger) {
+    /** How long after the first wave the nth application's comes. */
+    long delay(int n) {
+      return stagger ? every / leaves.size() * (n % leaves.size()) : 0;
+    }
+  }
 
   /** They are all in one plan. Each books this many containers. */
   record Reservations(String queue, int active, int users, int containers, Resource size, long duration, long step) {}
@@ -91,7 +96,7 @@ final class Scenario {
         continue;
       }
       guarantees.put(path, guarantee * share);
-      if (Boolean.parseBoolean(child.text("reservable", "false"))) {
+      if (child.flag("reservable")) {
         readPlan(path, child.section("plan"));
       } else {
         settings.set(path + ".ordering-policy", child.text("ordering", "fifo"));
@@ -123,14 +128,15 @@ final class Scenario {
   }
 
   private Workload readWorkload(Section section) {
-    section.allow("name", "queues", "apps", "users", "tasks", "memory", "vcores", "master", "run", "lifetime", "every");
+    section.allow("name", "queues", "apps", "users", "tasks", "memory", "vcores", "master", "run", "lifetime", "every",
+        "stagger");
     List<String> leaves = leavesOf(section);
     int written = section.count("apps", Integer.toString(leaves.size()));
     int apps = Math.max(scale(written, growth), Math.min(written, leaves.size()));
     return new Workload(leaves, apps, section.count("users", "1"),
         scale(section.count("tasks", null), growth * written / apps), section.size(),
         section.has("master") ? section.section("master").size() : null, section.nanos("run", null),
-        section.nanos("lifetime", section.text("every", "1000h")), section.nanos("every", "0s"));
+        section.nanos("lifetime", section.text("every", "1000h")), section.nanos("every", "0s"), section.flag("stagger"));
   }
 
   private Reservations readReservations(Section section) {
@@ -153,7 +159,8 @@ final class Scenario {
 
   private List<String> leavesOf(Section section) {
     List<String> named = section.has("queues") ? section.texts("queues") : List.of("root");
-    return leaves().stream().filter(leaf -> named.stream().anyMatch(name -> (leaf + ".").startsWith(name + "."))).toList();
+    // In the order in which they are named, which is that of staggered waves.
+    return named.stream().flatMap(name -> leaves().stream().filter(leaf -> (leaf + ".").startsWith(name + "."))).distinct().toList();
   }
 
   private static int scale(int count, double factor) {

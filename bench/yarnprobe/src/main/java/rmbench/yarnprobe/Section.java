@@ -3,6 +3,7 @@ package rmbench.yarnprobe;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +37,12 @@ final class Section {
     return this;
   }
 
+  Section without(String key) {
+    Map<?, ?> rest = new LinkedHashMap<>(entries);
+    rest.remove(key);
+    return new Section(rest);
+  }
+
   boolean has(String key) {
     return entries.containsKey(key);
   }
@@ -67,6 +74,10 @@ final class Section {
 
   int count(String key, String fallback) {
     return Integer.parseInt(text(key, fallback));
+  }
+
+  boolean flag(String key) {
+    return Boolean.parseBoolean(text(key, "false"));
   }
 
   long nanos(String key, String fallback) {

@@ -44,7 +44,7 @@ final class Slot {
     this.bookings = bookings;
     queue = settings.queue();
     user = bookings.user(number);
-    workload = new Scenario.Workload(List.of(queue), 1, 1, settings.containers(), settings.size(), null, 0, 0, 0);
+    workload = new Scenario.Workload(List.of(queue), 1, 1, settings.containers(), settings.size(), null, 0, 0, 0, false);
     period = settings.active();
     booking = number;
     starts = bookings.start(number);
