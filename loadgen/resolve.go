@@ -12,6 +12,7 @@ import (
 	"github.com/rmbench/rmbench/loadgen/hadoop"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -22,6 +23,7 @@ func Resolve(options input.Options) (*input.Run, error) {
 	if err != nil {
 		return nil, input.Error{Err: err}
 	}
+	options.Files = cmp.Or(options.Files, new(text.Files))
 	l := loader{Options: options, files: hadoop.Files{Seed: options.Seed}}
 	sc, err := l.describe()
 	if err == nil {

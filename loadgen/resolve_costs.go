@@ -20,7 +20,7 @@ import (
 // resolveCosts applies --cost-model to a scenario's own costs, and then the flags that change single costs.
 func resolveCosts(model *cost.Model, in input.Options) (err error) {
 	if in.CostModel != "" {
-		if *model, err = readCostModel(in.CostModel); err != nil {
+		if *model, err = readCostModel(in.Files, in.CostModel); err != nil {
 			return err
 		}
 	}
@@ -108,11 +108,11 @@ func flattenCost(_ locking.Op, c cost.Cost, setting string) (cost.Cost, error) {
 	return c.Flat(), nil
 }
 
-func readCostModel(typed string) (cost.Model, error) {
+func readCostModel(files *text.Files, typed string) (cost.Model, error) {
 	if model, ok := scenario.BuiltinCostModel(typed); ok {
 		return model, nil
 	}
-	data, err := readInput(typed, scenario.MaxFileSize)
+	data, err := files.Read("cost-model", typed, scenario.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("unknown model %q; expected %s, %s or a file", typed, scenario.NoCosts, scenario.YARNCosts)
 	}

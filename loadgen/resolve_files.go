@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"time"
 
@@ -66,20 +65,21 @@ func (l *loader) readHadoopFiles() error {
 		limit              int
 		read               func(name string, data []byte) error
 	}{
-		{"--queues", l.Queues, "a capacity-scheduler.xml", hadoop.MaxXMLSize, l.files.ReadQueues},
-		{"--yarn-site", l.YarnSite, "a yarn-site.xml", hadoop.MaxXMLSize, l.files.ReadSite},
-		{"--topology", l.Topology, "an SLS topology in JSON", hadoop.MaxJSONSize, l.files.ReadTopology},
-		{"--trace", l.Trace, "an SLS or SYNTH trace in JSON", hadoop.MaxJSONSize, l.files.ReadTrace},
+		{"queues", l.Queues, "a capacity-scheduler.xml", hadoop.MaxXMLSize, l.files.ReadQueues},
+		{"yarn-site", l.YarnSite, "a yarn-site.xml", hadoop.MaxXMLSize, l.files.ReadSite},
+		{"topology", l.Topology, "an SLS topology in JSON", hadoop.MaxJSONSize, l.files.ReadTopology},
+		{"trace", l.Trace, "an SLS or SYNTH trace in JSON", hadoop.MaxJSONSize, l.files.ReadTrace},
 	} {
 		if file.path == "" {
 			continue
 		}
-		data, err := readInput(file.path, file.limit)
+		l.files.ReadIncluded = func(path string, limit int) ([]byte, error) { return l.Files.ReadIncluded(file.flag, path, limit) }
+		data, err := l.Files.Read(file.flag, file.path, file.limit)
 		if err != nil {
-			return fmt.Errorf("%s: %w", file.flag, err)
+			return fmt.Errorf("--%s: %w", file.flag, err)
 		}
 		if err := file.read(file.path, data); err != nil {
-			return fmt.Errorf("%w (%s takes %s)", err, file.flag, file.format)
+			return fmt.Errorf("%w (--%s takes %s)", err, file.flag, file.format)
 		}
 	}
 	return nil
@@ -107,11 +107,11 @@ func (l *loader) parse() (*scenario.Scenario, error) {
 		}
 		return sc, l.adapt(sc)
 	}
-	data, err := readInput(l.Scenario, scenario.MaxFileSize)
+	data, err := l.Files.Read("scenario", l.Scenario, scenario.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("unknown scenario %q; expected a file or one of %s", l.Scenario, text.List(builtinNames))
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--scenario: %w", err)
 	}
 	l.written = map[string]bool{}
 	onNewQueues.Written, onOwnQueues.Written = l.written, l.written
@@ -213,12 +213,4 @@ func (l *loader) warnOfSizes(sc *scenario.Scenario) {
 
 func (l *loader) warn(format string, args ...any) {
 	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
-}
-
-// readInput refuses a pipe, which would be empty when a run reads it again.
-func readInput(path string, limit int) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-		return nil, fmt.Errorf("%s is a pipe; expected a file, because each run reads it again", path)
-	}
-	return text.ReadFile(path, limit)
 }

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,37 +42,15 @@ type Capture struct {
 	stopped       bool
 }
 
-// PrepareDir creates dir if need be, and checks that every profile can be written there, so that no window is measured in vain.
-func PrepareDir(dir string) error {
-	err := os.MkdirAll(dir, 0o777)
-	for _, name := range []string{"cpu", "mutex", "block", "heap", "lag", "locks"} {
-		if err == nil {
-			err = checkWritable(filepath.Join(dir, name+".pprof"))
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("profile folder: %w", err)
-	}
-	return nil
-}
-
-// checkWritable leaves an earlier run's file as it is.
-func checkWritable(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if errors.Is(err, fs.ErrNotExist) {
-		defer os.Remove(path)
-		return os.WriteFile(path, []byte{0}, 0o666) // an empty file fits on a full disk
-	}
-	if err != nil {
-		return err
-	}
-	return file.Close()
+// Files names all the profiles that a run can write.
+func Files() []string {
+	return []string{"cpu.pprof", "mutex.pprof", "block.pprof", "heap.pprof", "lag.pprof", "locks.pprof"}
 }
 
 // Start opens a window whose profiles [Capture.Stop] writes to dir, which is
 // created if need be. It collects garbage first, so call it before the load starts.
 func Start(dir string) (*Capture, error) {
-	if err := PrepareDir(dir); err != nil {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
 	before, err := snapshot()
@@ -82,7 +59,7 @@ func Start(dir string) (*Capture, error) {
 	}
 	c := &Capture{dir: dir, before: before}
 	if err := pprof.StartCPUProfile(&c.cpu); err != nil {
-		return nil, fmt.Errorf("cannot profile into %s while another CPU profile is running (go test -cpuprofile, perhaps): %w", dir, err)
+		return nil, fmt.Errorf("cannot profile while another CPU profile is running (go test -cpuprofile, perhaps): %w", err)
 	}
 	c.mutexFraction = runtime.SetMutexProfileFraction(1)
 	runtime.SetBlockProfileRate(1)
@@ -114,9 +91,6 @@ func (c *Capture) Stop() error {
 		tidy(p)
 		p.TimeNanos, p.DurationNanos = c.opened.UnixNano(), window.Nanoseconds()
 		return save(c.dir, name, p)
-	}
-	for _, name := range []string{"lag.pprof", "locks.pprof"} {
-		_ = os.Remove(filepath.Join(c.dir, name)) // an earlier run's would pass for this one's
 	}
 	err = write("cpu", tidyCPU, nil, c.cpu.Bytes())
 	for i, kind := range cumulative {
@@ -168,10 +142,5 @@ func save(dir, name string, p *profile.Profile) error {
 	if err := p.Compact().Write(&buf); err != nil {
 		return fmt.Errorf("%s profile: %w", name, err)
 	}
-	path := filepath.Join(dir, name+".pprof")
-	err := os.WriteFile(path, buf.Bytes(), 0o666)
-	if err != nil {
-		_ = os.Remove(path) // half a profile cannot be read
-	}
-	return err
+	return os.WriteFile(filepath.Join(dir, name+".pprof"), buf.Bytes(), 0o666)
 }

@@ -161,16 +161,3 @@ func TestFlameGraphNamesAFileThatIsNoProfile(t *testing.T) {
 	_, err = profiles.FlameGraph(path)
 	require.ErrorContains(t, err, path+": expected a pprof profile")
 }
-
-func TestPrepareDirLeavesAnEarlierRunsFiles(t *testing.T) {
-	dir := t.TempDir()
-	earlier := filepath.Join(dir, "cpu.pprof")
-	require.NoError(t, os.WriteFile(earlier, []byte("earlier"), 0o600))
-	require.NoError(t, profiles.PrepareDir(dir))
-	files, err := filepath.Glob(filepath.Join(dir, "*"))
-	require.NoError(t, err)
-	assert.Equal(t, []string{earlier}, files)
-	kept, err := os.ReadFile(earlier)
-	require.NoError(t, err)
-	assert.Equal(t, "earlier", string(kept))
-}

@@ -3,6 +3,7 @@ package benchtest
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,9 +11,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/runner/outdir"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
-	"github.com/rmbench/rmbench/profiles"
 )
 
 // Set by Main's flags, before any benchmark runs.
@@ -93,7 +95,7 @@ func addFlags() {
 		if profileDir, err = filepath.Abs(dir); err != nil {
 			return err
 		}
-		return profiles.PrepareDir(profileDir)
+		return outdir.Check(profileDir)
 	})
 	var load pflag.FlagSet
 	given.AddFlags(&load, input.Measured)
@@ -151,6 +153,10 @@ func writeHeader() error {
 	}
 	for _, setting := range given.Given("cost", "seed") {
 		fmt.Printf("%s: %s\n", setting.Name, strings.Join(strings.Fields(setting.Value), " "))
+	}
+	digests := given.Files.Digests()
+	for _, name := range slices.Sorted(maps.Keys(digests)) {
+		fmt.Printf("%s: %s\n", text.DigestKey(name), digests[name])
 	}
 	fmt.Print(sample.SeedLine(runs[0].Scenario.Seed), sample.UnitLines())
 	return nil

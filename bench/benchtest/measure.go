@@ -32,7 +32,7 @@ func Measure(b *testing.B, options bench.Options) {
 	if options.ForecastCores > 0 && testFlag("benchmem") == "true" {
 		must(b, errors.New("-benchmem: a forecast has no figures of memory; leave out that or -forecast-cores"))
 	}
-	options.Seed = new(run.Scenario.Seed + earlier)
+	options.Seed, options.Files = new(run.Scenario.Seed+earlier), run.Options.Files
 	var runs []bench.Sample
 	for b.Loop() {
 		measured, err := validRun(b.Context(), options)

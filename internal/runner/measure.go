@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/runner/outdir"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking/kit"
 	"github.com/rmbench/rmbench/profiles"
@@ -25,28 +26,51 @@ const (
 
 // Measure makes one measured run, or its forecast if the run asks for that. An overloaded or invalid run is a result; a
 // failed audit, a deadlock or a panic is an error, and has no figures.
-func Measure(ctx context.Context, run *input.Run) (sample.Sample, error) {
-	take := measureHere
-	if run.Options.ForecastCores > 0 {
-		take = makeForecast
+// The profiles of an earlier run are replaced together, and only once this one has finished.
+func Measure(ctx context.Context, run *input.Run) (s sample.Sample, err error) {
+	dir := run.Options.Profile
+	if dir == "" {
+		return take(ctx, run, "")
 	}
-	s, err := take(ctx, run)
+	release, err := outdir.Claim(dir)
 	if err != nil {
-		return sample.Sample{}, withSeed(run, err)
+		return s, input.Error{Err: err}
 	}
-	if dir := run.Options.Profile; dir != "" && !run.Options.Unmetered {
-		err = cmp.Or(profiles.WriteLag(dir, s), profiles.WriteLocks(dir, s))
+	defer release()
+	began := false
+	err = outdir.Replace(dir, profiles.Files(), func(draft string) (err error) {
+		began = true
+		if s, err = take(ctx, run, draft); err != nil || run.Options.Unmetered {
+			return err
+		}
+		return cmp.Or(profiles.WriteLag(draft, s), profiles.WriteLocks(draft, s))
+	})
+	if !began {
+		return s, input.Error{Err: err}
 	}
 	return s, err
 }
 
-func measureHere(ctx context.Context, run *input.Run) (sample.Sample, error) {
+// take writes Go's profiles of a measurement into a folder, if it is given one.
+func take(ctx context.Context, run *input.Run, profileDir string) (s sample.Sample, err error) {
+	if run.Options.ForecastCores > 0 {
+		s, err = makeForecast(ctx, run)
+	} else {
+		s, err = measureHere(ctx, run, profileDir)
+	}
+	if err != nil {
+		return sample.Sample{}, withSeed(run, err)
+	}
+	return s, nil
+}
+
+func measureHere(ctx context.Context, run *input.Run, profileDir string) (sample.Sample, error) {
 	// The goroutines of a window have roles of their own.
 	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels("role", kit.RoleSetup.String())))
 	defer pprof.SetGoroutineLabels(ctx)
 	debug.FreeOSMemory()
 	resetPeakMemory()
-	windows, err := measureWindows(ctx, run)
+	windows, err := measureWindows(ctx, run, profileDir)
 	if err != nil {
 		return sample.Sample{}, err
 	}
@@ -59,7 +83,7 @@ func measureHere(ctx context.Context, run *input.Run) (sample.Sample, error) {
 }
 
 // measureWindows measures one window, or one for each burst. Profiles cover them all.
-func measureWindows(ctx context.Context, run *input.Run) (windows []sample.Sample, err error) {
+func measureWindows(ctx context.Context, run *input.Run, profileDir string) (windows []sample.Sample, err error) {
 	var seconds float64
 	for seconds < leastBurstTime.Seconds() && len(windows) < mostBursts {
 		began := time.Now()
@@ -70,8 +94,8 @@ func measureWindows(ctx context.Context, run *input.Run) (windows []sample.Sampl
 		h.driver.Prepare(h.world.End())
 		runtime.GC() // so that the window does not pay for the warm-up's garbage
 		setup := run.ReadTime + time.Since(began)
-		if dir := run.Options.Profile; dir != "" && windows == nil {
-			capture, refusal := profiles.Start(dir)
+		if profileDir != "" && windows == nil {
+			capture, refusal := profiles.Start(profileDir)
 			if refusal != nil {
 				return nil, input.Error{Err: refusal}
 			}

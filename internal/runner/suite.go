@@ -8,6 +8,7 @@ import (
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -90,6 +91,7 @@ const (
 
 // checksFor returns the load that the options name, or else the suite with their other flags.
 func checksFor(given input.Options) []check {
+	given.Files = cmp.Or(given.Files, new(text.Files))
 	given.Workers = cmp.Or(given.Workers, verifyWorkers)
 	if given.Scenario != "" || given.Trace != "" {
 		return []check{{Options: given}}

@@ -52,9 +52,9 @@ func TestAgreesWithHadoopsConfiguration(t *testing.T) {
 func valuesOf(folder string, files map[string]string) (map[string]string, error) {
 	var read Files
 	var err error
-	read.queues, err = readXML(filepath.Join(folder, "main.xml"), []byte(files["main.xml"]), "file")
+	read.queues, err = new(Files).readXML(filepath.Join(folder, "main.xml"), []byte(files["main.xml"]), "file")
 	if site, ok := files["site.xml"]; ok && err == nil {
-		read.site, err = readXML(filepath.Join(folder, "site.xml"), []byte(site), "file")
+		read.site, err = new(Files).readXML(filepath.Join(folder, "site.xml"), []byte(site), "file")
 	}
 	if err != nil {
 		return nil, err

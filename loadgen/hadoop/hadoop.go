@@ -31,6 +31,8 @@ var (
 type Files struct {
 	// Seed, when not nil, replaces a SYNTH file's own.
 	Seed *uint64
+	// ReadIncluded, when not nil, reads the files that an XML file includes.
+	ReadIncluded func(path string, limit int) ([]byte, error)
 	// Nodes are those of the topology, and Trace is nil without a trace.
 	Nodes []scenario.Node
 	Trace *Trace

@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // The limits on includes. Their sizes count towards [MaxXMLSize].
@@ -43,32 +40,26 @@ func (f *fileReader) include(decoder *xml.Decoder, start xml.StartElement) error
 	if f.totals.files > maxIncludes || len(f.including) == maxIncludeDepth {
 		return fmt.Errorf("the includes pass the limit of %d files or of %d levels", maxIncludes, maxIncludeDepth)
 	}
-	info, err := os.Stat(path)
+	data, err := f.read(path, MaxXMLSize-f.totals.size)
 	if err != nil {
 		return enterFallback(decoder, err)
 	}
-	if err := f.readIncluded(path, info); err != nil {
+	if err := f.readIncluded(path, data); err != nil {
 		return err
 	}
 	return decoder.Skip()
 }
 
-func (r *propertyReader) readIncluded(path string, info fs.FileInfo) error {
-	switch {
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("the include %s is not a regular file", path)
-	case slices.ContainsFunc(r.including, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
+// readIncluded leaves a loop through a link to the limit on levels.
+func (r *propertyReader) readIncluded(path string, data []byte) error {
+	if slices.Contains(r.including, path) {
 		return fmt.Errorf("%s includes itself", path)
-	}
-	data, err := text.ReadFile(path, MaxXMLSize-r.totals.size)
-	if err != nil {
-		return fmt.Errorf("include: %w", err)
 	}
 	r.totals.size += len(data)
 	if r.totals.size > MaxXMLSize {
 		return fmt.Errorf("with the include %s, the file is larger than the limit of %d MiB", path, MaxXMLSize>>20)
 	}
-	r.including = append(r.including, info)
+	r.including = append(r.including, path)
 	defer func() { r.including = r.including[:len(r.including)-1] }()
 	return r.readFile(path, data)
 }

@@ -26,7 +26,7 @@ func readWithIncludes(t *testing.T, elements string, files map[string]string) (p
 	for name, content := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 	}
-	file, err := readXML(filepath.Join(folder, "main.xml"), []byte(main), "yarn-site.xml")
+	file, err := new(Files).readXML(filepath.Join(folder, "main.xml"), []byte(main), "yarn-site.xml")
 	return file.properties, err
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"io/fs"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -45,9 +44,10 @@ type totals struct{ files, size, entityUses int }
 type propertyReader struct {
 	// kind is the usual name of such a file.
 	kind       string
+	read       func(path string, limit int) ([]byte, error)
 	properties properties
 	// including holds the files that are being read, outermost first.
-	including []fs.FileInfo
+	including []string
 	totals    totals
 	skipped   notes
 }
@@ -59,8 +59,11 @@ type xmlFile struct {
 	warnings   []string
 }
 
-func readXML(name string, raw []byte, kind string) (xmlFile, error) {
-	r := propertyReader{kind: kind, properties: properties{}, totals: totals{size: len(raw)}}
+func (f *Files) readXML(name string, raw []byte, kind string) (xmlFile, error) {
+	r := propertyReader{kind: kind, read: f.ReadIncluded, properties: properties{}, totals: totals{size: len(raw)}}
+	if r.read == nil {
+		r.read = func(path string, limit int) ([]byte, error) { return new(text.Files).ReadIncluded("", path, limit) }
+	}
 	err := r.readFile(name, raw)
 	return xmlFile{name, r.properties, r.skipped.warnings(name)}, err
 }

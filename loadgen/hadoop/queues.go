@@ -26,7 +26,7 @@ const (
 
 // ReadQueues reads a capacity-scheduler.xml, and the files that it includes. Its values are checked by [Files.Configure].
 func (f *Files) ReadQueues(name string, data []byte) (err error) {
-	f.queues, err = readXML(name, data, "capacity-scheduler.xml")
+	f.queues, err = f.readXML(name, data, "capacity-scheduler.xml")
 	if err != nil || f.queues.properties[rootQueuesKey].value != "" {
 		return err
 	}

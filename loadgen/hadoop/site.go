@@ -14,7 +14,7 @@ import (
 
 // ReadSite reads a yarn-site.xml, and the files that it includes.
 func (f *Files) ReadSite(name string, data []byte) (err error) {
-	f.site, err = readXML(name, data, "yarn-site.xml")
+	f.site, err = f.readXML(name, data, "yarn-site.xml")
 	var ofYarn, ofQueues int
 	for key := range f.site.properties {
 		if strings.HasPrefix(key, schedulerKeys) {

@@ -3,11 +3,14 @@
 package input
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/spf13/pflag"
+
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // DefaultStrategy is used when none is named.
@@ -42,6 +45,9 @@ type Options struct {
 	Profile string
 	// Unmetered turns off the lock meter and lag blame, to measure what they cost.
 	Unmetered bool
+
+	// Files is no flag. Copies of the options share it, and so get the files as they were first read. If it is nil they are read afresh.
+	Files *text.Files
 }
 
 // Scope says which commands take a flag.
@@ -89,7 +95,9 @@ func (o *Options) flags() []flag {
 }
 
 // AddFlags adds the flags of a scope to a set, and leaves the strategy to the command.
+// From then on the files that they name are read only once.
 func (o *Options) AddFlags(set *pflag.FlagSet, scope Scope) {
+	o.Files = cmp.Or(o.Files, new(text.Files))
 	for _, f := range o.flags() {
 		if f.scope <= scope {
 			added := set.VarPF(f.value, f.name, "", f.usage)

@@ -39,7 +39,7 @@ costs:
 
 func TestBadCostModels(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                                                  "the file is empty; expected a cost model",
+		"":                                                  "the file is empty (--cost-model takes a cost model",
 		"version: 1":                                        "costs: missing",
 		"version: 2\ncosts: {}":                             "line 1: version: expected one of 1",
 		"costs:\n  hartbeat: 1ms":                           `line 2: costs: unknown key "hartbeat"; the known ones are heartbeat, propose,`,

@@ -85,7 +85,7 @@ var slips = []struct {
 // explain adds a likely cause to a syntax error.
 func explain(err error, data []byte) error {
 	for _, slip := range slips {
-		if at := slip.pattern.FindIndex(data); at != nil {
+		if at := slip.pattern.FindIndex(data); at != nil && bytes.IndexByte(data, 0) < 0 { // binary data has them all
 			return fmt.Errorf("%w (line %d %s)", err, 1+bytes.Count(data[:at[0]], []byte("\n")), slip.what)
 		}
 	}

@@ -72,7 +72,7 @@ func TestBadWorkloads(t *testing.T) {
 		"{distribution: log-normal, median: 3, sigma: 1, max: 2}": "tasks.median: expected a value from min to max",
 
 		"1, vcores: [1, 9]":                        "fits no node",
-		"1, gang: 4":                               "gang: expected true, false, or {timeout",
+		"1, gang: 4":                               "gang: expected true, false, or {key: value, ...} with keys among timeout",
 		"1, gang: {attempts: 0}":                   "gang.attempts: expected",
 		"1, arrivals: {}":                          "arrivals.rate: missing",
 		"1, arrivals: {rate: 0}":                   "arrivals.rate: expected a number from 0.001",

@@ -1,4 +1,4 @@
-// Package text is what the readers of users' files share: reading within a
+// Package text is what the readers of users' files share: reading once and within a
 // size limit, decoding, and listing names in a message.
 package text
 

@@ -66,9 +66,11 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 	study := results.NewStudy(run, given, commandLine(s.args))
 	study.Strategies = []string{run.Strategy.Name}
 	if f.out != "" {
-		if _, err := createFolder(f.out); err != nil {
+		_, release, err := claimFolder(f.out)
+		if err != nil {
 			return err
 		}
+		defer release()
 	}
 	// Forecasts run in this process, and make much garbage beside a small heap.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))

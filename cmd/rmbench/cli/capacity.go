@@ -87,10 +87,11 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 	if err != nil {
 		return err
 	}
-	dir, err := createFolder(f.out)
+	dir, release, err := claimFolder(f.out)
 	if err != nil {
 		return err
 	}
+	defer release()
 	study := results.NewStudy(run, given, commandLine(s.args))
 	for _, name := range f.strategies {
 		if !slices.Contains(study.Strategies, name) {

@@ -19,6 +19,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 const (
@@ -42,9 +43,8 @@ func Main() {
 // The compare and capacity commands start the running executable again for each sample, with the environment
 // variable RMBENCH_SAMPLE set. A test of those commands calls Main from its TestMain when it finds that variable.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	endWithParent()
 	out := &checkedWriter{to: stdout}
-	session := &session{args: args, stdout: out, stderr: stderr, onTerminal: isTerminal(stdout), warned: map[string]bool{}}
+	session := &session{args: args, stdout: out, stderr: stderr, onTerminal: isTerminal(stdout), warned: map[string]bool{}, inherited: joinParent()}
 	if isTerminal(stderr) {
 		session.bar.terminal = stderr
 	}
@@ -95,6 +95,8 @@ type session struct {
 	verbose    bool
 	warned     map[string]bool
 	bar        progress
+	// inherited is nil but in a sample's process.
+	inherited *text.Files
 }
 
 func (s *session) rootCommand() *cobra.Command {

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -136,21 +134,6 @@ queues: [{name: a}]
 	assert.Equal(t, exitFailed, got.status)
 	assert.Contains(t, got.stderr, "invalid: no container was preempted")
 	assert.NotContains(t, got.stdout, "Benchmark")
-}
-
-func TestAPipeIsRefusedByName(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("needs /dev/fd")
-	}
-	from, to, err := os.Pipe()
-	require.NoError(t, err)
-	defer from.Close()
-	require.NoError(t, to.Close())
-	for _, flag := range []string{"--scenario", "--trace"} {
-		got := rmbench(t.Context(), "run "+flag, fmt.Sprint("/dev/fd/", from.Fd()))
-		assert.Equal(t, exitBadInput, got.status)
-		assert.Contains(t, got.stderr, "is a pipe")
-	}
 }
 
 func TestRunFormats(t *testing.T) {

@@ -64,14 +64,15 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 	if err != nil {
 		return err
 	}
-	dir, err := createFolder(f.out)
+	dir, release, err := claimFolder(f.out)
 	if err != nil {
 		return err
 	}
+	defer release()
 	s.bar.estimate = true
 	comparison := compare.Comparison{
 		Study: study, Strategies: f.strategies, Quick: f.quick, Parallel: parallelRuns(study), Progress: s.bar.show,
-		Save: func() error { return study.Save(dir) },
+		Save: paced(func() error { return study.Save(dir) }),
 		Sample: func(ctx context.Context, run results.Run) (sample.Sample, error) {
 			taken, err := sampler{s, dir}.take(ctx, atPoint(f.options, run.Point), run, cmp.Or(run.Point.Procs, f.procs.first()))
 			return taken.Sample, err

@@ -42,6 +42,7 @@ func TestFoldersAreCheckedBeforeMeasuring(t *testing.T) {
 		{"run" + endless + " --profile", takenName},
 		{"compare" + endless + " --out", underAFile},
 		{"capacity" + endless + " --out", underAFile},
+		{writers["advise"], underAFile},
 	} {
 		got := rmbench(t.Context(), c[0], c[1])
 		assert.Equal(t, exitBadInput, got.status, c[0])

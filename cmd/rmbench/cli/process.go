@@ -15,6 +15,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 const (
@@ -25,21 +26,40 @@ const (
 
 func isSampleProcess() bool { return os.Getenv(sampleVariable) != "" }
 
-// endWithParent keeps a sample from spinning on, and spoiling the next measurement, after its parent was killed.
+// joinParent gives a sample's process the files as its parent read them, and any other process nil.
+//
+// It also keeps a sample from spinning on, and spoiling the next measurement, after its parent was killed.
 // Every system closes a dead process's pipes, whereas a signal on the parent's death is Linux's alone.
-func endWithParent() {
-	if os.Getenv(sampleVariable) == tiedToParent {
-		go func() {
-			_, _ = io.Copy(io.Discard, os.Stdin) // an error is an end too
-			os.Exit(exitInterrupted)
-		}()
+func joinParent() *text.Files {
+	if os.Getenv(sampleVariable) != tiedToParent {
+		return nil
 	}
+	files, err := text.Receive(os.Stdin)
+	if err != nil {
+		os.Exit(exitInterrupted)
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // an error is an end too
+		os.Exit(exitInterrupted)
+	}()
+	return files
+}
+
+// thisProgram is the running executable. Linux can still start it after it was rebuilt or removed.
+func thisProgram() (string, error) {
+	const running = "/proc/self/exe"
+	path, err := os.Executable()
+	now, _ := os.Stat(path) // nil is not the same file
+	if original, missing := os.Stat(running); missing == nil && !os.SameFile(original, now) {
+		return running, nil
+	}
+	return path, err
 }
 
 // sampleInProcess takes one run in a fresh process, so that no heap or profile is left from the run before.
 // Zero procs leaves GOMAXPROCS as it is.
 func sampleInProcess(ctx context.Context, options input.Options, procs int) (runObject, error) {
-	executable, err := os.Executable()
+	executable, err := thisProgram()
 	if err != nil {
 		return runObject{}, err
 	}
@@ -47,9 +67,11 @@ func sampleInProcess(ctx context.Context, options input.Options, procs int) (run
 	repeat := commandLine(args)
 	child := exec.CommandContext(ctx, executable, append(args, "--format=json")...)
 	child.Env = append(os.Environ(), sampleVariable+"="+tiedToParent)
-	if _, err := child.StdinPipe(); err != nil { // Output closes it once the child has ended
+	pipe, err := child.StdinPipe() // Output closes it once the child has ended
+	if err != nil {
 		return runObject{}, err
 	}
+	go func() { _ = options.Files.Send(pipe) }() // it fails only if the child has, which Output reports
 	if procs > 0 {
 		setting := fmt.Sprintf("GOMAXPROCS=%d", procs)
 		child.Env = append(child.Env, setting)

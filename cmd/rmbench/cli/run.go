@@ -19,7 +19,6 @@ import (
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen/input"
-	"github.com/rmbench/rmbench/profiles"
 )
 
 // runObject is what --format json prints.
@@ -61,6 +60,7 @@ func (s *session) run(ctx context.Context, options input.Options, format string,
 	if s.verbose && format != "table" {
 		return input.Errorf("--verbose would do nothing: --format %s has every figure already", format)
 	}
+	options.Files = cmp.Or(s.inherited, options.Files)
 	run, err := s.resolve(options)
 	if err != nil {
 		return err
@@ -69,12 +69,6 @@ func (s *session) run(ctx context.Context, options input.Options, format string,
 	if limit.failOn == failLate && run.ClosedLoop() && run.Scenario.MaxLag == 0 {
 		return input.Errorf("--fail-on late: a closed loop is never late without a bound; add --max-lag")
 	}
-	if options.Profile != "" {
-		if err := profiles.PrepareDir(options.Profile); err != nil {
-			return input.Errorf("%w: %w", results.ErrNotSaved, err)
-		}
-	}
-	study := results.NewStudy(run, options, commandLine(s.args))
 	options.Seed = &run.Scenario.Seed
 	window := "until the jobs end"
 	if duration := run.Scenario.Duration; duration > 0 {
@@ -86,7 +80,7 @@ func (s *session) run(ctx context.Context, options input.Options, format string,
 	var printed error
 	if measured.Verdict != "" { // a profile that could not be written takes nothing from the result
 		s.warnOfSample(measured)
-		printed = s.printSample(measured, study, options.Profile, format)
+		printed = s.printSample(measured, run, format)
 	}
 	switch {
 	case errors.As(err, new(*fs.PathError)): // profiles are the only files that a run touches
@@ -141,7 +135,7 @@ func (s *session) warnOfSample(measured sample.Sample) {
 	}
 }
 
-func (s *session) printSample(measured sample.Sample, study *results.Study, profile, format string) error {
+func (s *session) printSample(measured sample.Sample, run *input.Run, format string) error {
 	if format == "json" {
 		object := runObject{Version: results.Version, Sample: measured}
 		if isSampleProcess() {
@@ -149,6 +143,7 @@ func (s *session) printSample(measured sample.Sample, study *results.Study, prof
 		}
 		return json.NewEncoder(s.stdout).Encode(object)
 	}
+	study := results.NewStudy(run, run.Options, commandLine(s.args))
 	study.Samples = []sample.Sample{measured}
 	study.Strategies, study.Complete = []string{measured.Strategy}, true
 	study.Derive()
@@ -161,7 +156,7 @@ func (s *session) printSample(measured sample.Sample, study *results.Study, prof
 	screen := s.newScreen()
 	next := report.PrintRun(screen, study, s.verbose)
 	screen.Gap()
-	if profile != "" {
+	if profile := run.Options.Profile; profile != "" {
 		screen.Say(terminal.Plain, words.When(measured.ForecastCores == 0, "Profiling slows a run, so take timings without it."))
 		screen.Path("Profile", profile)
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -71,29 +69,6 @@ func isBuiltin(scenario string) bool {
 	return scenario == "" || err == nil
 }
 
-// createFolder makes the result folder, and never takes one that has something in it.
-func createFolder(dir string) (string, error) {
-	if dir != "" {
-		if entries, _ := os.ReadDir(dir); len(entries) > 0 { // MkdirAll reports a path that is no folder
-			return "", input.Errorf("--out %s is not empty; name a new folder, or remove that one", dir)
-		}
-		if err := os.MkdirAll(dir, 0o777); err != nil {
-			return "", input.Errorf("--out: %w", err)
-		}
-		return dir, nil
-	}
-	dir = defaultFolder
-	for n := 2; ; n++ {
-		switch err := os.Mkdir(dir, 0o777); {
-		case err == nil:
-			return dir, nil
-		case !errors.Is(err, fs.ErrExist):
-			return "", input.Errorf("%w; name another folder with --out", err)
-		}
-		dir = fmt.Sprintf("%s-%d", defaultFolder, n)
-	}
-}
-
 // describeStrategies stores what each row is, since the program that reads the folder may not have the strategy.
 func describeStrategies(study *results.Study, names []string) {
 	study.Descriptions = map[string]string{}
@@ -108,11 +83,14 @@ func describeStrategies(study *results.Study, names []string) {
 // and shows whatever was measured, also after an interruption.
 func (s *session) conduct(ctx context.Context, study *results.Study, dir string, measure func(context.Context) error) error {
 	if err := study.Save(dir); err != nil {
-		return input.Errorf("%w; name another folder with --out", err)
+		return unusableFolder(err)
 	}
 	err := measure(ctx)
 	s.bar.clear()
 	study.Derive()
+	if !errors.Is(err, results.ErrNotSaved) {
+		err = cmp.Or(study.Save(dir), err) // the saves so far were paced
+	}
 	if errors.Is(err, results.ErrNotSaved) {
 		return errors.Join(withSamplesKept(err, dir), s.show(study, ""))
 	}

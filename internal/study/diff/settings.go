@@ -11,6 +11,7 @@ import (
 
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // heading is the settings that stand above a result. Lines share one, so it is never changed.
@@ -31,7 +32,12 @@ var settings = func() map[string]presence {
 	all := map[string]presence{"cpu-costs-paid": spelledOut, "max-lag": ifKnown, "long-window": ifKnown}
 	var load pflag.FlagSet
 	new(input.Options).AddFlags(&load, input.Measured)
-	load.VisitAll(func(f *pflag.Flag) { all[f.Name] = ifGiven })
+	load.VisitAll(func(f *pflag.Flag) {
+		all[f.Name] = ifGiven
+		if strings.Contains(f.Value.Type(), "FILE") {
+			all[text.DigestKey(f.Name)] = ifKnown
+		}
+	})
 	for _, key := range []string{"scenario", "nodes", "forecast-cores", "seed", "cost"} { // in the names, or under another key
 		delete(all, key)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/rmbench/rmbench/internal/runner/outdir"
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 
@@ -39,5 +40,5 @@ func Write(dir string) error {
 	if err := study.WriteFinding(&finding); err != nil {
 		return err
 	}
-	return results.ReplaceFiles(dir, map[string][]byte{results.ReportFile: html.Bytes(), results.FindingFile: finding.Bytes()})
+	return outdir.Write(dir, map[string][]byte{results.ReportFile: html.Bytes(), results.FindingFile: finding.Bytes()})
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // WriteBench writes the study in Go's benchmark format, with one configuration, so that benchstat makes
@@ -128,6 +130,9 @@ func (s *Study) Settings() []Setting {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Other)) {
 		settings = append(settings, Setting{name, p.Other[name]})
+	}
+	for _, flag := range slices.Sorted(maps.Keys(s.Digests)) {
+		settings = append(settings, Setting{text.DigestKey(flag), s.Digests[flag]})
 	}
 	return slices.DeleteFunc(settings, func(setting Setting) bool { return setting.Value == "" })
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/runner/outdir"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
@@ -24,19 +25,20 @@ const (
 	ReportFile  = "report.html"
 )
 
-const (
-	maxStudyBytes = 256 << 20
-	// maxPoints limits the combinations of a sweep.
-	maxPoints = 1000
-)
+// maxPoints limits the combinations of a sweep.
+const maxPoints = 1000
 
 // Load reads the study saved in a result folder.
 func Load(dir string) (*Study, error) {
 	path := filepath.Join(dir, StudyFile)
-	data, err := text.ReadFile(path, maxStudyBytes)
+	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s has no %s; expected a folder written by compare, capacity or advise", dir, StudyFile)
 	}
+	if err != nil {
+		return nil, err
+	}
+	data, err := text.ReadFile(path, int(info.Size())) // whatever a study wrote, it had in memory too
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func Load(dir string) (*Study, error) {
 }
 
 func decode(data []byte) (*Study, error) {
-	data, err := text.Decode(data, maxStudyBytes)
+	data, err := text.Decode(data, len(data))
 	if err != nil {
 		return nil, err
 	}
@@ -116,13 +118,13 @@ func (s *Study) validate() error {
 // ErrNotSaved marks a failure to write into the result folder, which is no fault of a strategy.
 var ErrNotSaved = errors.New("cannot save results")
 
-// Save writes the study, its benchmark lines and its finding into a folder that exists.
+// Save writes the study, its benchmark lines and its finding into a folder that the caller has claimed.
 // Each file is replaced in one step, and none until all are written, so a crash or a full disk leaves the last saved state.
 func (s *Study) Save(dir string) error {
 	var study, lines, finding bytes.Buffer
 	err := errors.Join(json.NewEncoder(&study).Encode(s), s.WriteBench(&lines), s.WriteFinding(&finding))
 	if err == nil {
-		err = ReplaceFiles(dir, map[string][]byte{StudyFile: study.Bytes(), ResultsFile: lines.Bytes(), FindingFile: finding.Bytes()})
+		err = outdir.Write(dir, map[string][]byte{StudyFile: study.Bytes(), ResultsFile: lines.Bytes(), FindingFile: finding.Bytes()})
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNotSaved, err)
@@ -132,22 +134,3 @@ func (s *Study) Save(dir string) error {
 
 // WriteFinding writes finding.json.
 func (s *Study) WriteFinding(w io.Writer) error { return writeIndented(w, s.Finding()) }
-
-// ReplaceFiles writes files by name into a folder, each in one step. It leaves no unfinished file behind.
-func ReplaceFiles(dir string, files map[string][]byte) error {
-	const suffix = ".partial"
-	names := slices.Sorted(maps.Keys(files))
-	for _, name := range names {
-		partial := filepath.Join(dir, name+suffix)
-		defer os.Remove(partial) // there is none after a rename
-		if err := os.WriteFile(partial, files[name], 0o666); err != nil {
-			return err
-		}
-	}
-	for _, name := range names {
-		if err := os.Rename(filepath.Join(dir, name+suffix), filepath.Join(dir, name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}

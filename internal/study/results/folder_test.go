@@ -2,6 +2,7 @@ package results
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -39,20 +40,18 @@ func TestTheStoredFinding(t *testing.T) {
 	}
 }
 
-func TestAFullDiskLeavesTheLastSave(t *testing.T) {
-	if _, err := os.Stat("/dev/full"); err != nil {
-		t.Skip("needs /dev/full")
-	}
+func TestAFailedSaveLeavesTheLast(t *testing.T) {
 	first, dir := lagging(1, "a b", 1, 2), t.TempDir()
 	require.NoError(t, first.Save(dir))
-	require.NoError(t, os.Symlink("/dev/full", filepath.Join(dir, StudyFile+".partial")))
+	inTheWay := filepath.Join(dir, ResultsFile)
+	require.NoError(t, errors.Join(os.Remove(inTheWay), os.Mkdir(inTheWay, 0o700)))
 	require.ErrorIs(t, lagging(2, "a b", 1, 2).Save(dir), ErrNotSaved)
 	kept, err := Load(dir)
 	require.NoError(t, err)
 	assert.Equal(t, first, kept)
-	partial, err := filepath.Glob(filepath.Join(dir, "*.partial"))
+	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
-	assert.Empty(t, partial)
+	assert.Len(t, entries, 3)
 }
 
 func TestLoadRefuses(t *testing.T) {

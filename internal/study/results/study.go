@@ -27,6 +27,8 @@ type Study struct {
 	Parameters Parameters `json:"parameters"`
 	// Load has the load flags that were given, each as --NAME=VALUE. It is nil in an older folder.
 	Load []string `json:"load,omitzero"`
+	// Digests identify what was in the file of each load flag that named one. An older folder has none.
+	Digests map[string]string `json:"digests,omitempty"`
 	// Strategies label the rows in order; the first is the baseline. The second listing of a strategy is NAME.2.
 	// NoScheduler is not among them.
 	Strategies []string `json:"strategies"`
@@ -113,7 +115,7 @@ func NewStudy(run *input.Run, given input.Options, command string) *Study {
 	given.Profile, given.Unmetered = "", false // they are no part of the load
 	return &Study{
 		Version: Version, Command: command, Started: time.Now().UTC().Truncate(time.Second),
-		Parameters: p, Load: append([]string{}, given.Args()...), CostModel: run.CostModel(),
+		Parameters: p, Load: append([]string{}, given.Args()...), CostModel: run.CostModel(), Digests: o.Files.Digests(),
 		Machine: Machine{
 			OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: cpuid.CPU.BrandName,
 			Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0), GoVersion: runtime.Version(),
