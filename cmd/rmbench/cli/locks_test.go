@@ -228,8 +228,8 @@ func TestLocksRefusesOtherFilesAndBadMappings(t *testing.T) {
 		"locks locks.pprof --as alocate=grant":                "core.(*App).allocate",
 		"locks locks.pprof --as report=queue-report":          "several functions",
 		"locks locks.pprof --as allocate=grant --format json": "leave out --format",
-		"run --cost-model locks.pprof":                        "rmbench locks FILE --as",
-		"run --cost-model heap":                               "rmbench locks FILE --as",
+		"run --cost-model locks.pprof":                        "--cost-model takes a cost model in YAML",
+		"run --cost-model heap":                               "--cost-model takes a cost model in YAML",
 	} {
 		got := rmbench(t.Context(), line)
 		assert.Equal(t, exitBadInput, got.status, line)
