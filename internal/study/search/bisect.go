@@ -55,7 +55,7 @@ func (r Rules) bisect(known tallies) (size int, end results.Ending) {
 	if high > 0 && !known[high].settled {
 		return high, end
 	}
-	if low > 0 && (!known[low].settled || r.LongWindow > 0 && !known[low].long) {
+	if low > 0 && (!known[low].settled || r.LongWindow > 0 && !r.Forecast && !known[low].long) {
 		return low, end
 	}
 	return 0, end

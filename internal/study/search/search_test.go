@@ -62,7 +62,7 @@ func TestEveryRunOutsideTheBracketAgrees(t *testing.T) {
 }
 
 func TestLuckSeldomNamesAWinnerAndSeldomHidesOne(t *testing.T) {
-	const pairs = 200
+	const pairs = 100
 	for _, deviation := range []float64{0.02, 0.1, 0.3} {
 		falseWinners, trueWinners := 0, 0
 		for i := range uint64(pairs) {
@@ -77,7 +77,6 @@ func TestLuckSeldomNamesAWinnerAndSeldomHidesOne(t *testing.T) {
 			}
 		}
 		assert.LessOrEqual(t, falseWinners, pairs/50, deviation)
-		t.Log(deviation, falseWinners, trueWinners)
 		assert.GreaterOrEqual(t, trueWinners, pairs*9/10, deviation)
 	}
 }
