@@ -46,12 +46,19 @@ func (c *appClient) submit(a *kit.Actor, now time.Duration, sub core.Submission,
 }
 
 // reserve reports whether a booking was admitted.
-func (c *appClient) reserve(a *kit.Actor, now time.Duration, queue string, d plan.Definition) bool {
-	err := c.scheduler.Reserve(a, now, queue, d)
-	if err != nil {
-		c.rejection.Store(new(fmt.Sprintf("reservation %s was rejected: %v", d.ID, err)))
+func (w *World) reserve(a *kit.Actor, now time.Duration, queue string, d plan.Definition) bool {
+	return w.countBooking(d.ID, w.scheduler.Reserve(a, now, queue, d))
+}
+
+// countBooking takes a plan's answer, and reports whether that admits the booking.
+func (w *World) countBooking(id plan.ID, answer error) bool {
+	if answer != nil {
+		w.rejected.Add(1)
+		w.rejection.Store(new(fmt.Sprintf("reservation %s was rejected: %v", id, answer)))
+		return false
 	}
-	return err == nil
+	w.admitted.Add(1)
+	return true
 }
 
 // pollResult is what an application learns from one poll.

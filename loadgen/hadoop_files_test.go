@@ -112,13 +112,13 @@ func TestTheDefaultScenarioSuitsAUsersFiles(t *testing.T) {
 	}
 }
 
-func TestTheStormPreemptsOrSaysBeforeTheRunThatItWillNot(t *testing.T) {
+func TestTheStormPreemptsWhereTheQueuesLetIt(t *testing.T) {
 	const closed = "queues=large,small large.capacity=60 small.capacity=40 "
 	for queues, obstacle := range map[string]string{
 		hadoopFile("two-leaves-with-maxima.xml"):                                     "",
-		savedQueues(t, closed+"small.user-limit-factor=0"):                           "maximums, user limits and master limits",
+		savedQueues(t, closed+"small.user-limit-factor=0"):                           "no preemptable leaf was above",
 		savedQueues(t, "small.user-limit-factor=0.1 closed.state=RUNNING"):           "",
-		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "maximums, user limits and master limits",
+		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "the cluster never filled",
 		savedQueues(t, closed+"small.maximum-capacity=42 large.maximum-capacity=63"): "no preemptable leaf",
 	} {
 		sc, warnings := loaded(t, input.Options{Scenario: storm, Queues: queues, Nodes: 128})
@@ -126,12 +126,12 @@ func TestTheStormPreemptsOrSaysBeforeTheRunThatItWillNot(t *testing.T) {
 		for i := range sc.Workloads {
 			sc.Workloads[i].Strict = 0
 		}
-		_, h := played(t, sc)
+		r, h := played(t, sc)
+		assert.NotContains(t, warnings, "to preempt", "only a run can tell")
 		if obstacle == "" {
-			assert.Empty(t, warnings)
 			assert.NotEmpty(t, h[core.Killed])
 		} else {
-			assert.Regexp(t, obstacle+".*use --scenario steady", warnings)
+			assert.Contains(t, r.obstacleToPreemption().cause, obstacle)
 			assert.Empty(t, h[core.Killed])
 		}
 	}
@@ -150,9 +150,9 @@ func TestASiteWithOtherFlags(t *testing.T) {
 	assert.Contains(t, warnings, "steady: its containers keep their sizes")
 
 	own, _ := loaded(t, input.Options{Scenario: storm, Nodes: 8})
-	sc, warnings := loaded(t, input.Options{Scenario: storm, Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
+	sc, _ := loaded(t, input.Options{Scenario: storm, Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
 	assert.Equal(t, own.Workloads, sc.Workloads)
-	assert.Contains(t, warnings, "site.xml: a kill takes 15s and a wave of work lasts only 750ms")
+	assert.Equal(t, "a kill takes 15s and a wave of work lasts only 750ms", policyObstacle(sc).cause)
 
 	off := savedSite(t, "resourcemanager.scheduler.monitor.enable", "false")
 	sc, _ = loaded(t, input.Options{YarnSite: off, Scenario: savedAs(t, "s.yaml", strings.TrimSpace(fourNodes)+"\npreemption: {}")})
@@ -178,4 +178,20 @@ func TestFilesMayNameAQueueThatTheEnvironmentNamed(t *testing.T) {
 	assert.Empty(t, warnings)
 	const shown = "root.${env.TEAM}.x"
 	assert.Equal(t, []string{shown, shown, shown}, []string{sc.Workloads[0].Queues[0], sc.Events[0].Queue, sc.Jobs[0].Queue})
+}
+
+func TestWhatIsChangedToSuitTheQueuesIsSaid(t *testing.T) {
+	own, err := Resolve(input.Options{Scenario: storm, Nodes: 128})
+	require.NoError(t, err)
+	assert.Empty(t, own.Adapted)
+	run, err := Resolve(input.Options{Scenario: storm, Nodes: 128, Queues: hadoopFile("two-leaves-with-maxima.xml")})
+	require.NoError(t, err)
+	var grown int
+	for i, is := range run.Scenario.Workloads {
+		if factor := is.Tasks / own.Scenario.Workloads[i].Tasks; factor > 1 {
+			grown++
+			assert.Contains(t, run.Adapted, fmt.Sprintf("workload %s runs in %s, has %d times its tasks", is.Name, is.Queues[0], factor))
+		}
+	}
+	assert.Positive(t, grown)
 }

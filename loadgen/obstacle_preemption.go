@@ -45,7 +45,7 @@ func (w *World) obstacleToPreemption() *obstacle {
 		return slow
 	}
 	if queues["root"].Preempted > 0 {
-		return &obstacle{cause: "every kill was made in the lead-in", edit: "shorten lead-in", flags: w.lasting(w.closes() + w.longestWave() + w.killTime())}
+		return w.whyOnlyEarlierKills()
 	}
 	if late := w.outsideWindow("ask", w.killTime(), scenario.Ask); late != nil && late.flags != nil && w.closes() > w.killTime() {
 		return late
@@ -77,6 +77,22 @@ func (w *World) obstacleToPreemption() *obstacle {
 	}
 }
 
+// whyOnlyEarlierKills is for a window without kills that follows a lead-in with some.
+func (w *World) whyOnlyEarlierKills() *obstacle {
+	first, every := w.Rounds()
+	round := first + max(w.sc.Opens()-first+every-1, 0)/every*every - w.sc.Warmup
+	if applied := round + every/10; w.closes() < applied { // its orders take a while
+		return &obstacle{
+			cause: fmt.Sprintf("the window holds no whole round: the next is at %v, and the window closes at %v", round.Round(time.Millisecond), w.closes()),
+			flags: w.lasting(applied),
+		}
+	}
+	return &obstacle{
+		cause: "the kills until then were all made in the lead-in",
+		edit:  "shorten lead-in", flags: w.lasting(w.closes() + w.sc.Cycle() + w.killTime()),
+	}
+}
+
 // lastAsk is the time of the last scripted ask, or zero.
 func (w *World) lastAsk() (at time.Duration) {
 	for _, e := range w.sc.Events {
@@ -85,13 +101,6 @@ func (w *World) lastAsk() (at time.Duration) {
 		}
 	}
 	return at
-}
-
-func (w *World) longestWave() (every time.Duration) {
-	for _, workload := range w.sc.Workloads {
-		every = max(every, workload.Every)
-	}
-	return every
 }
 
 func (w *World) anyLeaf(queues map[string]core.Status, is func(scenario.Leaf, core.Status) bool) bool {
@@ -106,4 +115,37 @@ func isStarved(_ scenario.Leaf, q core.Status) bool {
 
 func (w *World) canGive(leaf scenario.Leaf, q core.Status) bool {
 	return !leaf.Unpreemptable && !q.Used.Fits(q.Guarantee.Scale(1+w.sc.Scheduler.Preemption.DeadZone))
+}
+
+// policyObstacle returns why the preemption settings can kill nothing under this load.
+func policyObstacle(sc *scenario.Scenario) *obstacle {
+	policy := sc.Scheduler.Preemption
+	switch {
+	case policy == nil || policy.ObserveOnly:
+		return &obstacle{cause: "preemption is off or only observes", edit: "turn it on, with a preemption section that has no observe-only"}
+	case policy.PerRound == 0 || policy.Damping == 0:
+		return &obstacle{cause: "preemption may take nothing in a round", edit: "set preemption.per-round and preemption.damping above 0"}
+	}
+	waves := slices.DeleteFunc(slices.Clone(sc.Workloads), func(w scenario.Workload) bool { return !comesInWaves(w) })
+	// One round marks a container, and a later one kills it if it is still needed.
+	delay := max(policy.KillAfter, policy.Interval)
+	if len(waves) > 0 && !slices.ContainsFunc(waves, func(w scenario.Workload) bool { return w.Lifetime > delay }) {
+		return &obstacle{
+			cause: fmt.Sprintf("a kill takes %v and a wave of work lasts only %v", delay, waves[0].Lifetime),
+			edit:  "lower preemption.kill-after and preemption.interval, or raise the wave's lifetime",
+		}
+	}
+	return nil
+}
+
+// queueObstacle returns why the queues keep any load from being preempted, or "".
+func queueObstacle(sc *scenario.Scenario) string {
+	leaves := runnableLeaves(sc)
+	switch {
+	case len(leaves) == 1:
+		return "only one leaf is running and has capacity"
+	case !slices.ContainsFunc(leaves, canLoseContainers(sc)):
+		return "no preemptable leaf may grow past its guarantee"
+	}
+	return ""
 }

@@ -34,7 +34,7 @@ func Resolve(options input.Options) (*input.Run, error) {
 	}
 	return &input.Run{
 		Options: options, Scenario: sc, Strategy: strategy, Workers: cmp.Or(options.Workers, sc.Workers, 1),
-		Warnings: slices.Concat(l.xmlWarnings, l.files.Warnings, l.warnings), Written: l.written, ReadTime: time.Since(began),
+		Warnings: slices.Concat(l.xmlWarnings, l.files.Warnings, l.warnings), Adapted: l.adapted, Written: l.written, ReadTime: time.Since(began),
 	}, nil
 }
 

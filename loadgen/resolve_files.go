@@ -28,8 +28,8 @@ type loader struct {
 	warnings, xmlWarnings []string
 	// written becomes [input.Run.Written].
 	written map[string]bool
-	// obstacle is why load that was moved to other queues cannot preempt there, or empty.
-	obstacle string
+	// adapted becomes [input.Run.Adapted].
+	adapted string
 }
 
 func (l *loader) hasXML() bool { return l.Queues != "" || l.YarnSite != "" }
@@ -45,7 +45,6 @@ func (l *loader) describe() (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.warnOfPreemption(sc)
 	l.warnOfSizes(sc)
 	if l.Trace == "" {
 		return sc, nil
@@ -134,7 +133,7 @@ func (l *loader) scheduler(own core.Config, total resource.Amount) (config core.
 
 // adapt gives a scenario the settings of Hadoop's files, and moves its load to their queues if they have any.
 func (l *loader) adapt(sc *scenario.Scenario) (err error) {
-	borrowed := borrowersGuarantee(sc)
+	borrowed, written := borrowersGuarantee(sc), outline(sc)
 	if l.Queues == "" && l.Trace != "" {
 		sc.Scheduler.Queues = nil
 	}
@@ -147,7 +146,7 @@ func (l *loader) adapt(sc *scenario.Scenario) (err error) {
 			return fmt.Errorf("%s: %w", source, err)
 		}
 		if (sc.Expects.Preemptions || sc.Name == DefaultScenario) && sc.Scheduler.Preemption != nil {
-			l.obstacle = provokePreemption(sc)
+			provokePreemption(sc)
 		}
 	} else if sc.Reservations != nil && !slices.ContainsFunc(sc.Leaves(), scenario.Leaf.Reservable) {
 		return fmt.Errorf("%s: reservations are turned off, and %s needs them; choose another scenario", l.YarnSite, sc.Name)
@@ -155,6 +154,7 @@ func (l *loader) adapt(sc *scenario.Scenario) (err error) {
 	if err := sc.Check(); err != nil {
 		return fmt.Errorf("%s with %s: %w", sc.Name, cmp.Or(l.Queues, l.Trace, l.YarnSite), err)
 	}
+	l.adapted = written.changesTo(outline(sc))
 	return nil
 }
 
@@ -186,19 +186,6 @@ func fitWaves(sc *scenario.Scenario, policy *preempt.Policy, onOtherQueues bool)
 	sc.LeadIn += longer
 	if onOtherQueues {
 		sc.LeadIn, sc.FixedRounds = max(killsBy-justBefore, 0), true
-	}
-}
-
-// warnOfPreemption says before the run that Hadoop's files keep a scenario from doing what it is for.
-func (l *loader) warnOfPreemption(sc *scenario.Scenario) {
-	if !sc.Expects.Preemptions || !l.hasXML() && l.obstacle == "" {
-		return
-	}
-	const format = "%s: %s, so %s is not expected to preempt, without which its verdict is invalid; use --scenario steady, which needs no preemption"
-	if o := policyObstacle(sc); o != nil {
-		l.warn(format, cmp.Or(l.YarnSite, l.Queues), o.cause, sc.Name)
-	} else if l.obstacle != "" {
-		l.warn(format, cmp.Or(l.Queues, l.Trace), l.obstacle, sc.Name)
 	}
 }
 

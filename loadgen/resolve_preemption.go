@@ -2,7 +2,6 @@ package loadgen
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -12,49 +11,12 @@ import (
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
-// policyObstacle returns why the preemption settings can kill nothing under this load.
-func policyObstacle(sc *scenario.Scenario) *obstacle {
-	policy := sc.Scheduler.Preemption
-	switch {
-	case policy == nil || policy.ObserveOnly:
-		return &obstacle{cause: "preemption is off or only observes", edit: "turn it on, with a preemption section that has no observe-only"}
-	case policy.PerRound == 0 || policy.Damping == 0:
-		return &obstacle{cause: "preemption may take nothing in a round", edit: "set preemption.per-round and preemption.damping above 0"}
-	}
-	waves := slices.DeleteFunc(slices.Clone(sc.Workloads), func(w scenario.Workload) bool { return !comesInWaves(w) })
-	// One round marks a container, and a later one kills it if it is still needed.
-	delay := max(policy.KillAfter, policy.Interval)
-	if len(waves) > 0 && !slices.ContainsFunc(waves, func(w scenario.Workload) bool { return w.Lifetime > delay }) {
-		return &obstacle{
-			cause: fmt.Sprintf("a kill takes %v and a wave of work lasts only %v", delay, waves[0].Lifetime),
-			edit:  "lower preemption.kill-after and preemption.interval, or raise the wave's lifetime",
-		}
-	}
-	return nil
-}
-
-// queueObstacle returns why the queues keep any load from being preempted, or "".
-func queueObstacle(sc *scenario.Scenario) string {
-	leaves := runnableLeaves(sc)
-	switch {
-	case len(leaves) == 1:
-		return "only one leaf is running and has capacity"
-	case !slices.ContainsFunc(leaves, canLoseContainers(sc)):
-		return "no preemptable leaf may grow past its guarantee"
-	}
-	return ""
-}
-
 func arrives(w scenario.Workload) bool { return w.Arrivals != nil }
 
-// provokePreemption gives load that has been moved to another tree more tasks, if it needs them
-// to preempt there. It returns why nothing can be preempted however many there are, or "".
-func provokePreemption(sc *scenario.Scenario) string {
-	if cause := queueObstacle(sc); cause != "" {
-		return cause
-	}
-	if !slices.ContainsFunc(sc.Workloads, comesInWaves) || slices.ContainsFunc(sc.Workloads, arrives) {
-		return "" // there is no estimate for such load
+// provokePreemption gives load that has been moved to another tree more tasks, if an estimate says that it needs them to preempt there.
+func provokePreemption(sc *scenario.Scenario) {
+	if queueObstacle(sc) != "" || !slices.ContainsFunc(sc.Workloads, comesInWaves) || slices.ContainsFunc(sc.Workloads, arrives) {
+		return
 	}
 	leaves := runnableLeaves(sc)
 	c, written := newContest(sc, leaves), slices.Clone(sc.Workloads)
@@ -71,11 +33,9 @@ func provokePreemption(sc *scenario.Scenario) string {
 		moveWorkloads(sc, borrowers[i:i+1], others, true)
 		preempts = c.addTasks()
 	}
-	if preempts {
-		return ""
+	if !preempts {
+		sc.Workloads = written
 	}
-	sc.Workloads = written
-	return "maximums, user limits and master limits keep the leaves that borrow from taking what the others are guaranteed"
 }
 
 // addTasks doubles the tasks of the waves and of the steady workloads as few times as will preempt, and reports whether any will.

@@ -120,10 +120,10 @@ func TestTheStormsWavesContestTheLeavesOfItsSteadyLoad(t *testing.T) {
 			}
 		}
 	}
-	_, warnings := loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, "small.state=STOPPED")})
-	assert.Contains(t, warnings, "only one leaf")
-	_, warnings = loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, "disable_preemption=true")})
-	assert.Contains(t, warnings, "no preemptable leaf")
+	for settings, want := range map[string]string{"small.state=STOPPED": "only one leaf", "disable_preemption=true": "no preemptable leaf"} {
+		sc, _ := loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, settings)})
+		assert.Contains(t, queueObstacle(sc), want)
+	}
 }
 
 func TestOtherLoadSpreadsOverUsableLeaves(t *testing.T) {

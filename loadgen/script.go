@@ -59,7 +59,7 @@ func (s *script) Call(a *kit.Actor, now time.Duration, send func(dispatch.NodeEv
 	case scenario.Reserve:
 		s.reserve(a, now, e.Queue, s.afterWarmup(e.Reservation))
 	case scenario.Rebook:
-		_ = s.scheduler.Rebook(a, now, e.Queue, s.afterWarmup(e.Reservation))
+		s.countBooking(e.Reservation.ID, s.scheduler.Rebook(a, now, e.Queue, s.afterWarmup(e.Reservation)))
 	case scenario.Unreserve:
 		_ = s.scheduler.Unreserve(a, e.Queue, e.Reservation.ID)
 	case scenario.Resize:

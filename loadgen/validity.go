@@ -34,6 +34,7 @@ func (w *World) Judge(s *sample.Sample) {
 	if slices.ContainsFunc(w.sc.Workloads, hasGangs) {
 		s.Metrics[sample.GangsGivenUp] = float64(w.gangs.givenUp.Load())
 	}
+	w.recordFate(s)
 	if s.Behind == sample.Placements && w.sc.Scheduler.Async != nil && w.sc.Scheduler.Async.Interval >= w.sc.Heartbeat {
 		s.Reason += "; " + w.offerPace()
 	}
@@ -42,6 +43,19 @@ func (w *World) Judge(s *sample.Sample) {
 	}
 	if what, why := w.missing(s); what != "" {
 		s.Verdict, s.Reason, s.Retry = sample.Invalid, why.explain(what), why.flags
+	}
+}
+
+// recordFate adds what became of the bookings and of preemption, whatever the scenario expects.
+func (w *World) recordFate(s *sample.Sample) {
+	if admitted, rejected := w.admitted.Load(), w.rejected.Load(); admitted+rejected > 0 {
+		s.Metrics[sample.Admitted], s.Metrics[sample.Rejected] = float64(admitted), float64(rejected)
+	}
+	if latest := w.rejection.Load(); latest != nil {
+		s.Rejection = *latest
+	}
+	if policy := w.sc.Scheduler.Preemption; policy != nil && !policy.ObserveOnly && s.Metrics[sample.Preemptions] == 0 {
+		s.NoKill = w.obstacleToPreemption().cause
 	}
 }
 

@@ -50,7 +50,8 @@ type World struct {
 	// What the clients have seen, to explain an invalid run. Any of them may write these.
 	gangs              gangCounts
 	marked             atomic.Bool
-	refusal, rejection atomic.Pointer[string] // the latest of a submission, and of a scripted or traced booking
+	refusal, rejection atomic.Pointer[string] // the latest of a submission, and of a booking
+	admitted, rejected atomic.Int64           // bookings, since the start
 }
 
 // NewWorld prepares a scenario for a scheduler. The journal, which may be nil, learns the applications' names.

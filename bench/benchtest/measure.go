@@ -49,6 +49,11 @@ func Measure(b *testing.B, options bench.Options) {
 			break
 		}
 	}
+	if earlier == 0 {
+		for _, remark := range sample.Remarks(&runs[0]) {
+			b.Log(remark)
+		}
+	}
 	if profileDir != "" && earlier == 0 { // in a run of its own, since profiling slows it
 		options.Profile = filepath.Join(profileDir, rowPath(b.Name()))
 		_, err := validRun(b.Context(), options)

@@ -3,6 +3,8 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
@@ -23,6 +25,12 @@ func makeForecast(ctx context.Context, run *input.Run) (sample.Sample, error) {
 	s, err := h.runWindow(ctx)
 	if err != nil {
 		return s, err
+	}
+	if own := virtual.OwnLocks(); own != nil {
+		s = sample.Sample{
+			Verdict: sample.Invalid, OwnLocks: own, Duration: s.Duration, Metrics: map[sample.Unit]float64{},
+			Reason: fmt.Sprintf("a forecast does not run the code of %s, so it cannot tell how long that lock makes a goroutine wait; measure it", strings.Join(own, " or ")),
+		}
 	}
 	describe(&s, run)
 	s.ForecastCores = config.Cores

@@ -91,6 +91,7 @@ func describe(s *sample.Sample, run *input.Run) {
 	s.Nodes = run.Nodes()
 	s.Reservations = run.Reservations()
 	s.Seed = sc.Seed
+	s.Adapted = run.Adapted
 	s.Stretch = run.Stretch()
 	s.ClosedLoop = run.ClosedLoop()
 	s.Strategy = run.Strategy.Name

@@ -25,6 +25,8 @@ type Run struct {
 	Workers  int
 	// Warnings say what of the input was left out or adapted.
 	Warnings []string
+	// Adapted says how the load was changed to suit Hadoop's files, or is empty.
+	Adapted string
 	// Written holds the keys that a user's scenario file gives, such as cluster.poll. It is nil without such a file.
 	Written map[string]bool
 	// ReadTime is how long the files took.

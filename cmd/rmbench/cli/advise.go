@@ -80,11 +80,7 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 		Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: s.bar.show,
 	}
 	study.Advice, err = adviser.Advise(ctx)
-	if err != nil { // half a ranking would mislead
-		s.bar.clear()
-		return err
-	}
-	if f.confirm {
+	if f.confirm && err == nil {
 		err = s.confirm(ctx, f, adviser, study.Advice)
 	}
 	s.bar.clear()

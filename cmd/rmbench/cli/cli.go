@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/loadgen"
@@ -168,5 +169,8 @@ func (s *session) resolveFor(purpose loadgen.Purpose, options input.Options) (*i
 		idle, err = loadgen.CheckUse(run, purpose)
 	}
 	s.warn(slices.Concat(run.Warnings, idle)...)
+	if purpose != loadgen.Timing { // there is no answer to say it in
+		s.warn(sample.Remarks(&sample.Sample{Adapted: run.Adapted})...)
+	}
 	return run, err
 }

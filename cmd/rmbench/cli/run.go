@@ -18,6 +18,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
+	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -85,6 +86,8 @@ func (s *session) run(ctx context.Context, options input.Options, format string,
 	switch {
 	case errors.As(err, new(*fs.PathError)): // profiles are the only files that a run touches
 		return errors.Join(fmt.Errorf("%w: %w", results.ErrNotSaved, err), printed)
+	case err == nil && measured.OwnLocks != nil:
+		return errors.Join(fmt.Errorf("no verdict: %s", measured.Reason), printed)
 	case err == nil && measured.Verdict == sample.Invalid:
 		err = fmt.Errorf("the run is invalid: %s", measured.Reason)
 	case err == nil:
@@ -136,6 +139,9 @@ func (s *session) warnOfSample(measured sample.Sample) {
 }
 
 func (s *session) printSample(measured sample.Sample, run *input.Run, format string) error {
+	if format != "table" { // the table's answer has them
+		s.warn(sample.Remarks(&measured)...)
+	}
 	if format == "json" {
 		object := runObject{Version: results.Version, Sample: measured}
 		if isSampleProcess() {
@@ -146,6 +152,7 @@ func (s *session) printSample(measured sample.Sample, run *input.Run, format str
 	study := results.NewStudy(run, run.Options, commandLine(s.args))
 	study.Samples = []sample.Sample{measured}
 	study.Strategies, study.Complete = []string{measured.Strategy}, true
+	study.Usual, _ = loadgen.DefaultStrategies(run.Scenario) // compare reports a list that is wrong
 	study.Derive()
 	if format == "bench" {
 		if measured.Verdict == sample.Overloaded {

@@ -125,7 +125,7 @@ func (s *session) show(study *results.Study, dir string) (err error) {
 	return errors.Join(screen.Flush(), err)
 }
 
-// faults gathers the failed and the invalid runs, naming each strategy's once.
+// faults gathers the failed and the invalid runs, naming each strategy's once. A lock that cannot be forecast is no fault.
 func faults(study *results.Study) error {
 	var all []error
 	for _, failure := range study.Failures {
@@ -133,13 +133,13 @@ func faults(study *results.Study) error {
 	}
 	named := map[string]bool{sample.NoScheduler: true}
 	for _, measured := range study.Samples {
-		if measured.Verdict == sample.Invalid && !named[measured.Strategy] {
+		if measured.Verdict == sample.Invalid && measured.OwnLocks == nil && !named[measured.Strategy] {
 			named[measured.Strategy] = true
 			all = append(all, fmt.Errorf("a run of %s with seed %d was invalid: %s", measured.Strategy, measured.Seed, measured.Reason))
 		}
 	}
 	for _, search := range study.Searches {
-		if search.Limit == results.InvalidLimit {
+		if search.Limit == results.InvalidLimit && !search.HasOwnLock() {
 			all = append(all, fmt.Errorf("the search for %s was ended by %s", search.Strategy, search.Explanation()))
 		}
 	}

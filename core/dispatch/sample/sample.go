@@ -62,7 +62,15 @@ type Sample struct {
 	// ForecastCores is zero for a measurement. LockModels say how a forecast treated each kind of lock.
 	ForecastCores int      `json:"forecastCores,omitempty"`
 	LockModels    []string `json:"lockModels,omitempty"`
-	Offered       Offered  `json:"offered,omitzero"`
+	// OwnLocks are the types of a user's locks that a forecast could not run. It is then invalid, and has no figures.
+	OwnLocks []string `json:"ownLocks,omitempty"`
+	Offered  Offered  `json:"offered,omitzero"`
+	// Adapted says how the load was changed to suit Hadoop's files.
+	Adapted string `json:"adapted,omitempty"`
+	// Rejection is the latest rejection of a reservation, with its reason.
+	Rejection string `json:"rejection,omitempty"`
+	// NoKill is why a run with preemption preempted nothing in its window.
+	NoKill string `json:"noKill,omitempty"`
 
 	// LagCurve and Timeline are the dispatcher's. [Sample.Of] gives those of any queue.
 	LagCurve []Quantile `json:"lagCurve,omitempty"`

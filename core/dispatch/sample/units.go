@@ -49,6 +49,8 @@ var (
 	Preemptions        = newUnit("preemptions", "preemptions", Neither)
 	GangsGivenUp       = newUnit("gangs-given-up", "gangs given up", Lower)
 	ActiveReservations = newUnit("active-reservations", "active reservations", Neither)
+	Admitted           = newUnit("reservations-admitted", "reservations admitted", Neither) // both count from the start of the warm-up
+	Rejected           = newUnit("reservations-rejected", "reservations rejected", Neither)
 	Coalesced          = newUnit("coalesced-heartbeats", "coalesced heartbeats", Lower)
 	SkippedRounds      = newUnit("skipped-rounds", "skipped rounds", Lower)
 	Overload           = newUnit("overloaded", "overloaded", Lower) // 1 or 0: the verdict, for benchmark lines

@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"sync"
@@ -28,6 +29,9 @@ func (m *Machine) Virtualize(lock locking.Locker) locking.Locker {
 func (m *Machine) newLock(lock locking.Locker) locking.Locker {
 	w := word{machine: m}
 	note := func(model string) { m.models[model] = struct{}{} }
+	if !isModelled(lock) {
+		m.ownLocks[reflect.TypeOf(lock).String()] = struct{}{}
+	}
 	switch lock := lock.(type) {
 	case *sync.Mutex:
 		note("sync.Mutex: a running goroutine overtakes waiters, until one has waited 1 ms")
@@ -45,6 +49,19 @@ func (m *Machine) newLock(lock locking.Locker) locking.Locker {
 	note(reflect.TypeOf(lock).String() + ": first come, first served, through its TryLock method")
 	return &firstCome{word: w, lock: lock}
 }
+
+// isModelled holds for Go's locks and the built-in strategies', for which the models were written.
+func isModelled(lock locking.Locker) bool {
+	kind := reflect.TypeOf(lock)
+	if kind.Kind() == reflect.Pointer {
+		kind = kind.Elem()
+	}
+	module := path.Dir(reflect.TypeFor[locking.Strategy]().PkgPath())
+	return kind.PkgPath() == "sync" || kind.PkgPath() == module+"/strategies"
+}
+
+// OwnLocks are the types of the other locks. How they make a goroutine wait is never run, since only their TryLock is called.
+func (m *Machine) OwnLocks() []string { return slices.Sorted(maps.Keys(m.ownLocks)) }
 
 // LockModels says how each kind of lock was treated.
 func (m *Machine) LockModels() []string { return slices.Sorted(maps.Keys(m.models)) }

@@ -63,9 +63,10 @@ type Machine struct {
 	idle    int     // cores
 
 	// The virtual locks that stand for real ones, made before the run and during it.
-	lasting map[locking.Locker]locking.Locker
-	recent  kit.RecentLocks[locking.Locker]
-	models  map[string]struct{}
+	lasting  map[locking.Locker]locking.Locker
+	recent   kit.RecentLocks[locking.Locker]
+	models   map[string]struct{}
+	ownLocks map[string]struct{}
 }
 
 // task is one goroutine. It has a core while it is current, and while it waits for a resume event.
@@ -101,7 +102,7 @@ func New(config Config) *Machine {
 	const stream = 1 << 40 // apart from the load's
 	return &Machine{
 		config: config, random: rand.New(rand.NewPCG(config.Seed, stream)), idle: config.Cores,
-		tasks: map[*task]struct{}{}, lasting: map[locking.Locker]locking.Locker{}, models: map[string]struct{}{},
+		tasks: map[*task]struct{}{}, lasting: map[locking.Locker]locking.Locker{}, models: map[string]struct{}{}, ownLocks: map[string]struct{}{},
 	}
 }
 

@@ -42,7 +42,8 @@ type Adviser struct {
 	baseline finding
 }
 
-// Advise ranks the changes, and finds the path. A failed run is part of the advice; only an interruption is an error.
+// Advise ranks the changes, and finds the path. A failed run is part of the advice; only an interruption is an error,
+// and the advice then has a lower bound for each search that it cut short.
 func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 	a.rules = search.Rules{
 		Vary: results.VaryNodes, Start: a.Load.Nodes(), Seed: a.Load.Scenario.Seed, Forecast: true,
@@ -53,7 +54,7 @@ func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 	a.baseline = a.search(ctx, nil, untilDone)
 	advice := &results.Advice{
 		MaxLag: a.MaxLag.Seconds(), Seeds: a.seeds(), Target: a.Target, Changes: []results.Change{}, Path: []results.Change{},
-		Baseline: a.baseline.describe(results.Change{Strategy: a.Load.Strategy.Name}),
+		Baseline: a.baseline.describe(results.Change{Strategy: a.Load.Strategy.Name}), Remarks: a.baseline.remarks,
 	}
 	if advice.Baseline.Limit == results.SchedulerLimit {
 		ranked := a.rank(ctx)

@@ -215,9 +215,15 @@ func TestAnInterruptionStartsNoMoreRuns(t *testing.T) {
 		}
 		return 300
 	}}
-	_, err := scheduler.adviser(t, 5000).Advise(ctx)
+	advice, err := scheduler.adviser(t, 5000).Advise(ctx)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Less(t, scheduler.runs.Load(), int64(20))
+
+	assert.InDelta(t, 300, advice.Baseline.Nodes, 10)
+	assert.Empty(t, advice.Path)
+	finding := (&results.Study{Strategies: []string{"global"}, Advice: advice}).Finding()
+	assert.Equal(t, results.Inconclusive, finding.Outcome)
+	assert.Contains(t, finding.Answer[0], "ranking was interrupted")
 }
 
 // These are real forecasts. The operation's cost is set so that it takes half of the window.

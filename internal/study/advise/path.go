@@ -38,6 +38,10 @@ func (a *Adviser) findPath(ctx context.Context, advice *results.Advice, ranked [
 		}
 		var steps []outcome
 		steps, advice.Obstacle = a.nextSteps(ctx, at, best, changes, advice.Path)
+		if ctx.Err() != nil { // the step was chosen from runs that were cut short
+			advice.Obstacle = results.Ending{}.EndedBy()
+			return
+		}
 		for i, step := range steps {
 			step.WithNext = i < len(steps)-1
 			advice.Path = append(advice.Path, step.Change)

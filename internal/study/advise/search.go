@@ -40,6 +40,8 @@ type finding struct {
 	setting *setting
 	// held is how long each operation held locks at the first size that failed.
 	held map[string]float64
+	// remarks say what became of the load.
+	remarks []string
 	// won says that the search stopped once it had beaten another, so luck may reach beyond Failed.
 	won bool
 }
@@ -50,6 +52,7 @@ func (f finding) describe(change results.Change) results.Change {
 	if !f.won {
 		change.Failed = f.Failed
 	}
+	change.OwnLocks = f.now.forecast.OwnLocks
 	change.LagNow = f.now.forecast.Metrics[sample.P99Worst]
 	change.OverloadedNow = f.now.forecast.Verdict == sample.Overloaded
 	return change
@@ -131,6 +134,13 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 			break
 		}
 		t := a.take(ctx, flags, step)
+		if ctx.Err() != nil { // what has passed is a lower bound
+			found.Failed = 0
+			break
+		}
+		if t.forecast.OwnLocks != nil {
+			return finding{flags: flags, Search: results.Search{Ending: t.Ending}, now: t}
+		}
 		if t.setting == nil { // what is wrong gets no number
 			return finding{flags: flags, Search: results.Search{Ending: t.Ending}}
 		}
@@ -146,6 +156,10 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 			found.held[lock.Op] += lock.Hold
 		}
 	}
-	found.Probes = nil
+	runs := make([]*sample.Sample, len(found.Probes))
+	for i := range runs {
+		runs[i] = &found.Probes[i].Sample
+	}
+	found.remarks, found.Probes = sample.Remarks(runs...), nil
 	return found
 }

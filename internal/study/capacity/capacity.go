@@ -109,6 +109,9 @@ func (s *Survey) probeNextSize(ctx context.Context, found *results.Search) error
 		return err
 	}
 	s.Record(found, step, measured)
+	if measured.OwnLocks != nil { // no other size would differ
+		found.Ending = search.Fault(measured, s.MaxLag)
+	}
 	if s.Forecast {
 		delete(measured.Metrics, sample.PeakRSS)
 	}

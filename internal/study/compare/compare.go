@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,9 +90,23 @@ func (c *Comparison) Run(ctx context.Context) error {
 	for i, next := range plan {
 		takes[i] = sync.OnceValues(func() (sample.Sample, error) { return c.Sample(ctx, next.Run) })
 	}
+	// stop keeps the runs that were started ahead of their turn, and have finished.
+	started := make([]bool, len(plan))
+	stop := func(from int, err error) error {
+		cancel()
+		for i := from; i < len(plan) && errors.Is(err, context.Canceled); i++ {
+			if !started[i] {
+				continue
+			}
+			if measured, unfinished := takes[i](); unfinished == nil {
+				err = cmp.Or(c.record(plan[i], measured, nil), err)
+			}
+		}
+		return err
+	}
 	for done, next := range plan {
 		if err := ctx.Err(); err != nil {
-			return err
+			return stop(done, err)
 		}
 		c.Progress(done, len(plan), next.label)
 		if c.Study.HasFailed(next.label, next.Point) {
@@ -99,12 +114,13 @@ func (c *Comparison) Run(ctx context.Context) error {
 		}
 		for ahead := done + 1; ahead < min(done+c.Parallel, len(plan)); ahead++ {
 			if !c.Study.HasFailed(plan[ahead].label, plan[ahead].Point) {
+				started[ahead] = true
 				running.Go(func() { _, _ = takes[ahead]() }) // it keeps its result
 			}
 		}
 		measured, err := takes[done]()
 		if err := c.record(next, measured, err); err != nil {
-			return err
+			return stop(done+1, err)
 		}
 	}
 	c.Study.Complete = true

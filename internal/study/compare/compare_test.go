@@ -152,3 +152,16 @@ func TestAQuickComparisonPlansUnderAMinute(t *testing.T) {
 		assert.NotNil(t, r.Study.Tables()[0].Floor)
 	}
 }
+
+func TestAnInterruptionKeepsAForecastThatEndedAheadOfItsTurn(t *testing.T) {
+	r := newRig(2, succeed, "a", "b")
+	r.Study.Parameters.ForecastCores, r.Parallel = 8, 2
+	r.Sample = func(_ context.Context, run results.Run) (sample.Sample, error) {
+		if run.Strategy == "a" {
+			return sample.Sample{}, context.Canceled
+		}
+		return sample.Sample{Seed: run.Seed}, nil
+	}
+	require.ErrorIs(t, r.Run(t.Context()), context.Canceled)
+	assert.Equal(t, []sample.Sample{{Strategy: "b", Seed: 7}}, r.Study.Samples)
+}

@@ -19,4 +19,4 @@ var meanings = map[sample.Unit]string{
 func number(value float64) string { return sample.Grants.Format(value) }
 
 // losses count work that a run did not do, which its lag does not show. They are given wherever they are not zero.
-var losses = []sample.Unit{sample.Coalesced, sample.SkippedRounds, sample.Conflicts, sample.GangsGivenUp}
+var losses = []sample.Unit{sample.Coalesced, sample.SkippedRounds, sample.Conflicts, sample.GangsGivenUp, sample.Rejected}

@@ -28,6 +28,8 @@ type Advice struct {
 	Target   int      `json:"targetNodes,omitempty"`
 	Path     []Change `json:"path"`
 	Obstacle string   `json:"obstacle,omitempty"`
+	// Remarks say what became of the load in the baseline's search.
+	Remarks []string `json:"remarks,omitempty"`
 	// Confirmed has real searches of the baseline, and then of the best change.
 	Confirmed []Confirmation `json:"confirmed,omitempty"`
 }
@@ -74,6 +76,8 @@ type Change struct {
 	OverloadedNow bool    `json:"overloadedNow,omitempty"`
 	// Flags are pairs of a flag and its value. The last pair is the change itself, and the others are the steps before it.
 	Flags []string `json:"flags,omitempty"`
+	// OwnLocks are those of a sample that has no verdict because of them.
+	OwnLocks []string `json:"ownLocks,omitempty"`
 	// WithNext marks a step of a path that gains only together with the next.
 	WithNext bool `json:"withNext,omitempty"`
 	Ending

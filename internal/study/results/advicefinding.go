@@ -16,7 +16,24 @@ func (s *Study) adviceDraft() draft {
 	base, gains := a.Baseline, a.With(Gains)
 	d := draft{Finding: Finding{Metric: VaryNodes.unit(), Outcome: Inconclusive}}
 	d.detail("A size must be sustained with each of %d seeds, which are the same for every change.", len(a.Seeds))
+	open := len(slices.DeleteFunc(a.With(Unranked), func(c Change) bool { return c.Limit != "" }))
 	switch {
+	case base.OwnLocks != nil:
+		d.lead = fmt.Sprintf("no change can be ranked, because a forecast does not run the code of %s, so it cannot tell how long %s makes a goroutine wait", words.List(base.OwnLocks), base)
+		d.Next = s.asMeasured().command("capacity", Point{}, "--strategy", base.Strategy, "--max-lag", sample.Exact(a.MaxLag))
+		return d
+	case base.Limit == "":
+		d.lead = "no change is ranked, because the search for " + base.String() + " was interrupted"
+		d.qualifier = words.When(base.Nodes > 0, "It sustains "+base.Size()+" nodes.")
+		return d
+	case open > 0:
+		d.lead = fmt.Sprintf("the ranking was interrupted, with %d of %d changes still open", open, len(a.Changes))
+		d.qualifier = s.sentence(fmt.Sprintf("%s sustains %s nodes", base, base.Size()))
+		if len(gains) > 0 {
+			d.why = fmt.Sprintf("The best change so far is %s, with %s.", gains[0], gains[0].Size())
+		}
+		a.noteUnranked(&d.Finding)
+		return d
 	case base.Limit != SchedulerLimit:
 		d.lead = fmt.Sprintf("no change can be ranked, because the scheduler is not what limits %s", base)
 		d.qualifier = fmt.Sprintf("Its search %swas ended by %s.", words.When(base.Nodes > 0, "passed "+words.Counted(base.Nodes, "node")+" and "), base.Explanation())
@@ -47,6 +64,10 @@ func (s *Study) adviceDraft() draft {
 	a.noteUnranked(&d.Finding)
 	s.noteConfirmations(&d.Finding)
 	d.Next = s.afterAdvice(gains)
+	if i := slices.IndexFunc(a.Changes, func(c Change) bool { return c.OwnLocks != nil }); i >= 0 && d.Next != nil {
+		measure := s.asMeasured().command("capacity", Point{}, "--strategies", base.Strategy+","+a.Changes[i].Strategy, "--max-lag", sample.Exact(a.MaxLag))
+		d.Next = append(d.Next[:1], measure...)
+	}
 	return d
 }
 

@@ -172,7 +172,7 @@ func (s *Study) sizeResults() (all []*benchfmt.Result) {
 		})
 	}
 	for _, search := range s.Searches {
-		if search.HasResult() {
+		if search.HasResult() && search.Limit != "" { // diff would take an interrupted one for a regression
 			add("Capacity", search.Strategy, search.Vary, search.Sustained)
 		}
 	}

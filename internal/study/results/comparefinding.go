@@ -119,11 +119,7 @@ func dispatcherCause(late Row) string {
 	if len(causes) == 0 {
 		return ""
 	}
-	cause, share := MostBlamedLock(causes)
-	if share == 0 {
-		cause = causes[0]
-	}
-	return fmt.Sprintf("; %s of the higher lag is spent %s", words.Percent(cause.Share), cause.Words)
+	return fmt.Sprintf("; %s of the higher lag is spent %s", words.Percent(causes[0].Share), causes[0].Words)
 }
 
 func (p pair) win(alone bool) string {
@@ -185,6 +181,8 @@ func (t Table) gaps() string {
 			gaps = append(gaps, row.Strategy+" (a run failed)")
 		case len(row.Samples) > 0:
 			gaps = append(gaps, fmt.Sprintf("%s (its runs have no %s; choose another --metric)", row.Strategy, t.Headline))
+		case row.ownLock:
+			gaps = append(gaps, row.Strategy+" (a forecast does not run its lock)")
 		case row.Invalid > 0:
 			gaps = append(gaps, row.Strategy+" (its runs were invalid)")
 		default:

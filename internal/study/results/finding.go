@@ -97,6 +97,8 @@ func (s *Study) Finding() Finding {
 // finish keeps the answer to three sentences, and leaves the others to the details.
 func (s *Study) finish(d draft) Finding {
 	f := d.Finding
+	f.Warnings = slices.Concat(s.remarks(), f.Warnings)
+	s.noteOwnLocks(&f, d.at)
 	s.noteWorkers(&f)
 	s.noteMachine(&f)
 	if !s.Complete {

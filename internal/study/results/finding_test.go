@@ -271,6 +271,6 @@ func TestCapacityFinding(t *testing.T) {
 		"disturbed":   {beside(search("b", 500, 600, SchedulerLimit, disturbed)), Inconclusive, "", "disturbed the runs that ended it for b"},
 		"failed":      {beside(search("b", 4000, 0, FailureLimit)), Inconclusive, "", "no final result for b"},
 		"invalid":     {beside(search("b", 0, 500, InvalidLimit)), Inconclusive, "", "no final result for b"},
-		"interrupted": {beside(search("b", 4000, 0, "")), Inconclusive, "", "no final result for b"},
+		"interrupted": {beside(search("b", 4000, 0, "")), Winner, "b", "b wins: it sustains at least 4,000 nodes"},
 	})
 }

@@ -18,10 +18,32 @@ func (s *Study) afterComparison(t Table) (next [][]string) {
 		next = s.command("capacity", t.Point, "--strategies", s.names(s.Strategies...))
 	case len(r.undecided) > 0 && len(r.beaten) == 0:
 		if p := t.decisive(r); p.doubt == nil {
-			next = s.command("compare", t.Point, "--strategies", s.names(p.other.Strategy, r.first), "--metric", string(t.Headline), "--count", strconv.Itoa(p.moreSamples()))
+			next = s.again(t, p)
 		}
 	}
 	return append(next, s.advise(t.Point)...)
+}
+
+// again is the same experiment with more samples, for the two strategies that it could not tell apart. They keep their order.
+func (s *Study) again(t Table, p pair) [][]string {
+	two := slices.DeleteFunc(slices.Clone(s.Strategies), func(name string) bool { return name != p.best.Strategy && name != p.other.Strategy })
+	flags := []string{"--strategies", s.names(two...), "--metric", string(t.Headline), "--count", strconv.Itoa(p.moreSamples())}
+	if procs := cmp.Or(t.Point.Procs, s.Machine.Procs); !s.IsForecast() && procs > 0 && (procs != s.Machine.Cores || len(s.Axes.Procs) > 0) {
+		flags = append(flags, "--procs", strconv.Itoa(procs))
+	}
+	next := s.command("compare", t.Point, flags...)
+	if next != nil && s.Parameters.Unmetered {
+		next[0] = append(next[0], "--unmetered")
+	}
+	return next
+}
+
+// compareWith is a comparison that has the strategy of a single run.
+func (s *Study) compareWith(strategy string) [][]string {
+	if strategy == sample.NoScheduler || s.Usual == nil || slices.Contains(s.Usual, strategy) {
+		return s.command("compare", Point{})
+	}
+	return s.command("compare", Point{}, "--strategies", strings.Join(append(slices.Clone(s.Usual), strategy), ","))
 }
 
 // advise is the command that looks for what to change in the baseline. It forecasts, so it needs costs.

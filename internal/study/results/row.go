@@ -25,6 +25,8 @@ type Row struct {
 	// overloadReason is that of the first overloaded sample.
 	overloadReason string
 	harnessBound   bool
+	// ownLock says that a forecast could not run the strategy's lock.
+	ownLock bool
 	// differsFromBaseline says that the headline does so significantly.
 	differsFromBaseline bool
 }
@@ -45,6 +47,7 @@ func NewRow(strategy string, samples []sample.Sample) Row {
 		switch {
 		case measured.Verdict == sample.Invalid:
 			row.Invalid++
+			row.ownLock = measured.OwnLocks != nil
 			continue
 		case measured.Verdict == sample.Overloaded:
 			row.Overloaded++
@@ -106,6 +109,8 @@ func (r Row) Verdict() string {
 		return "failed"
 	case total == 0:
 		return "no result"
+	case r.ownLock:
+		return "not forecast"
 	}
 	count := func(word sample.Verdict, n int) string {
 		return words.When(n > 0, fmt.Sprintf("%s %d/%d", word, n, total))

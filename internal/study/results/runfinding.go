@@ -17,8 +17,11 @@ func (s *Study) RunFinding() Finding {
 	if part := run.Part(s.Parameters.Duration); part != "" {
 		sustained += " in " + part
 	}
-	d := draft{Finding: Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive, Next: s.command("compare", Point{})}}
+	d := draft{Finding: Finding{Metric: s.Parameters.Headline(), Outcome: Inconclusive, Next: s.compareWith(run.Strategy)}}
 	switch {
+	case run.OwnLocks != nil:
+		d.lead = "there is no verdict on " + run.Strategy + ": " + run.Reason
+		return s.finish(d)
 	case run.Verdict == sample.Invalid:
 		d.lead, d.Next = "the run is invalid: "+run.Reason, nil
 		if run.Retry != nil {

@@ -105,9 +105,12 @@ func BySize(searches []Search) []Search {
 	return slices.SortedStableFunc(slices.Values(searches), func(a, b Search) int { return cmp.Compare(b.Sustained, a.Sustained) })
 }
 
-// HasResult reports whether the search ended with a bracket or a lower bound.
+// HasOwnLock reports whether the search is of forecasts that could not run the strategy's lock.
+func (s Search) HasOwnLock() bool { return len(s.Probes) > 0 && s.Probes[0].Sample.OwnLocks != nil }
+
+// HasResult reports whether the search has a bracket or a lower bound. One that was interrupted has the latter.
 func (s Search) HasResult() bool {
-	return s.Limit == SchedulerLimit || s.Sustained > 0 && s.Limit != "" && s.Limit != FailureLimit
+	return s.Limit == SchedulerLimit || s.Sustained > 0 && s.Limit != FailureLimit
 }
 
 // FirstFailed is the smallest size above Sustained at which the scheduler gave out, or else Failed.

@@ -14,13 +14,16 @@ import (
 func (s *Study) capacityDraft() draft {
 	d := draft{Finding: Finding{Metric: s.Searches[0].Vary.unit(), Outcome: Inconclusive, Next: s.advise(Point{})}}
 	var found []Search
-	var gaps, disturbed []string
+	var gaps, disturbed, interrupted []string
 	for _, search := range s.Searches {
 		if !search.HasResult() {
 			gaps = append(gaps, search.Strategy)
 			continue
 		}
 		found = append(found, search)
+		if search.Limit == "" {
+			interrupted = append(interrupted, search.Strategy)
+		}
 		if search.Disturbed() {
 			disturbed = append(disturbed, search.Strategy)
 		}
@@ -28,6 +31,9 @@ func (s *Study) capacityDraft() draft {
 	if len(found) > 0 {
 		rankSearches(&d, found)
 		d.qualifier = cmp.Or(s.noSize(found), d.qualifier)
+	}
+	if len(interrupted) > 0 {
+		d.warn("The search for %s was interrupted. Its size is the largest that had passed by then, perhaps in only one run.", words.List(interrupted))
 	}
 	switch {
 	case len(gaps) > 0:
@@ -90,7 +96,7 @@ func rankSearches(d *draft, searches []Search) {
 	}
 	if best.Limit == SchedulerLimit {
 		d.detail("The search for %s was ended by %s.", best.Strategy, best.Explanation())
-	} else {
+	} else if best.Limit != "" {
 		d.warn("The search for %s was ended by %s.", best.Strategy, best.Explanation())
 	}
 }

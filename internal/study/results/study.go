@@ -32,6 +32,8 @@ type Study struct {
 	// Strategies label the rows in order; the first is the baseline. The second listing of a strategy is NAME.2.
 	// NoScheduler is not among them.
 	Strategies []string `json:"strategies"`
+	// Usual are those that a comparison would take unasked. Only a single run has them, and that is not stored.
+	Usual []string `json:"-"`
 	// Descriptions say in a line what each of Strategies is. An older folder has none.
 	Descriptions map[string]string `json:"descriptions,omitempty"`
 	// CostModel is nil when operations had no costs.
