@@ -8,7 +8,8 @@ import (
 // hold is a traced hold that has not ended.
 type hold struct {
 	site   *site
-	ticket ticket
+	odds   odds
+	serial uint8
 	since  time.Duration
 	shared time.Duration // the account's, as it began
 	// level is how many readers the lock had with this one. Only a release from that many or fewer is asked whether it ends it.
@@ -17,16 +18,17 @@ type hold struct {
 	doubtful bool
 }
 
-// acquire begins a traced hold.
+// acquire begins a traced hold. Its ticket has no time yet.
 func (l *ledger) acquire(a *account, s *site, r request, entered time.Duration) ticket {
 	l.list(a)
-	l.countTrace(r.class, r.use, entered)
+	l.countTrace(r.class, r.sampledAs(), entered)
 	l.readings += 2 * oneIn(r.odds.timed) / oneIn(r.odds.traced)
 	if r.first && !a.counted {
 		a.counted = true
 		a.class.instances += 1 / oneIn(r.odds.traced)
 	}
-	h := hold{site: s}
+	a.serial++
+	h := hold{site: s, odds: r.odds, serial: a.serial}
 	if lock := r.side.readLock(); lock != nil {
 		h.level = max(lock.readers(), int64(len(a.holds)+1))
 		a.class.readers[s.function()] = true
@@ -35,14 +37,13 @@ func (l *ledger) acquire(a *account, s *site, r request, entered time.Duration) 
 	}
 	h.since = l.spend(entered)
 	h.shared = a.share(h.since)
-	h.ticket = newTicket(traced, r.odds, h.since)
 	a.holds = append(a.holds, h)
 	a.publish()
 	// One quick read, as on an error path, must not make a function that hands reads on pass for a getter.
-	if s.mode == read && !a.class.handsOn[s.function()] && roll()%16 == 0 {
-		return h.ticket | quickBit
+	if s.mode == read && !a.class.handsOn[s.function()] && happens(1.0/16) {
+		return tracedTicket(h.serial) | quickBit
 	}
-	return h.ticket
+	return tracedTicket(h.serial)
 }
 
 // share brings the account's shared time up to a moment. It comes before each change of the holds.
@@ -66,8 +67,11 @@ func (a *account) publish() {
 // release ends a hold at the site by.
 func (l *ledger) release(a *account, by *site, e ending) {
 	if i := a.match(by, e); i >= 0 {
-		h := a.holds[i]
-		l.endTraced(a, i, e.at, a.weigh(h, e))
+		h := &a.holds[i]
+		if e.ticket.ends(*h) && h.since >= l.start && e.since > h.since && e.since-h.since < long {
+			h.since = e.since // the ticket's time leaves out more of the meter's own
+		}
+		l.endTraced(a, i, e.at, a.weigh(*h, e))
 	} else if e.weight > 0 {
 		l.endUntraced(a, by, e)
 	}
@@ -79,14 +83,14 @@ func (l *ledger) release(a *account, by *site, e ending) {
 
 // weigh is the inverse of the chance that a hold like this one is recorded, whether or not it is traced from its start.
 func (a *account) weigh(h hold, e ending) float64 {
-	length, hasTicket := e.at-h.since, e.ticket.is(h.ticket)
+	length, hasTicket := e.at-h.since, e.ticket.ends(h)
 	switch {
 	case length >= long && (hasTicket || e.readers <= 1):
 		return 1
 	case hasTicket:
-		return h.ticket.odds().weight(a.class.holdChance(length))
+		return h.odds.weight(a.class.holdChance(length))
 	}
-	return h.ticket.odds().weight(0)
+	return h.odds.weight(0)
 }
 
 // keepOnly ends the holds for which the lock has no readers left. Their releases were taken for others'.
@@ -122,6 +126,8 @@ func (l *ledger) endUntraced(a *account, by *site, e ending) {
 	l.count(a, l.requestFor(a.class, by), e.since, e.at, alone, e.weight)
 }
 
+const mostFromOneHold = 50 * time.Millisecond
+
 // count adds a hold to the profile. Alone is its part of the time for which the lock was held.
 func (l *ledger) count(a *account, s *site, since, until, alone time.Duration, weight float64) {
 	c, t := a.class, a.class.tally(s, who{})
@@ -132,7 +138,11 @@ func (l *ledger) count(a *account, s *site, since, until, alone time.Duration, w
 		since, weight = l.start, 1
 		a.early = true
 	}
-	length := float64(max(until-since-l.clockCost, 0))
+	length := float64(max(until-since-2*l.clockCost, 0)) // that much lies between the two readings of an empty hold
+	if weight > 1 {
+		// One hold that was interrupted must not pass for thousands.
+		length = min(length, (length+max(float64(mostFromOneHold), t.Hold/20))/weight)
+	}
 	t.Hold += weight * length
 	a.held += weight * min(float64(alone), length)
 	c.busiest = max(c.busiest, a.acquisitions)

@@ -102,6 +102,7 @@ type account struct {
 	class *class
 
 	holds    []hold // the traced ones, oldest first
+	serial   uint8  // of the latest of them
 	waiters  map[*waiter]bool
 	history  []span    // the holds that current waits may have been behind, in the order of their ends
 	attempts []attempt // failed tries whose holder is not yet known

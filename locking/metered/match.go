@@ -74,7 +74,7 @@ func (c *class) fit(request, by *site) int {
 // RUnlock does not say which reader is leaving, so the function that calls it must, and then its ticket.
 // Where neither does, the reads that it could be are all put in doubt.
 func (a *account) match(by *site, e ending) int {
-	const searched = 256 // of the latest, so that a crowd of readers costs no more than a few
+	const searched = 255 // of the latest, so that a crowd of readers costs no more than a few
 	last := len(a.holds) - 1
 	switch {
 	case last < 0, a.holds[last].site.mode != by.mode, e.ticket != 0 && e.ticket.kind() != traced:
@@ -87,7 +87,7 @@ func (a *account) match(by *site, e ending) int {
 	for i := last; i >= max(last-searched, 0); i-- {
 		h := a.holds[i]
 		score := 2 * a.class.fit(h.site, by)
-		if e.ticket.is(h.ticket) {
+		if e.ticket.ends(h) {
 			score++
 		}
 		rivals = rivals || found >= 0 && score/2 == best/2 && h.site.function() != a.holds[found].site.function()
@@ -100,7 +100,7 @@ func (a *account) match(by *site, e ending) int {
 	case found < 0:
 	case best/2 < seenBefore && best%2 == 0 && e.readers > int64(len(a.holds)):
 		return -1 // it is as likely to end a read that is not traced
-	case rivals && !e.ticket.is(a.holds[found].ticket):
+	case rivals && !e.ticket.ends(a.holds[found]):
 		for i := max(last-searched, 0); i <= last; i++ {
 			a.holds[i].doubtful = a.holds[i].doubtful || a.class.fit(a.holds[i].site, by) == best/2
 		}

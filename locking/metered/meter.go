@@ -1,6 +1,9 @@
 package metered
 
-import "time"
+import (
+	"math/rand/v2"
+	"time"
+)
 
 // meter is the part of a lock that decides what the ledger hears of. It runs on the program's goroutines.
 type meter struct {
@@ -32,11 +35,9 @@ func (q queue) meanWait(at time.Duration) time.Duration {
 // skips reports whether an acquisition that need not wait can go untimed.
 func (m *meter) skips(u use, at time.Duration, dice uint32) bool {
 	c := m.class.load()
-	if c == nil || m.profile.load() != coarse.profile.load() {
-		return false
-	}
-	packed := c.standing[u].load() // as class.odds reads it, but short enough to be inlined
-	return int64(at)<<6 < packed && uint8(packed)&uint8(dice) != 0
+	// This reads the odds as class.odds does, but is short enough to be inlined.
+	return c != nil && m.profile.load() == coarse.profile.load() &&
+		uint8(c.standing[u].load())&uint8(dice) != 0 && int64(at)<<6 < c.standing[u].load()
 }
 
 // request is an acquisition that is off the fast path.
@@ -46,6 +47,13 @@ type request struct {
 	class *class // whose odds it has
 	odds  odds
 	first bool // of this lock in this profile
+}
+
+func (r request) sampledAs() use {
+	if r.first {
+		return firstUses
+	}
+	return r.use
 }
 
 func (m *meter) request(s side, u use) request {
@@ -58,7 +66,7 @@ func (m *meter) request(s side, u use) request {
 	if r.first {
 		m.profile.store(profile)
 	}
-	r.odds = r.class.odds(u, coarseTime())
+	r.odds = r.class.odds(r.sampledAs(), coarseTime())
 	return r
 }
 
@@ -79,7 +87,7 @@ func (m *meter) try(s side, u use) ticket {
 		m.fail(modeOf(s))
 		return 0
 	}
-	r, dice := m.request(s, u), roll()
+	r, dice := m.request(s, u), rand.Uint32()
 	if !r.odds.traces(dice) {
 		return m.admit(r, dice)
 	}
@@ -127,7 +135,7 @@ func (m *meter) acquireTraced(r request) ticket {
 
 // beginHold traces a hold, and ends the wait for it if there was one.
 func (m *meter) beginHold(r request, calls *calls, entered time.Duration, w *waiter) ticket {
-	return m.issue(r, record(func(l *ledger) ticket {
+	t := record(func(l *ledger) ticket {
 		s := l.site(calls)
 		a := l.account(m, s)
 		if w != nil {
@@ -135,7 +143,8 @@ func (m *meter) beginHold(r request, calls *calls, entered time.Duration, w *wai
 			l.leave(a, w, entered, r.odds)
 		}
 		return l.acquire(a, s, r, entered)
-	}))
+	})
+	return m.issue(r, t|ticket(now())<<timeShift)
 }
 
 // wait times a wait whose acquisition is not traced. The longer it was, the likelier it is to be recorded.
@@ -179,7 +188,7 @@ func (m *meter) fail(mode mode) {
 	if c := m.class.load(); c != nil {
 		o = c.odds(failedTries, coarseTime())
 	}
-	if o.traces(roll()) {
+	if o.traces(rand.Uint32()) {
 		at := readClock()
 		calls := callers(mode, wholeStack)
 		update(func(l *ledger) {

@@ -29,7 +29,8 @@ func (m *Mutex) Lock() {
 		}
 		return
 	}
-	at, dice := coarseTime(), roll()
+	var onStack byte
+	at, dice := coarseTime(), roll(&onStack)
 	if m.meter.skips(writes, at, dice) && m.mu.TryLock() {
 		m.meter.writer.store(int64(newTicket(untimed, odds{}, at)))
 		return

@@ -2,16 +2,30 @@ package metered
 
 import (
 	"math/bits"
+	"math/rand/v2"
 	"time"
-	_ "unsafe" // for go:linkname
+	"unsafe"
 )
 
-// roll costs half as much as math/rand's fastest, and every acquisition needs one.
-//
-//go:linkname roll runtime.cheaprand
-func roll() uint32
+// generators has one for each depth of each goroutine's stack, give or take, since every acquisition needs
+// a random number and a call of math/rand would cost half as much as the lock.
+var generators [1 << 12]word
 
-func happens(chance float64) bool { return float64(roll()) < chance*(1<<32) }
+func seedGenerators() {
+	for i := range generators {
+		generators[i].store(rand.Int64())
+	}
+}
+
+// roll takes a variable on the caller's stack.
+func roll(onStack *byte) uint32 {
+	state := &generators[uintptr(unsafe.Pointer(onStack))>>8%uintptr(len(generators))]
+	next := state.load()*6364136223846793005 + 1442695040888963407 // Knuth's MMIX
+	state.store(next)
+	return uint32(next >> 32)
+}
+
+func happens(chance float64) bool { return rand.Float64() < chance }
 
 // odds says how acquisitions are sampled: one in 1<<timed reads the clock, and one in 1<<traced also records its stack.
 // What is recorded counts for the inverse of its chance, so the totals are right on average whatever the odds were.
@@ -62,6 +76,8 @@ const (
 	// quickReads come from a seat whose reads are soon over, as a getter's do.
 	quickReads
 	otherReads
+	// firstUses are of a lock in a profile, in any mode. They count the instances.
+	firstUses
 	failedTries
 	useCount
 )
@@ -102,7 +118,7 @@ type throttle struct {
 // How many records fill a level.
 const (
 	tracesPerLevel    = 256
-	newcomersPerLevel = 2048 // so that a few thousand locks are counted exactly
+	firstUsesPerLevel = 2048 // so that a few thousand locks are counted exactly
 	lengthsPerLevel   = 64
 )
 
@@ -140,15 +156,15 @@ func (l *ledger) spend(since time.Duration) time.Duration {
 // countTrace sets the odds of a class after one of its requests was traced.
 func (l *ledger) countTrace(c *class, u use, at time.Duration) {
 	perLevel := float64(tracesPerLevel)
-	if c == &newcomers {
-		perLevel = newcomersPerLevel
+	if u == firstUses {
+		perLevel = firstUsesPerLevel
 	}
 	spacing := l.spacing()
 	if u == otherReads && len(c.handsOn) > 0 {
 		spacing /= 10 // only a trace can time such a read, and it does so best if all are traced
 	}
 	traced := c.traces[u].add(at, spacing, perLevel)
-	timed := min(max(traced-5, 0), 6) // timing costs a thirtieth of a trace
+	timed := min(max(traced-5, 0), 7) // timing costs a thirtieth of a trace
 	if l.stopTick == nil {
 		timed = 0
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 
@@ -118,7 +119,7 @@ func whole(estimate float64) int64 {
 	if nearest := math.Round(estimate); math.Abs(estimate-nearest) < 0.01 {
 		return int64(nearest)
 	}
-	return int64(estimate + float64(roll())/(1<<32))
+	return int64(estimate + rand.Float64())
 }
 
 type writer struct {

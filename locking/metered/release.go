@@ -6,7 +6,7 @@ import "time"
 type ending struct {
 	ticket ticket
 	at     time.Duration
-	// since is when the hold began, unless it is traced. It is 0 for one from before the profile.
+	// since is when the hold began. It is 0 for one from before the profile.
 	since time.Duration
 	// weight is how many holds it stands for, unless it is traced. It is 0 for one that is not to be counted.
 	weight float64
@@ -43,8 +43,8 @@ func (m *meter) releaseWrite(t ticket) {
 	}
 }
 
-func (m *RWMutex) releaseRead(near seat) {
-	t, seat := near.find()
+func (m *RWMutex) releaseRead(onStack *byte) {
+	t, seat := seatAt(m, onStack).find()
 	readers, tracedReads := m.readers(), m.meter.tracedReads.load()
 	since := time.Duration(m.readSince.load())
 	var e ending
@@ -82,10 +82,10 @@ func (m *RWMutex) releaseRead(near seat) {
 
 func (m *meter) report(mode mode, e ending) {
 	calls := calls{mode: mode}
-	switch hasRivals := int32(m.tracedReads.load()) > 1 && e.ticket.odds().traced < 2; {
+	switch hasRivals := int32(m.tracedReads.load()) > 1; {
 	case e.ticket.kind() != traced:
 		calls = callers(mode, wholeStack)
-	case hasRivals || roll()%4 == 0: // otherwise the ticket will do, and a few are enough to learn where holds end
+	case hasRivals || happens(0.25): // otherwise the ticket will do, and a few are enough to learn where holds end
 		calls = callers(mode, shortStack)
 	}
 	update(func(l *ledger) {

@@ -24,7 +24,8 @@ func (m *RWMutex) Lock() {
 		}
 		return
 	}
-	at, dice := coarseTime(), roll()
+	var onStack byte
+	at, dice := coarseTime(), roll(&onStack)
 	if m.meter.skips(writes, at, dice) && m.mu.TryLock() {
 		m.meter.writer.store(int64(newTicket(untimed, odds{}, at)))
 		return
@@ -62,15 +63,22 @@ func (m *RWMutex) RLock() {
 		return
 	}
 	var onStack byte
-	at, dice := coarseTime(), roll()
-	seat := seatAt(&m.meter, &onStack)
+	at, dice := coarseTime(), roll(&onStack)
+	seat := seatAt(m, &onStack)
 	m.noteFirstReader(at)
-	if seat.use() == quickReads && m.meter.skips(quickReads, at, dice) && m.mu.TryRLock() {
+	if seat.get() == vacated && m.meter.skips(quickReads, at, dice) && m.mu.TryRLock() {
 		seat.put(newTicket(untimed, odds{}, at))
 		return
 	}
-	t := m.meter.acquire(reading{m}, seat.use(), dice)
-	seatAt(&m.meter, &onStack).leave(t) // a trace may have moved the stack
+	m.acquireRead(&onStack, dice)
+}
+
+// acquireRead is apart from RLock so that the common case need not keep what this one uses.
+//
+//go:noinline
+func (m *RWMutex) acquireRead(onStack *byte, dice uint32) {
+	t := m.meter.acquire(reading{m}, seatAt(m, onStack).use(), dice)
+	seatAt(m, onStack).leave(t) // a trace may have moved the stack
 }
 
 // TryRLock is [sync.RWMutex.TryRLock].
@@ -80,9 +88,9 @@ func (m *RWMutex) TryRLock() bool {
 	}
 	m.noteFirstReader(coarseTime())
 	var onStack byte
-	t := m.meter.try(reading{m}, seatAt(&m.meter, &onStack).use())
+	t := m.meter.try(reading{m}, seatAt(m, &onStack).use())
 	if t != 0 {
-		seatAt(&m.meter, &onStack).leave(t)
+		seatAt(m, &onStack).leave(t)
 	}
 	return t != 0
 }
@@ -91,8 +99,8 @@ func (m *RWMutex) TryRLock() bool {
 func (m *RWMutex) RUnlock() {
 	if tracedReads := m.meter.tracedReads.load(); coarse.profile.load()|tracedReads != 0 {
 		var onStack byte
-		if seat := seatAt(&m.meter, &onStack); tracedReads != 0 || !seat.takeRoutine() {
-			m.releaseRead(seat)
+		if tracedReads != 0 || !seatAt(m, &onStack).takeRoutine() {
+			m.releaseRead(&onStack)
 		}
 	}
 	m.mu.RUnlock()
@@ -144,7 +152,7 @@ func (m *RWMutex) readers() int64 {
 }
 
 func (m *RWMutex) noteFirstReader(at time.Duration) {
-	if m.counter(readerCountAt) == 0 {
+	if m.readSince.load() != int64(at) && m.counter(readerCountAt) == 0 {
 		m.readSince.store(int64(at))
 	}
 }

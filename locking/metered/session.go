@@ -52,6 +52,10 @@ func stop(wanted *session) (*session, *Recording, error) {
 // begin starts a profile. What is under way counts from now on.
 func (l *ledger) begin() {
 	l.number++
+	for i := range slots {
+		slots[i].store(0)
+	}
+	seedGenerators()
 	l.clockCost = fastest(func() { now() })
 	l.routineCost = routineCost()
 	l.start = now()
@@ -67,9 +71,6 @@ func (l *ledger) begin() {
 		for i := range a.holds {
 			a.holds[i].since, a.holds[i].shared = l.start-1, 0
 		}
-	}
-	for i := range slots {
-		slots[i].store(0)
 	}
 	l.stopTick = startTick()
 	coarse.time.store(int64(l.start))
@@ -149,7 +150,8 @@ func routineCost() time.Duration {
 	var m meter
 	m.class.store(&newcomers)
 	return fastest(func() {
-		if at := coarseTime(); !m.skips(writes, at, roll()) {
+		var onStack byte
+		if at := coarseTime(); !m.skips(writes, at, roll(&onStack)) {
 			m.writer.store(int64(newTicket(untimed, odds{}, at)))
 		}
 	})

@@ -27,11 +27,16 @@ func newTicket(k kind, o odds, at time.Duration) ticket {
 	return ticket(at)<<timeShift | ticket(o.timed)<<7 | ticket(o.traced)<<2 | ticket(k)
 }
 
+func tracedTicket(serial uint8) ticket { return ticket(serial)<<2 | ticket(traced) }
+
 func (t ticket) kind() kind { return kind(t & 3) }
 func (t ticket) odds() odds { return odds{timed: uint8(t>>7) & 7, traced: uint8(t>>2) & 31} }
 
-// is reports whether two tickets are for the same acquisition.
-func (t ticket) is(other ticket) bool { return (t^other)&^(tagMask|quickBit) == 0 }
+// serial tells apart the traced holds of a lock. It is where other tickets have their odds.
+func (t ticket) serial() uint8 { return uint8(t >> 2) }
+
+// ends reports whether this is the ticket of a traced hold.
+func (t ticket) ends(h hold) bool { return t.kind() == traced && t.serial() == h.serial }
 
 func (t ticket) age(at time.Duration) time.Duration {
 	return (at - time.Duration(t>>timeShift)) << timeShift >> timeShift
@@ -54,10 +59,10 @@ type seat struct {
 }
 
 // seatAt takes a variable on the reader's stack.
-func seatAt(m *meter, onStack *byte) seat {
-	depth := uintptr(unsafe.Pointer(onStack)) >> 8
-	hash := uint64(uintptr(unsafe.Pointer(m))) * 0x9e3779b97f4a7c15
-	return seat{index: 1 + (depth+uintptr(hash>>55))%slotCount, tag: ticket(hash>>32+uint64(depth/slotCount)<<11) & tagMask}
+func seatAt(m *RWMutex, onStack *byte) seat {
+	stack := uintptr(unsafe.Pointer(onStack))
+	hash := uintptr(uint32(uintptr(unsafe.Pointer(m))) * 0x61c88647)
+	return seat{index: 1 + (stack>>8+hash>>23)%slotCount, tag: ticket(hash>>3^stack>>12) & tagMask}
 }
 
 // vacated is in a slot whose reads are quick.
@@ -101,11 +106,10 @@ func (s seat) free(length time.Duration) {
 	slots[s.index].store(int64(next))
 }
 
-// takeRoutine is the common case of a release. If it returns false it has done nothing.
+// takeRoutine is the common case of a release: the coarse clock has not moved. If it returns false it has done nothing.
 func (s seat) takeRoutine() bool {
 	slot := &slots[s.index]
-	t := ticket(slot.load())
-	if t&(tagMask|3) != s.tag|ticket(untimed) || ticket(coarse.time.load())<<timeShift-t >= ticket(suspect)<<timeShift {
+	if slot.load() != coarse.time.load()<<timeShift|int64(s.tag)|int64(untimed) {
 		return false
 	}
 	slot.store(int64(vacated))
