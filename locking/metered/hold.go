@@ -121,7 +121,7 @@ func (l *ledger) endUntraced(a *account, by *site, e ending) {
 	if e.ticket == 0 {
 		e.since = max(e.since, a.lastLongRead) // until then, another reader explains why the lock was not free
 	}
-	a.class.holdLevel.store(a.class.holds.add(e.at, l.spacing(), lengthsPerLevel))
+	a.class.holdLevel.store(a.class.holds.add(e.at, l.lengthSpacing(), lengthsPerLevel))
 	alone := (e.at - max(e.since, l.start)) / time.Duration(max(e.readers, 1))
 	l.count(a, l.requestFor(a.class, by), e.since, e.at, alone, e.weight)
 }

@@ -113,6 +113,8 @@ func (c *class) waitChance(length time.Duration) float64 {
 type throttle struct {
 	records float64
 	at      time.Duration
+	peak    int64 // the highest level so far
+	peakAt  time.Duration
 }
 
 // How many records fill a level.
@@ -128,8 +130,15 @@ func (t *throttle) add(at, spacing time.Duration, perLevel float64) (level int64
 	leaked := float64(max(at-t.at, 0)) / float64(spacing)
 	t.records = min(max(t.records-leaked, 0)+1, maxLevel*perLevel)
 	t.at = at
-	return int64(t.records / perLevel)
+	level = int64(t.records / perLevel)
+	if level > t.peak {
+		t.peak, t.peakAt = level, at
+	}
+	return level
 }
+
+// isRising reports whether records come far faster than they will once the level has settled.
+func (t *throttle) isRising() bool { return t.peak > 0 && t.at-t.peakAt < 5*time.Millisecond }
 
 // spacing is the time between a busy class's records. It grows while the meter takes more than its budget,
 // as it does where stacks are deep or many classes are busy.
@@ -137,6 +146,9 @@ func (l *ledger) spacing() time.Duration {
 	const least, debtPerDoubling = 200 * time.Microsecond, 20 * time.Millisecond
 	return least << min(l.debt/debtPerDoubling, 7)
 }
+
+// lengthSpacing is for the holds and waits that are recorded for their length. They matter most, so they are thinned least.
+func (l *ledger) lengthSpacing() time.Duration { return min(l.spacing(), time.Millisecond) }
 
 // spend counts the meter's own time since a moment, and returns the time.
 func (l *ledger) spend(since time.Duration) time.Duration {
@@ -164,9 +176,13 @@ func (l *ledger) countTrace(c *class, u use, at time.Duration) {
 		spacing /= 10 // only a trace can time such a read, and it does so best if all are traced
 	}
 	traced := c.traces[u].add(at, spacing, perLevel)
-	timed := min(max(traced-5, 0), 7) // timing costs a thirtieth of a trace
-	if l.stopTick == nil {
+	timed := traced - 5 // timing costs a thirtieth of a trace
+	switch {
+	case l.stopTick == nil:
 		timed = 0
+	case c.traces[u].isRising():
+		timed += 2
 	}
+	timed = min(max(timed, 0), 7)
 	c.standing[u].store(int64(at+long+4*l.spacing())>>10<<16 | traced<<8 | (1<<timed - 1))
 }

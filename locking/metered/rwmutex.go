@@ -15,7 +15,7 @@ type RWMutex struct {
 	meter     meter
 }
 
-// Lock is [sync.RWMutex.Lock].
+// Lock is [sync.RWMutex.Lock]. It repeats [Mutex.Lock], because a shared one would call sync through an interface.
 func (m *RWMutex) Lock() {
 	if !isProfiling() {
 		m.mu.Lock()

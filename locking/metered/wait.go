@@ -80,7 +80,7 @@ func (a *account) shortenHistory(at time.Duration) {
 func (l *ledger) endWait(a *account, w waiter, until time.Duration, weight float64) *Tally {
 	w.since = max(w.since, l.start)
 	until = max(until, w.since)
-	a.class.waitLevel.store(a.class.waits.add(until, l.spacing(), lengthsPerLevel))
+	a.class.waitLevel.store(a.class.waits.add(until, l.lengthSpacing(), lengthsPerLevel))
 	l.readings += 3 * weight
 	shares := l.blame.split(a, w, until)
 	worst := shares[0]
