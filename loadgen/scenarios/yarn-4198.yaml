@@ -10,7 +10,7 @@ cost-model:
   description: The measured yarn model, times one factor that is fitted so that one mutex gives out near 256 nodes
   source: fitted
   base: yarn
-  scale: 42
+  scale: 28
   # Sixteen workers need more cores than a laptop has. A forecast pays these costs as CPU.
   cpu-asleep: true
 cluster:
