@@ -140,6 +140,7 @@ func (o *offer) fill(reply *Reply) {
 	config := &o.s.config
 	for conflicts, offSwitch := 0, 0; o.free.Memory > 0 && conflicts < maxConflicts; {
 		if atBound(len(reply.Start), config.GrantsPerHeartbeat) || atBound(offSwitch, config.OffSwitchPerHeartbeat) {
+			o.s.capped.Add(1)
 			return
 		}
 		if o.a.IsCutShort() { // more grants would count in the window without having cost anything

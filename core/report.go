@@ -146,13 +146,15 @@ func (q *configuredQueue) status(total resource.Amount) Status {
 type Totals struct {
 	// Conflicts are proposals that the commit refused. They are not grants.
 	Grants, Conflicts int64
+	// Capped are the heartbeats that a bound on their grants ended while the node still had room.
+	Capped int64
 	// Queues are the configured ones, root first.
 	Queues []Status
 }
 
 // Totals must be called at rest. It is never a published snapshot.
 func (s *Scheduler) Totals() Totals {
-	t := Totals{Grants: s.granted.Load(), Conflicts: s.conflicts.Load()}
+	t := Totals{Grants: s.granted.Load(), Conflicts: s.conflicts.Load(), Capped: s.capped.Load()}
 	for _, q := range s.configured {
 		t.Queues = append(t.Queues, q.status(s.cluster()))
 	}

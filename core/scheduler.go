@@ -61,6 +61,7 @@ type Scheduler struct {
 
 	granted    kit.Word // guarded by root's lock
 	conflicts  atomic.Int64
+	capped     atomic.Int64 // heartbeats
 	rounds     atomic.Int32 // of preemption, that have ended
 	searches   atomic.Int64 // counts down
 	strictAsks atomic.Int64 // that are pending

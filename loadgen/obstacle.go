@@ -236,22 +236,12 @@ func (w *World) offerPeriod() time.Duration {
 	return w.sc.Heartbeat
 }
 
-// grantsPerOffer is the bound on the containers that one offer of a node places anywhere, and its key.
-func (w *World) grantsPerOffer() (most int, key string) {
-	config := w.sc.Scheduler
-	most = cmp.Or(config.GrantsPerHeartbeat, scenario.MaxCount)
-	if offSwitch := config.OffSwitchPerHeartbeat; offSwitch > 0 && offSwitch < most {
-		return offSwitch, "scheduler.off-switch-per-heartbeat"
-	}
-	return most, "scheduler.grants-per-heartbeat"
-}
-
 func (w *World) offerPace() string {
 	pace := fmt.Sprintf("a node reports only every %v (cluster.heartbeat)", w.sc.Heartbeat)
 	if w.sc.Scheduler.Async != nil {
 		pace = fmt.Sprintf("a node is searched only every %v (scheduler.async.interval, or Hadoop's scheduling-interval-ms)", w.offerPeriod())
 	}
-	if most, key := w.grantsPerOffer(); most < scenario.DefaultScheduler().GrantsPerHeartbeat {
+	if most, key := grantsPerOffer(w.sc); most < scenario.DefaultScheduler().GrantsPerHeartbeat {
 		pace += fmt.Sprintf(" and then gets at most %d (%s)", most, key)
 	}
 	return pace
@@ -259,13 +249,7 @@ func (w *World) offerPace() string {
 
 // slowOffers explains a run that was over before its nodes had been offered often enough to fill, and to be fought over.
 func (w *World) slowOffers() *obstacle {
-	perOffer, _ := w.grantsPerOffer()
-	var places int64
-	size := smallest(w.sc)
-	for _, n := range w.sc.Nodes {
-		places = max(places, size.TimesIn(n.Capacity))
-	}
-	offers := 1 + ceilDiv(int(places), perOffer)
+	offers := 1 + offersToFill(w.sc)
 	fills := min(saturate(float64(offers)*float64(w.offerPeriod())), scenario.MaxTime)
 	if fills <= w.End() && w.offerPeriod() <= cmp.Or(w.sc.Duration, scenario.MaxTime) {
 		return nil

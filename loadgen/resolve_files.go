@@ -133,13 +133,14 @@ func (l *loader) scheduler(own core.Config, total resource.Amount) (config core.
 
 // adapt gives a scenario the settings of Hadoop's files, and moves its load to their queues if they have any.
 func (l *loader) adapt(sc *scenario.Scenario) (err error) {
-	borrowed, written := borrowersGuarantee(sc), outline(sc)
+	borrowed, written, offers := borrowersGuarantee(sc), outline(sc), offersToFill(sc)
 	if l.Queues == "" && l.Trace != "" {
 		sc.Scheduler.Queues = nil
 	}
 	if sc.Scheduler, err = l.scheduler(sc.Scheduler, sc.Capacity()); err != nil {
 		return err
 	}
+	fitWarmup(sc, offers)
 	l.adaptDefault(sc)
 	if source := cmp.Or(l.Queues, l.Trace); source != "" {
 		if err := spread(sc, borrowed); err != nil {

@@ -34,7 +34,7 @@ func TestStrategyFromAnotherModule(t *testing.T) {
 	const result = `(?m)^BenchmarkScenario/scenario=burst/nodes=64/strategy=mutex-per-object\b.*\s128(\.0+)? grants(\s|$)`
 	assert.Regexp(t, result, run(program, "run", "--strategy=mutex-per-object", "--scenario=burst", "--nodes=64", "--format=bench"))
 
-	output := run("go", "test", "-v", "-vet=off", "-bench=Scenario", "-benchtime=1x", ".", "-scenario=burst", "-nodes=64")
+	output := run("go", "test", "-v", "-vet=off", "-bench=Scenario", "-benchtime=1x", ".", "-scenario=burst", "-nodes=64", "-metrics=grants")
 	assert.Contains(t, output, "--- PASS: TestStrategy")
 	assert.Regexp(t, result, output)
 	assert.Contains(t, output, "strategy=global", "the built-in strategies run beside it")

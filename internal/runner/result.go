@@ -62,6 +62,7 @@ func (h *harness) runWindow(ctx context.Context) (s sample.Sample, err error) {
 	}
 	if h.HasScheduler() {
 		h.world.Judge(&s)
+		h.world.NoteCap(&s, after.Capped-before.Capped)
 	}
 	return s, nil
 }

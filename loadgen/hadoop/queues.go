@@ -79,9 +79,7 @@ func (t *tree) scheduler() core.Config {
 	default:
 		config.GrantsPerHeartbeat = max(0, grants)
 	}
-	if key := heartbeatKeys + "maximum-offswitch-assignments"; t.lookup(key) != "" {
-		config.OffSwitchPerHeartbeat = max(1, t.limit(key, 1))
-	}
+	config.OffSwitchPerHeartbeat = max(1, t.limit(heartbeatKeys+"maximum-offswitch-assignments", 1))
 	return config
 }
 

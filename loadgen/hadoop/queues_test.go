@@ -59,7 +59,7 @@ func configured(t *testing.T, file string) core.Config {
 
 func TestHadoopsDefaults(t *testing.T) {
 	assert.Equal(t, core.Config{
-		MemoryOnly: true, MinAllocation: gib(1, 1), GrantsPerHeartbeat: 100, NodeDelay: 40, RackDelay: -1,
+		MemoryOnly: true, MinAllocation: gib(1, 1), GrantsPerHeartbeat: 100, OffSwitchPerHeartbeat: 1, NodeDelay: 40, RackDelay: -1,
 		Queues: []core.QueueConfig{{Name: "a", Share: 1, Max: 1, MinUserShare: 1, UserFactor: 1, MasterShare: 0.1}},
 	}, configured(t, configuration(oneQueue)))
 }

@@ -35,6 +35,8 @@ type Sample struct {
 	// A closed loop is late only by its own MaxLag.
 	Late   bool    `json:"late,omitempty"`
 	MaxLag float64 `json:"maxLag,omitempty"`
+	// Cap names the bound on each heartbeat's grants, if that set the pace of a sustained run.
+	Cap string `json:"cap,omitempty"`
 	// HarnessBound says that the load generator, not the scheduler, was what fell behind or fell short.
 	HarnessBound bool             `json:"harnessBound,omitempty"`
 	Metrics      map[Unit]float64 `json:"metrics"`

@@ -96,6 +96,7 @@ func (s *Study) Finding() Finding {
 
 // finish keeps the answer to three sentences, and leaves the others to the details.
 func (s *Study) finish(d draft) Finding {
+	s.noteCap(&d)
 	f := d.Finding
 	f.Warnings = slices.Concat(s.remarks(), f.Warnings)
 	s.noteOwnLocks(&f, d.at)
