@@ -4,11 +4,11 @@ import "github.com/rmbench/rmbench/locking"
 
 // hadoop takes the scheduler's lock as Hadoop 3.5.0's CapacityScheduler does. A heartbeat reads it for the node's
 // completions, and then writes it to search and commit. Commits, kills and changes of membership write it too.
-// Applications' calls, reports, admissions and the preemption scan do not take it at all, and rely on a read-write lock
+// Applications' calls, reports, admissions and the preemption scan do not take it here, and rely on a read-write lock
 // for each object and on concurrent maps. Preemption events go through the scheduler's queue.
 //
-// Hadoop's plan step takes the lock anew for each reservation, and this holds it throughout. The total is the
-// same, but the longest wait here is longer.
+// Hadoop writes the lock in two more places, which this leaves out. Its central dispatcher does so for each submission, and
+// an admission runs a whole plan step if the reservation's arrival is within one step.
 var hadoop = locking.Strategy{
 	Name:      "hadoop",
 	Summary:   "the locks of Hadoop 3.5.0: placing containers writes the scheduler lock, and calls skip it",
