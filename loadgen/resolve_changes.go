@@ -17,11 +17,11 @@ type loadOutline struct {
 	workloads []scenario.Workload
 	// reservations and burst are their queues.
 	reservations, burst []string
-	leadIn              time.Duration
+	warmup, leadIn      time.Duration
 }
 
 func outline(sc *scenario.Scenario) loadOutline {
-	o := loadOutline{workloads: slices.Clone(sc.Workloads), leadIn: sc.LeadIn}
+	o := loadOutline{workloads: slices.Clone(sc.Workloads), warmup: sc.Warmup, leadIn: sc.LeadIn}
 	if sc.Reservations != nil {
 		o.reservations = sc.Reservations.Queues
 	}
@@ -50,6 +50,7 @@ func (o loadOutline) changesTo(now loadOutline) string {
 	all.add(o.reservations != nil && now.reservations == nil, "the reservations are left out")
 	all.add(now.reservations != nil && !slices.Equal(o.reservations, now.reservations), "the reservations are in %s", someLeaves(now.reservations))
 	all.add(!slices.Equal(o.burst, now.burst), "the burst is in %s", someLeaves(now.burst))
+	all.add(o.warmup != now.warmup, "the warm-up is %v, not %v", now.warmup, o.warmup)
 	all.add(o.leadIn != now.leadIn, "the lead-in is %v, not %v", now.leadIn, o.leadIn)
 	return strings.Join(all, "; ")
 }
