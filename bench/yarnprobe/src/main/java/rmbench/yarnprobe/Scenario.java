@@ -140,6 +140,7 @@ final class Scenario {
   }
 
   private Reservations readReservations(Section section) {
+    section.allow("queues", "active", "growth", "users", "share", "memory", "vcores", "duration");
     List<String> queues = leavesOf(section).stream().filter(plans::containsKey).toList();
     if (queues.size() != 1) {
       throw new IllegalArgumentException("the probe needs the reservations in exactly one plan");
