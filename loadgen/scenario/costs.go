@@ -105,7 +105,7 @@ func readCostModel(s section, name string) cost.Model {
 func readCosts(v value, table cost.Table) cost.Table {
 	s := v.section(locking.OpNames()...)
 	for op := range locking.OpCount {
-		if entry := s.get(op.String()); entry.present() {
+		if entry := s.get(op.String()); entry.present() || entry.blank {
 			table[op] = readCost(entry, op)
 		}
 	}
@@ -128,7 +128,7 @@ func ParseCost(op locking.Op, typed string) (cost.Cost, error) {
 func readCost(v value, op locking.Op) cost.Cost {
 	places := cost.Places(op)
 	c := cost.Cost{Under: places[0]}
-	if v.node.Kind == yaml.MappingNode {
+	if v.present() && v.node.Kind == yaml.MappingNode {
 		s := v.section("cpu", "block", "each", "by", "under")
 		c.CPU = readCostTime(s.get("cpu"))
 		c.Block = readCostTime(s.get("block"))
@@ -154,7 +154,7 @@ func readCurves(v value, op locking.Op) (curves [locking.CountKinds]cost.Curve) 
 	}
 	s := v.section(text.Names(counts)...)
 	for _, count := range counts {
-		if entry := s.get(count.String()); entry.present() {
+		if entry := s.get(count.String()); entry.present() || entry.blank {
 			curves[count] = readCurve(entry)
 		}
 	}
@@ -164,7 +164,7 @@ func readCurves(v value, op locking.Op) (curves [locking.CountKinds]cost.Curve) 
 // readCurve takes a table such as {10: 80us, 250: 4ms}, or a bare time for each one of the count.
 func readCurve(v value) cost.Curve {
 	const maxPoints, maxCount = 1000, 1_000_000_000
-	if v.node.Kind != yaml.MappingNode {
+	if v.blank || v.node.Kind != yaml.MappingNode {
 		return cost.Curve{{At: 1, CPU: readCostTime(v)}}
 	}
 	nodes := v.node.Content

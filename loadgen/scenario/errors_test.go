@@ -34,7 +34,7 @@ func TestBadValuesNameTheLineAndField(t *testing.T) {
 		smallest + "seed: -1":              "seed: expected a whole number",
 		smallest + "duration: 10":          "duration: expected a time with a unit",
 		smallest + "duration: [1s]":        "found a list",
-		smallest + "preemption:":           "preemption: with no value it could be on or off",
+		smallest + "preemption:":           "preemption: expected true, false, or {key: value, ...} with keys among interval",
 		smallest + "expects: [kills]":      "expects[0]: expected one of grants,",
 		smallest + "costs: {audit: 1s}":    `costs: unknown key "audit"`,
 		smallest + "costs: {kill: 1h}":     "costs.kill: expected a time with a unit, such as 40us, and a cost of at most 10s",

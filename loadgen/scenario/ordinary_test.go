@@ -36,7 +36,10 @@ func TestOrdinaryYAMLGivesWhatItsCleanFormDoes(t *testing.T) {
 
 func TestWhatIsAmbiguousOrMisspeltIsStillRefused(t *testing.T) {
 	assertRefused(t, map[string]string{
-		smallest + "scheduler:\n  async:\n  #  threads: 2": "scheduler.async: with no value it could be on or off",
+		smallest + "scheduler:\n  async:\n  #  threads: 2": "scheduler.async: expected true, false, or",
+		smallest + "duration:":                             "found no value",
+		smallest + "costs: {heartbeat: }":                  "costs.heartbeat: expected a time",
+		smallest + "costs: {propose: {by: {apps: }}}":      "costs.propose.by",
 		smallest + "preemtion: &p {}":                      "only holds an anchor begins with x-",
 		smallest + "burst: {memory: }":                     "burst.memory: missing",
 		"---\n# licence\n---\n":                            "the file is empty",

@@ -33,10 +33,7 @@ func (v value) switched(keys ...string) (s section, on bool) {
 		return v.section(keys...), true
 	}
 	expected := "true, false, or {key: value, ...} with keys among " + text.List(keys)
-	if v.blank {
-		v.fail("with no value it could be on or off; expected %s", expected)
-	}
-	on = scalar(v, false, expected, parseFlag)
+	on = scalar(v, false, expected, parseFlag) // which refuses no value, since that could mean either
 	v.node = nil
 	return v.section(), on
 }
@@ -72,7 +69,7 @@ func (s section) collect(from value, keys []string) {
 	}
 }
 
-// add keeps the first entry of a name. One with no value, as when its lines are commented out, counts as absent.
+// add keeps the first entry of a name. A section or a list with no value, as when its lines are commented out, counts as absent.
 func (s section) add(name string, line int, node *yaml.Node) {
 	if _, taken := s.entries[name]; taken {
 		return

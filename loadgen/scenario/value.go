@@ -105,6 +105,9 @@ func (v value) oneOrMore() []value {
 
 // scalar reads a single value with parse, which reports whether it is what was expected.
 func scalar[T any](v value, fallback T, expected string, parse func(string) (T, bool)) T {
+	if v.blank { // unlike an empty section, it is more likely an unfinished edit than a wish for the default
+		v.fail("expected %s, found no value", expected)
+	}
 	if !v.present() {
 		return fallback
 	}
@@ -124,6 +127,7 @@ func (v value) name(fallback string) string {
 }
 
 func (v value) prose() string {
+	v.blank = false
 	return scalar(v, "", "text", func(s string) (string, bool) { return strings.Join(strings.Fields(s), " "), true })
 }
 

@@ -131,12 +131,15 @@ func (c Change) Lag() string {
 	return words.When(c.LagNow > 0, sample.Seconds(c.LagNow))
 }
 
-// Size reads like "3,296", "at least 86,400", or "under 20" if no size that was tried passed.
+// Size reads like "3,296", "at least 86,400", "no result", or "under 20" if no size that was tried passed.
 func (c Change) Size() string {
+	if c.Nodes == 0 && c.Limit != SchedulerLimit {
+		return "no result"
+	}
 	if c.Nodes == 0 && c.Limit == SchedulerLimit && c.Failed > 1 {
 		return "under " + humanize.Comma(int64(c.Failed))
 	}
-	return words.When(c.Limit != SchedulerLimit && c.Nodes > 0, "at least ") + humanize.Comma(int64(c.Nodes))
+	return words.When(c.Limit != SchedulerLimit, "at least ") + humanize.Comma(int64(c.Nodes))
 }
 
 // Percent reads like "+47%".
