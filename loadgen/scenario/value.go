@@ -133,25 +133,27 @@ func (v value) prose() string {
 
 func (v value) integer(fallback, least, most int) int {
 	return scalar(v, fallback, fmt.Sprintf("a whole number from %d to %d", least, most), func(s string) (int, bool) {
-		n, err := strconv.ParseInt(digitsAndBase(s))
+		digits, base := digitsAndBase(s)
+		n, err := strconv.ParseInt(digits, base, 64)
 		return int(n), err == nil && int64(least) <= n && n <= int64(most)
 	})
 }
 
 func (v value) seed(fallback uint64) uint64 {
 	return scalar(v, fallback, "a whole number, zero or more", func(s string) (uint64, bool) {
-		n, err := strconv.ParseUint(digitsAndBase(s))
+		digits, base := digitsAndBase(s)
+		n, err := strconv.ParseUint(digits, base, 64)
 		return n, err == nil
 	})
 }
 
 // digitsAndBase prepares a whole number for strconv. A leading zero does not make it octal.
-func digitsAndBase(s string) (digits string, base, bits int) {
+func digitsAndBase(s string) (digits string, base int) {
 	digits = strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(s), "_", ""), "+")
 	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
-		return hex, 16, 64
+		return hex, 16
 	}
-	return digits, 10, 64
+	return digits, 10
 }
 
 func parseUpTo(s string, most float64) (float64, bool) {

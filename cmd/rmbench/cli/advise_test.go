@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +31,8 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 	assert.Equal(t, "global", advice.Baseline.Strategy)
 	assert.GreaterOrEqual(t, advice.Reached().Nodes, 250)
 
-	for _, change := range []results.Change{advice.Baseline, advice.Changes[0], advice.Changes[len(advice.Changes)-1], advice.Reached()} {
+	ranked := slices.DeleteFunc(advice.Changes, func(c results.Change) bool { return c.OwnLocks != nil })
+	for _, change := range []results.Change{advice.Baseline, ranked[0], ranked[len(ranked)-1], advice.Reached()} {
 		out := t.TempDir()
 		succeed(t, "capacity"+load+" "+strings.Join(change.Flags, " ")+" --out", out)
 		study, err := results.Load(out)
@@ -69,5 +71,5 @@ func TestAnInterruptedAdviseRanksNothing(t *testing.T) {
 	cancel()
 	got := rmbench(ctx, "advise"+adviceLoad)
 	assert.Equal(t, exitInterrupted, got.status)
-	assert.Empty(t, got.stdout)
+	assert.Contains(t, got.stdout, "no change is ranked, because the search for global was interrupted")
 }

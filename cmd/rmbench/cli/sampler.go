@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 
@@ -27,6 +28,9 @@ func (s sampler) take(ctx context.Context, options input.Options, run results.Ru
 		options.Profile = s.path(run.Profile)
 	}
 	taken, err := sampleInProcess(ctx, options, procs)
+	if err != nil && run.Profile != "" {
+		_ = os.RemoveAll(options.Profile) // a process that was killed leaves its draft
+	}
 	if err == nil && run.Profile == "" && options.ForecastCores == 0 {
 		s.warnOfSample(taken.Sample)
 	}

@@ -33,7 +33,7 @@ func (s *Study) capacityDraft() draft {
 		d.qualifier = cmp.Or(s.noSize(found), d.qualifier)
 	}
 	if len(interrupted) > 0 {
-		d.warn("The search for %s was interrupted. Its size is the largest that had passed by then, perhaps in only one run.", words.List(interrupted))
+		d.warn("The search for %s was interrupted. It gives the largest size that had passed by then, perhaps in only one run.", words.List(interrupted))
 	}
 	switch {
 	case len(gaps) > 0:
