@@ -50,7 +50,7 @@ func (r *run) overload() (behind sample.Queue, reason string) {
 		return sample.Placements, reason
 	}
 	// Coalescing bounds a worker's backlog, so with short heartbeats it can drown and still look punctual.
-	if d := r.dispatcher; d.coalesced > d.heartbeats/4 {
+	if d := r.dispatcher; float64(d.coalesced) > sample.MostCoalesced*float64(d.heartbeats) {
 		return sample.Scheduler, fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)
 	}
 	return "", cmp.Or(r.plansBehind(), r.monitor.shortfall(r.end))

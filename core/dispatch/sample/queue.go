@@ -71,6 +71,9 @@ func (s Sample) Worst() (worst Queue, p99 float64) {
 // LateAfter is in seconds, and well above the stalls of a shared machine.
 const LateAfter = 0.05
 
+// MostCoalesced is the share of its heartbeats that a sustained run may miss.
+const MostCoalesced = 0.25
+
 // Derive fills in p99-worst-sec and Late, which follow from the other metrics and the verdict.
 func (s *Sample) Derive() {
 	if worst, p99 := s.Worst(); worst != "" {

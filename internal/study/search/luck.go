@@ -14,7 +14,7 @@ import (
 // A check that goes the other way moves the end, and all that starts again.
 //
 // The checks below also last longer, since a load may drift for a while before it settles, and a long run meets rarer
-// events. Once such a check has failed, the shorter runs that passed no longer count, and all runs are long.
+// events. Once such a check has failed, the shorter runs that passed no longer count, all runs are long, and each end gets every check.
 
 // CheckTimes is how many times longer than its other runs a forecast's checks last, unless the user chose its window.
 const CheckTimes = 3
@@ -23,31 +23,31 @@ const CheckTimes = 3
 const Seeds = 2
 
 // spotChecks are how far beyond an end the checks lie. Where runs agree, the lower end gets the first and the upper none.
-var spotChecks = []float64{1.05, 1.02, 1.08, 1.03, 1.12, 1.01}
+var spotChecks = []float64{1.05, 1.02, 1, 1.03, 1.01, 1.08}
 
 // scatter is how much more lag a run must have than one at least as large, for the two to disagree.
 const scatter = 1.08
 
 // tryLuck returns the next run once bisection is over, or none.
-func (r Rules) tryLuck(known tallies) Step {
+func (r Rules) tryLuck(known tallies, misled bool) Step {
 	low, high := known.edge()
 	if Fault(known[high].failure().Sample, r.MaxLag).Limit != results.SchedulerLimit {
 		return Step{}
 	}
 	checks := 1
-	if r.scatters(known, low, high-1) {
+	if misled || r.scatters(known, low, high-1) {
 		checks = len(spotChecks)
 	}
 	if step := r.spotCheck(known, low, -1, checks); step.Size > 0 {
 		step.Window = r.CheckWindow
 		return step
 	}
-	step := r.tryAbove(known)
+	step := r.tryAbove(known, misled)
 	step.Above = step.Size > 0
 	return step
 }
 
-func (r Rules) tryAbove(known tallies) Step {
+func (r Rules) tryAbove(known tallies, misled bool) Step {
 	low, _ := known.edge()
 	lucky, beyond := known.luckyEdge()
 	size := beyond
@@ -57,7 +57,7 @@ func (r Rules) tryAbove(known tallies) Step {
 	case lucky > 0 && r.apart(max(lucky, known.voidBelow(beyond)), beyond):
 		size = middle(max(lucky, known.voidBelow(beyond)), beyond)
 	case r.hasAllSeeds(known[beyond]):
-		if r.scatters(known, low, beyond) {
+		if misled || r.scatters(known, low, beyond) {
 			return r.spotCheck(known, beyond, +1, len(spotChecks))
 		}
 		return Step{}
@@ -100,12 +100,15 @@ func (r Rules) scatters(known tallies, low, upTo int) bool {
 	return false
 }
 
-// Strain is how near a run came to a bound on lag, which it passes at 1.
+// Strain is how near a run came to a bound on lag, or on the heartbeats that it may miss. It passes one at 1.
 func (r Rules) Strain(run sample.Sample) float64 {
 	_, p99 := run.Worst()
 	strain := p99 / r.MaxLag.Seconds()
 	if run.PlanStep > 0 {
-		return max(strain, run.Metrics[sample.P99PlanLag]/run.PlanStep)
+		strain = max(strain, run.Metrics[sample.P99PlanLag]/run.PlanStep)
+	}
+	if heartbeats := run.Offered.NodeEvents * run.Duration; heartbeats > 0 {
+		strain = max(strain, run.Metrics[sample.Coalesced]/heartbeats/sample.MostCoalesced)
 	}
 	return strain
 }

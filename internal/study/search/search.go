@@ -56,7 +56,7 @@ func (r Rules) Next(probes []results.Probe) (Step, results.Ending) {
 	case r.Forecast && size > 0:
 		step.Seed = r.unusedSeed(known[size], known.hardestSeed(r.Seed))
 	case r.Forecast && end.Limit == "":
-		step = r.tryLuck(known)
+		step = r.tryLuck(known, r.hasFailedCheck(probes))
 	}
 	if step.Size > 0 {
 		switch {
