@@ -65,8 +65,12 @@ func (r Rules) tryAbove(known tallies, misled bool) Step {
 	return Step{Size: size, Seed: r.unusedSeed(known[size], known.easiestSeed(r.Seed))}
 }
 
+// hasFailedCheck also counts a check that only just passed, since the next seed's would not.
 func (r Rules) hasFailedCheck(probes []results.Probe) bool {
-	return r.CheckWindow > 0 && slices.ContainsFunc(probes, func(p results.Probe) bool { return p.Window == r.CheckWindow && !p.Passed && !isInvalid(p) })
+	const onlyJust = 0.95
+	return r.CheckWindow > 0 && slices.ContainsFunc(probes, func(p results.Probe) bool {
+		return p.Window == r.CheckWindow && !isInvalid(p) && (!p.Passed || r.Strain(p.Sample) > onlyJust)
+	})
 }
 
 // spotCheck returns the first check that is still to be made below an end, or with a direction of +1 above it.
