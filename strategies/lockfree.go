@@ -14,7 +14,7 @@ import (
 //
 // It still takes a mutex for each membership (the set of nodes, or one queue's applications), plan,
 // application and node, in that order, because those change several fields together. xsync's
-// maps are lock-free for reads only: a write locks a bucket, unseen by the meter.
+// maps are lock-free for lookups only: a write locks a bucket, and Range each in turn, unseen by the meter.
 var lockfree = locking.Strategy{
 	Name:      "lockfree",
 	Summary:   "no scheduler or queue lock: xsync maps, compare-and-swap, snapshots for readers",

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -34,7 +35,7 @@ func readCPUTimes() cpuTimes {
 	_ = unix.Getrusage(unix.RUSAGE_SELF, &own)
 	times := parseCPUTimes(string(stat), allowed.IsSet)
 	times.others -= time.Duration(own.Utime.Nano() + own.Stime.Nano())
-	times.stolen += throttled(os.DirFS("/"))
+	times.stolen += quotas.read(os.DirFS("/"))
 	times.cores = allowed.Count()
 	return times
 }
@@ -57,8 +58,33 @@ func parseCPUTimes(stat string, counts func(core int) bool) (times cpuTimes) {
 	return times
 }
 
-// throttled is how long CPU quotas have kept this process's control group, or one above it, off the cores.
-func throttled(root fs.FS) (longest time.Duration) {
+// throttling is a clock that runs while a CPU quota keeps this process off the cores.
+type throttling struct {
+	mu     sync.Mutex
+	levels map[string]time.Duration // at the last reading
+	total  time.Duration
+}
+
+var quotas throttling
+
+// read advances by the most that any level has since the last reading. The largest total would not do:
+// what a parent suffered long ago would hide what its child suffers now.
+func (t *throttling) read(root fs.FS) time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	levels := throttled(root)
+	var longest time.Duration
+	for level, total := range levels {
+		longest = max(longest, total-t.levels[level])
+	}
+	t.levels = levels
+	t.total += longest
+	return t.total
+}
+
+// throttled is how long CPU quotas have kept this process's control group, and each above it, off the cores.
+func throttled(root fs.FS) map[string]time.Duration {
+	levels := map[string]time.Duration{}
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
 	for line := range strings.Lines(string(groups)) {
 		fields := strings.SplitN(strings.TrimSpace(line), ":", 3)
@@ -78,11 +104,11 @@ func throttled(root fs.FS) (longest time.Duration) {
 			var count time.Duration
 			_, value, _ := strings.Cut(string(stat), key)
 			_, _ = fmt.Sscan(value, &count)
-			longest = max(longest, count*unit)
+			levels[path.Join(mount, dir)] = count * unit
 			if dir == "/" {
 				break
 			}
 		}
 	}
-	return longest
+	return levels
 }

@@ -27,9 +27,22 @@ func TestAQuotasThrottlingIsRead(t *testing.T) {
 			"sys/fs/cgroup/cpu,cpuacct/cpu.stat": file("nr_throttled 7\nthrottled_time 1500000000\n"),
 		},
 	} {
-		assert.Equal(t, 1500*time.Millisecond, throttled(root), name)
+		assert.Equal(t, 1500*time.Millisecond, new(throttling).read(root), name)
 	}
-	assert.Zero(t, throttled(fstest.MapFS{}))
+	assert.Zero(t, new(throttling).read(fstest.MapFS{}))
+}
+
+func TestAParentsOldThrottlingDoesNotHideNewThrottling(t *testing.T) {
+	own := &fstest.MapFile{Data: []byte("throttled_usec 0\n")}
+	root := fstest.MapFS{
+		"proc/self/cgroup":               {Data: []byte("0::/pod/box\n")},
+		"sys/fs/cgroup/pod/cpu.stat":     {Data: []byte("throttled_usec 9000000\n")},
+		"sys/fs/cgroup/pod/box/cpu.stat": own,
+	}
+	var clock throttling
+	before := clock.read(root)
+	own.Data = []byte("throttled_usec 250000\n")
+	assert.Equal(t, 250*time.Millisecond, clock.read(root)-before)
 }
 
 func TestOthersOnALargeHostDisturbOnlyWhenTheyLeaveTooFewCores(t *testing.T) {
