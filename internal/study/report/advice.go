@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -15,6 +16,8 @@ import (
 
 // mostChanges keeps the ranking to one screen.
 const mostChanges = 12
+
+const withNext = "with next"
 
 // columnMeanings explains a table of changes. An older folder has no lag.
 func columnMeanings(baseline results.Change) string {
@@ -31,10 +34,13 @@ func adviceSummary(advice *results.Advice) grid {
 		for i, step := range advice.Path {
 			g.Rows[i+1][0] = textCell("step", short, fmt.Sprintf("%d. %s", i+1, step))
 			if step.WithNext && g.Rows[i+1][2].Head == "gain" {
-				g.Rows[i+1][2].Text = "with next"
+				g.Rows[i+1][2].Text, g.Rows[i+1][2].fields[1].value = withNext, withNext
 			}
 		}
-		g.Caption = words.Sentences("Each step keeps the flags of those before it, and its gain is over the first row.", columnMeanings(advice.Baseline))
+		g.Caption = words.Sentences("Each step keeps the flags of those before it, and its gain is over the first row.",
+			words.When(slices.ContainsFunc(advice.Path, func(c results.Change) bool { return c.WithNext }),
+				"A step marked “"+withNext+"” gains only together with the one after it."),
+			columnMeanings(advice.Baseline))
 		return g
 	}
 	gains := advice.With(results.Gains)
@@ -53,6 +59,7 @@ func changeGrid(title, head string, baseline results.Change, changes []results.C
 	for _, c := range append([]results.Change{baseline}, changes...) {
 		gain := numberCell("gain", words.When(baseline.Nodes == 0, "over ")+results.Percent(c.Gain), digits("ratio", c.Gain)).
 			onlyIf((c.Effect == results.Gains || c.Effect == results.Loses) && baseline.Failed != 1)
+		gain.fields = append(gain.fields, field{"effect", string(c.Effect)})
 		if c.Effect == results.Unranked || c.Effect == results.NoGain || c.Effect == results.Unclear {
 			gain.Text = string(c.Effect)
 		}
@@ -60,7 +67,7 @@ func changeGrid(title, head string, baseline results.Change, changes []results.C
 			textCell(head, short, c.String()+words.When(c.Effect == "", ", as it is")),
 			numberCell("nodes", c.Size(), digits("sustained-nodes", float64(c.Nodes))),
 			gain,
-			numberCell("lag now", c.Lag(), digits("lag-now-sec", c.LagNow)).onlyIf(c.Lag() != ""),
+			numberCell("lag now", c.Lag(), digits("lag-now-sec", c.LagNow), field{"overloaded now", strconv.FormatBool(c.OverloadedNow)}).onlyIf(c.Lag() != ""),
 			textCell("next limit", short, c.EndedBy()),
 			textCell("flags", prose, strings.Join(c.OwnFlag(), " ")))
 	}
@@ -102,22 +109,22 @@ func adviceSections(advice *results.Advice) []section {
 	return []section{{
 		ID: "path", Title: "The path",
 		Intro:   fmt.Sprintf("Each step is the best change that is left, on the way to %s.", words.Counted(advice.Target, "node")),
-		Figures: []figure{changeBars("Size after each step", advice.Baseline, advice.Path, "the target", advice.Target)},
+		Figures: []figure{changeBars("Size after each step", "The steps add up: each bar has its own change and all those above it.", advice.Baseline, advice.Path, "the target", advice.Target)},
 	}, {
 		ID: "ranking", Title: "The ranking",
 		Intro: fmt.Sprintf("Each change was tried alone. Its size is the largest at which the scheduler keeps up, with every p99 within %s. %s",
 			sample.Seconds(advice.MaxLag), words.Sentences(advice.NoGains(), advice.Doubts())),
-		Figures: []figure{changeBars("Size with each change", advice.Baseline, moved, "with no change", advice.Baseline.Nodes)},
+		Figures: []figure{changeBars("Size with each change", "Each bar has one change alone.", advice.Baseline, moved, "with no change", advice.Baseline.Nodes)},
 		Details: []grid{all},
 	}}
 }
 
 // changeBars draws sizes against an upright line.
-func changeBars(title string, baseline results.Change, changes []results.Change, lineName string, line int) figure {
+func changeBars(title, caption string, baseline results.Change, changes []results.Change, lineName string, line int) figure {
 	if len(changes) == 0 {
 		return figure{}
 	}
-	f := figure{Title: title, Caption: "Longer is better.", chart: chart{x: axis{label: "nodes", format: number}}, rowHeight: 16}
+	f := figure{Title: title, Caption: caption + " Longer is better.", chart: chart{x: axis{label: "nodes", format: number}}, rowHeight: 16}
 	for row, change := range append([]results.Change{baseline}, changes...) {
 		f.rows = append(f.rows, change.String()+": "+change.Size())
 		f.add(bar(row, 0, float64(change.Nodes), cmp.Or(effectColors[change.Effect], muted), 1))

@@ -98,6 +98,44 @@ func (b *tab) graphText(script string) string {
 	return text
 }
 
+func TestAFlameGraphIsDrawnWhenItGetsItsWidth(t *testing.T) {
+	dir, study := t.TempDir(), forecastStudy()
+	addProfiles(t, study, dir)
+	render(t, study, dir)
+	b := openTab(t, dir)
+	b.open(".flames summary")
+	evaluate[bool](t, b, `document.querySelector('iframe').scrollIntoView(), true`) // one out of view is not painted
+	b.mu.Lock()
+	frame := b.frame
+	b.mu.Unlock()
+	boxes, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]int](`(async () => {
+		const painted = async () => { for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame) };
+		const count = () => document.querySelectorAll('.boxbg').length;
+		const chart = document.getElementById('stack-chart');
+		await painted();
+		chart.style.display = 'none';
+		dispatchEvent(new Event('resize'));
+		await painted();
+		const without = count();
+		chart.style.display = '';
+		await painted();
+		return [without, count()];
+	})()`, chromedp.EvalAwaitPromise, func(p *runtime.EvaluateParams) { p.ContextID = frame }))
+	require.NoError(t, err)
+	assert.Greater(t, boxes[1], boxes[0])
+}
+
+func TestChartsKeepTheirLayoutInAWiderFont(t *testing.T) {
+	dir := t.TempDir()
+	render(t, adviceStudy(addPath), dir)
+	widths := evaluate[[][2]float64](t, openTab(t, dir), `[...document.querySelectorAll('svg text')].map(line =>
+		['serif', 'monospace'].map(font => (line.style.setProperty('font-family', font, 'important'), line.getBBox().width)))`)
+	require.NotEmpty(t, widths)
+	for _, width := range widths {
+		assert.InDelta(t, width[0], width[1], 2)
+	}
+}
+
 func TestThePageRendersInABrowser(t *testing.T) {
 	for name, study := range map[string]*results.Study{
 		"sweep":         comparison(results.Axes{Nodes: []int{1000, 4000}}, strategies...),

@@ -106,7 +106,11 @@ func againstBaseline(table results.Table, row results.Row, unit sample.Unit) res
 	if row.Strategy == baseline.Strategy || row.Strategy == sample.NoScheduler || !row.Has(unit) || !baseline.Has(unit) {
 		return results.Difference{}
 	}
-	return table.Compare(row, baseline, unit)
+	d := table.Compare(row, baseline, unit)
+	if row.IsOverloaded() && baseline.IsOverloaded() { // neither did the work, so no figure of theirs is a gain
+		d.Answer = results.CannotTell
+	}
+	return d
 }
 
 func versusCell(baseline string, d results.Difference) cell {

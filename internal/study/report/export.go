@@ -51,7 +51,7 @@ func (g grid) Markdown() string {
 		}
 		table.WriteString(line(cells))
 	}
-	if caption := words.Sentences(g.Caption, g.scope); caption != "" {
+	if caption := words.Sentences(g.Caption, g.scope, g.warnings); caption != "" {
 		table.WriteString("\n" + markdownText(caption) + "\n")
 	}
 	return table.String()
@@ -75,6 +75,12 @@ func (g grid) CSV() (download, error) {
 			for n, row := range g.Rows {
 				records[n+1] = append(records[n+1], row[i].fields[j].value)
 			}
+		}
+	}
+	if g.warnings != "" {
+		records[0] = append(records[0], "warning")
+		for n := range g.Rows {
+			records[n+1] = append(records[n+1], g.warnings)
 		}
 	}
 	var file strings.Builder

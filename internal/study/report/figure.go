@@ -137,5 +137,5 @@ func (f figure) element(canvas *vgsvg.Canvas) (string, error) {
 	}
 	_, svg, _ := strings.Cut(document.String(), "<svg")
 	attributes, content, _ := strings.Cut(svg, ">")
-	return words.Printable(`<svg role="img" aria-label="` + html.EscapeString(f.Title) + `"` + attributes + ">" + svgFonts + content), nil
+	return words.Printable(`<svg role="img" aria-label="` + html.EscapeString(f.Title) + `"` + attributes + ">" + svgFonts + withTextLengths(content)), nil
 }

@@ -30,7 +30,7 @@ type flame struct {
 
 var flameKinds = []flame{
 	{Title: "Lag", File: "lag.pprof", Caption: "Lag by cause: the queue, what it was doing, the lock it waited for, and the holder."},
-	{Title: "CPU", File: "cpu.pprof", Caption: "Where the processor's time went, without the spin that waits for the next event."},
+	{Title: "CPU", File: "cpu.pprof", Caption: "Where the processor's time went. A box named “cost of” an operation is the time that the cost model gives it."},
 	{
 		Title: "Lock holders", File: "mutex.pprof", waits: new(profiles.ByHolder),
 		Caption: "The code that held a lock while others waited. Go charges a long reader's delay to the waiting writer.",

@@ -21,6 +21,8 @@ type grid struct {
 	origin string
 	// scope is what the page says above the table, and it would mislead without.
 	scope string
+	// warnings are the study's.
+	warnings string
 	Rows  [][]cell
 }
 

@@ -40,7 +40,7 @@ func newPage(study *results.Study) page {
 	case study.Advice != nil:
 		p.add(whole, "", adviceSections(study.Advice)...)
 		if g := confirmations(study.Advice); len(g.Rows) > 0 { // not by add, which would call it a forecast
-			g.origin = p.Heading
+			g.origin, g.warnings = p.Heading, p.warnings()
 			p.Sections[0].Tables = append(p.Sections[0].Tables, g)
 		}
 	case len(tables) > 0:
@@ -86,7 +86,7 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 		for i := range tables {
 			g := &tables[i]
 			g.Title, g.origin = forecast+g.Title, origin
-			g.scope = words.Sentences(scope, note)
+			g.scope, g.warnings = words.Sentences(scope, note), p.warnings()
 			for _, row := range g.Rows {
 				if p.IsForecast() { // CSV and a selection have no title
 					row[0].Head += " (forecast)"
@@ -102,7 +102,7 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 		for i := range s.Figures {
 			f := &s.Figures[i]
 			f.Title, f.origin = forecast+f.Title, origin
-			f.scope = words.Sentences(words.When(f.Caption == "", s.Intro), scope, s.Note)
+			f.scope = words.Sentences(words.When(f.Caption == "", s.Intro), scope, s.Note, p.warnings())
 			f.showOverlaps()
 		}
 		s.Intro = words.Sentences(s.Intro, scope)
@@ -112,11 +112,26 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 	}
 }
 
+// warnings go with everything that leaves the page.
+func (p *page) warnings() string {
+	return words.When(len(p.Finding.Warnings) > 0, "Warning: "+words.Sentences(p.Finding.Warnings...))
+}
+
+// Badge does not call a strategy the winner while another may be as good.
+func (p page) Badge() string {
+	if p.Finding.Outcome == results.Winner && len(p.Finding.Best) > 1 {
+		return "no sole winner"
+	}
+	return string(p.Finding.Outcome)
+}
+
 // fullest returns the last of the points at which the most strategies have a result.
+// It passes over one at which all are overloaded, where lag only measures the length of the run.
 func fullest(tables []results.Table) results.Table {
 	best := tables[0]
 	for _, table := range tables {
-		if len(table.Ranked()) >= len(best.Ranked()) {
+		more := len(table.Ranked()) - len(best.Ranked())
+		if more > 0 || more == 0 && (best.AllOverloaded() || !table.AllOverloaded()) {
 			best = table
 		}
 	}

@@ -29,6 +29,7 @@ func queueGrid(subjects []subject) grid {
 	g := grid{Title: "p99 in each queue", Caption: words.Sentences(
 		"The median of each strategy's runs. Lag lasts from the due time to the start of handling, and latency until the call returns.",
 		"In bold is the strategy's worst queue: the one with the highest p99"+words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), ", or that it fell behind in")+".")}
+	g.Caption = words.Sentences(g.Caption, worstOfRuns(subjects))
 	shed := slices.DeleteFunc(slices.Clone(losses), func(unit sample.Unit) bool {
 		return !slices.ContainsFunc(subjects, func(s subject) bool { return s.Cells[unit].Median > 0 })
 	})
@@ -47,6 +48,20 @@ func queueGrid(subjects []subject) grid {
 		g.add(row...)
 	}
 	return g.withoutEmptyColumns()
+}
+
+// worstOfRuns explains a median of each run's worst queue that is none of the queues' medians.
+func worstOfRuns(subjects []subject) string {
+	var higher []string
+	for _, s := range withoutFloor(subjects) {
+		worst := s.Cells[sample.P99Worst]
+		isShown := func(q sample.Queue) bool { return s.Cells[q.P99()].String() == worst.String() }
+		if s.Has(sample.P99Worst) && !slices.ContainsFunc(sample.Queues(), isShown) {
+			higher = append(higher, worst.String()+" for "+s.style.Name)
+		}
+	}
+	return words.When(len(higher) > 0,
+		"The worst queue differs from run to run, so the median of each run's worst is higher than any figure here: "+words.List(higher)+".")
 }
 
 func queueFigure(subjects []subject) figure {

@@ -78,6 +78,7 @@ func sweepSummary(tables []results.Table) grid {
 		for _, row := range table.Rows {
 			c := medianCell(row.Strategy, row, headline).onlyIf(!row.IsOverloaded())
 			c.fields[0].head = row.Strategy + " " + string(headline)
+			c.fields = append(c.fields, field{row.Strategy + " verdict", row.Verdict()})
 			if row.IsOverloaded() {
 				c.Text, c.Tone = string(sample.Overloaded), terminal.Bad
 			}

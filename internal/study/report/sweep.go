@@ -89,6 +89,9 @@ func coreLimits(tables []results.Table, colors palette) grid {
 	for _, scaling := range results.Scalings(tables) {
 		cores := textCell("with more cores it", short, scaling.Words)
 		cores.fields = []field{{"cores", strconv.Itoa(scaling.Cores)}, {"more cores", string(scaling.Beyond)}}
+		if scaling.Overloaded {
+			cores.fields = []field{{"cores", ""}, {"more cores", string(sample.Overloaded)}}
+		}
 		g.add(strategyCell(colors.of(scaling.Strategy)), cores, textCell("its limit is then", prose, scaling.Limit))
 	}
 	return g.withoutEmptyColumns()

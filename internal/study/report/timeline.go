@@ -7,15 +7,13 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
-	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // timelines draws each strategy's worst queue, and behind it the shared one where that is another.
 func timelines(subjects []subject, shared sample.Queue) section {
 	s := section{ID: "time", Title: "Wait and backlog over time", Small: true,
 		Intro: "One run of each strategy, the middle one by p99, in its worst queue. The logarithmic scales are shared. " +
-			"Above is the longest wait of the work due at each moment, and below the backlog. A gap is a time in which nothing was due." +
-			words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), " Waits are cut off when the run ends, so an overloaded queue's line can fall there.")}
+			"Above is the longest wait of the work due at each moment, and below the backlog. " + gapMeaning(subjects)}
 	clock := clockAxis("")
 	wait := axis{label: "wait", format: sample.Seconds, logFrom: 1e-6}
 	backlog := axis{label: "backlog", format: number, logFrom: leastCount}
@@ -43,6 +41,14 @@ func timelines(subjects []subject, shared sample.Queue) section {
 		f.below.x.label = "time in the run"
 	}
 	return s
+}
+
+func gapMeaning(subjects []subject) string {
+	if slices.ContainsFunc(subjects, func(s subject) bool { return s.Overloaded > 0 }) {
+		return "In a gap, no work reached the queue: none was due, or an overload held it up on the way. " +
+			"Waits are cut off when the run ends, so an overloaded queue's line can fall there."
+	}
+	return "A gap is a time in which nothing was due."
 }
 
 // timelineQueues are those to draw that the run has a timeline of, the main one first.

@@ -123,15 +123,22 @@ func otherWay(gains []Change) string {
 
 func (a *Advice) pathLead() string {
 	target, end := words.Counted(a.Target, "node"), a.Reached()
+	replaced := ""
+	for _, step := range a.Path {
+		if step.Kind == OtherStrategy {
+			replaced = fmt.Sprintf("a path that replaces %s with %s", a.Baseline, step)
+		}
+	}
+	who := cmp.Or(replaced, a.Baseline.String())
 	switch {
 	case a.Obstacle != "" && len(a.Path) == 0:
 		return fmt.Sprintf("%s does not reach %s, and no path was found", a.Baseline, target)
 	case a.Obstacle != "":
-		return fmt.Sprintf("%s does not reach %s: the path ends at %s", a.Baseline, target, end.Size())
+		return fmt.Sprintf("%s does not reach %s: %s ends at %s", who, target, cmp.Or(words.When(replaced != "", "it"), "the path"), end.Size())
 	case len(a.Path) == 0:
 		return fmt.Sprintf("%s already sustains %s", a.Baseline, target)
 	}
-	return fmt.Sprintf("%s reaches %s in %s", a.Baseline, target, words.Counted(len(a.Path), "step"))
+	return fmt.Sprintf("%s reaches %s in %s", who, target, words.Counted(len(a.Path), "step"))
 }
 
 // noteUnranked warns once for each kind of limit, with the reason of the first change that met it.

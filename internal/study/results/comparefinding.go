@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/words"
@@ -40,6 +41,12 @@ func (t Table) decide(d *draft) {
 	switch outcome {
 	case Winner:
 		d.lead = p.win(len(r.best()) == 1)
+		if len(r.undecided) > 0 {
+			furthest := r.undecided[len(r.undecided)-1] // the one that a reader would think beaten
+			why := t.pair(p.best, t.row(furthest), t.Headline).whyUndecided()
+			d.qualifier = fmt.Sprintf("%s: %s%s. %s", strings.TrimSuffix(d.qualifier, "."),
+				words.When(len(r.undecided) > 1, "for "+furthest+", "), why.reason, why.advice)
+		}
 	case Tie:
 		d.lead = fmt.Sprintf("%s tie on %s, within %s of %s", words.List(r.best()), t.Headline.Label(), words.Percent(closeWithin), p.best.Figure(t.Headline))
 	default:

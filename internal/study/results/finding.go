@@ -111,6 +111,9 @@ func (s *Study) finish(d draft) Finding {
 
 	forecast := words.When(s.IsForecast(), "in this forecast, ")
 	lead := words.When(d.at != Point{}, "at "+d.at.InWords()+", ") + d.lead
+	if hasPath := s.Advice != nil && s.Advice.Target > 0; f.Outcome == Tie && !hasPath && slices.Contains(f.Best, s.Strategies[0]) {
+		lead += ", so by that measure, keep what you have"
+	}
 	opening := []string{s.sentence(forecast + lead)}
 	if d.sweep != "" {
 		opening = []string{s.sentence(forecast + d.sweep), s.sentence(lead)}

@@ -92,7 +92,7 @@ func TestOutcomes(t *testing.T) {
 		}), Inconclusive, "", "Take more runs, with --count 12"},
 		"a rival that is not ruled out": {with(lagging(6, "a b c", 0.04, 0.001), func(s *Study) {
 			add(s, "c", 100, 6, metrics{sample.P99Lag: 0.0005}, func(m *sample.Sample) { m.Metrics[sample.P99Lag] *= float64(1 + m.Seed) })
-		}), Winner, "b c", "These runs cannot tell it from c."},
+		}), Winner, "b c", "These runs cannot tell it from c: 1.02 ms against 1.79 ms could be chance (p=0.258). Take more runs"},
 		"too few samples": {lagging(3, "a b c", 1, 0.1, 0.01), Inconclusive, "", "at least 4 runs of each. Take more, with --count 6"},
 		"one strategy":    {lagging(6, "a", 0.01), Inconclusive, "", "nothing to compare"},
 		"interrupted":     {with(lagging(1, "a b", 1, 1), func(s *Study) { s.Complete = false }), Inconclusive, "", "stopped early"},

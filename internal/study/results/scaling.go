@@ -20,6 +20,8 @@ type Scaling struct {
 	Cores int
 	// Beyond is Close if more cores are shown to gain little, and Better if Cores is the most that was forecast.
 	Beyond Answer
+	// Overloaded says that no number of cores kept up, so that a gain in lag would mean nothing.
+	Overloaded bool
 	// Words read like "gains no more beyond 4 cores".
 	Words string
 	// Limit reads like "the scheduler lock, held 98% of the time". It is empty without blame, and unless the gains have ended.
@@ -55,7 +57,10 @@ func scaling(tables []Table, row int) Scaling {
 		}
 	}
 	cores := words.Counted(found.Cores, "core")
+	found.Overloaded = !slices.ContainsFunc(tables, func(t Table) bool { return !t.Rows[row].IsOverloaded() })
 	switch {
+	case found.Overloaded:
+		found.Words = "falls behind even with " + words.Counted(last.Point.ForecastCores, "core")
 	case found.Beyond == Better:
 		found.Words = "still gains at " + cores
 	case found.Beyond == CannotTell:
@@ -122,8 +127,20 @@ func (s *Study) noteSweep(d *draft, tables []Table) {
 	if sizes != "" && cores != "" {
 		d.Details = append(d.Details, s.sentence(cores))
 	}
-	for _, table := range tables[:len(tables)-1] {
-		d.detail("At %s, %s.", table.Point.InWords(), table.draft().lead)
+	keptUp := -1
+	if tables[len(tables)-1].AllOverloaded() {
+		for i, table := range tables {
+			if len(table.Ranked()) > 0 && !table.AllOverloaded() {
+				keptUp = i
+			}
+		}
+	}
+	for i, table := range tables[:len(tables)-1] {
+		outcome := fmt.Sprintf("At %s, %s.", table.Point.InWords(), table.draft().lead)
+		if i == keptUp { // the last point ranks nothing, so this one belongs in the answer
+			outcome, d.qualifier = d.qualifier, outcome
+		}
+		d.Details = append(d.Details, outcome)
 	}
 }
 
