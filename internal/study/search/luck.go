@@ -25,6 +25,9 @@ const Seeds = 2
 // spotChecks are how far beyond an end the checks lie. Where runs agree, the lower end gets the first and the upper none.
 var spotChecks = []float64{1.05, 1.02, 1, 1.03, 1.01, 1.08}
 
+// smallCluster is the number of nodes below which runs that agree prove little, since each of a few applications weighs much.
+const smallCluster = 500
+
 // scatter is how much more lag a run must have than one at least as large, for the two to disagree.
 const scatter = 1.08
 
@@ -35,19 +38,20 @@ func (r Rules) tryLuck(known tallies, misled bool) Step {
 		return Step{}
 	}
 	checks := 1
-	if misled || r.scatters(known, low, high-1) {
+	doubtful := misled || known[high].failure().Sample.Nodes < smallCluster
+	if doubtful || r.scatters(known, low, high-1) {
 		checks = len(spotChecks)
 	}
 	if step := r.spotCheck(known, low, -1, checks); step.Size > 0 {
 		step.Window = r.CheckWindow
 		return step
 	}
-	step := r.tryAbove(known, misled)
+	step := r.tryAbove(known, doubtful)
 	step.Above = step.Size > 0
 	return step
 }
 
-func (r Rules) tryAbove(known tallies, misled bool) Step {
+func (r Rules) tryAbove(known tallies, doubtful bool) Step {
 	low, _ := known.edge()
 	lucky, beyond := known.luckyEdge()
 	size := beyond
@@ -57,7 +61,7 @@ func (r Rules) tryAbove(known tallies, misled bool) Step {
 	case lucky > 0 && r.apart(max(lucky, known.voidBelow(beyond)), beyond):
 		size = middle(max(lucky, known.voidBelow(beyond)), beyond)
 	case r.hasAllSeeds(known[beyond]):
-		if misled || r.scatters(known, low, beyond) {
+		if doubtful || r.scatters(known, low, beyond) {
 			return r.spotCheck(known, beyond, +1, len(spotChecks))
 		}
 		return Step{}

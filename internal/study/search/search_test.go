@@ -27,7 +27,7 @@ func forecast(t require.TestingT, start int, lag func(size int, seed uint64) flo
 			found.Ending = end
 			return found
 		}
-		run := sample.Sample{Verdict: sample.Sustained, Metrics: map[sample.Unit]float64{sample.P99Lag: lag(step.Size, step.Seed)}}
+		run := sample.Sample{Verdict: sample.Sustained, Nodes: step.Size, Metrics: map[sample.Unit]float64{sample.P99Lag: lag(step.Size, step.Seed)}}
 		if run.Metrics[sample.P99Lag] < 0 {
 			run.Verdict = sample.Invalid
 		}
