@@ -106,6 +106,6 @@ func TestThePageOfAdviceFitsAPhone(t *testing.T) {
 	render(t, adviceStudy(addPath), dir)
 	b := openTab(t, dir)
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(360, 800)))
-	assert.Empty(t, b.cutOff(t, "#summary tbody th, #summary td, #path svg, #ranking svg"))
+	assert.Empty(t, b.cutOff(t, ".lead tbody th, .lead td, #path svg, #ranking svg"))
 	assert.Equal(t, 2, evaluate[int](t, b, `document.querySelectorAll('figure svg').length`))
 }

@@ -54,6 +54,7 @@ func openTab(t *testing.T, dir string) *tab {
 	t.Cleanup(cancel)
 	page := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, results.ReportFile))}
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.Navigate(page.String())))
+	evaluate[bool](t, b, `document.querySelectorAll('.fold').forEach(fold => fold.open = true), true`)
 	return b
 }
 

@@ -23,7 +23,7 @@ type grid struct {
 	scope string
 	// warnings are the study's.
 	warnings string
-	Rows  [][]cell
+	Rows     [][]cell
 }
 
 // cell is a value, and the column that it belongs in. The first row gives a table its heads.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -31,6 +32,16 @@ type section struct {
 	Small bool
 }
 
+func (s section) isEmpty() bool { return len(s.Tables)+len(s.Figures)+len(s.Details) == 0 }
+
+// InSummary holds for the section that the page folds under the summary's table, which it repeats in more detail.
+func (s section) InSummary() bool { return s.ID == "comparison" }
+
+// Folded holds for the sections that the answer does not rest on.
+func (s section) Folded() bool {
+	return slices.Contains([]string{"charts", "spread", "time", "locks", "usage", "load", "costs"}, s.ID)
+}
+
 func newPage(study *results.Study) page {
 	p := page{Study: study, Heading: study.Heading(results.Point{}), Finding: study.Finding()}
 	colors, tables := newPalette(study.Strategies), study.Tables()
@@ -55,7 +66,36 @@ func newPage(study *results.Study) page {
 			details(study, subjects, late, grid{}, colors)...)
 	}
 	p.add(whole, "", costs(study))
+	p.liftPicture()
 	return p
+}
+
+// liftPicture moves the chart of the summary's table up beside it.
+func (p *page) liftPicture() {
+	i := slices.IndexFunc(p.Sections, func(s section) bool {
+		return len(s.Figures) > 0 && slices.Contains([]string{"scaling", "capacity", "spread"}, s.ID)
+	})
+	if i < 0 {
+		return
+	}
+	from := &p.Sections[i]
+	p.Sections[0].Figures, from.Figures = from.Figures[:1], from.Figures[1:]
+	p.Sections = slices.DeleteFunc(p.Sections, section.isEmpty)
+}
+
+// Holder names the lock that the late queue waits for most, and who holds it. It is empty if the answer does, or if there is none.
+func (p page) Holder() string {
+	for _, late := range p.Finding.Late {
+		wait, share := results.MostBlamedLock(late.Row.Causes(late.Queue))
+		switch {
+		case share == 0:
+			continue
+		case strings.Contains(words.Sentences(p.Finding.Answer...), wait.Words):
+			return ""
+		}
+		return fmt.Sprintf("%s: %s is spent %s.", whyLate(late), words.Percent(wait.Share), wait.Words)
+	}
+	return ""
 }
 
 // details are the sections that look into runs. late is the queue in which most of the wait is,
@@ -71,7 +111,7 @@ func details(study *results.Study, all []subject, late sample.Queue, moved grid,
 	if study.Parameters.ClosedLoop {
 		sections = []section{throughput(all, headline, shared)}
 	} else {
-		sections = []section{queues(all, shared, moved), spread(all, headline, late, shared), timelines(strategies, shared)}
+		sections = append(queues(all, shared, moved), spread(all, headline, late, shared), timelines(strategies, shared))
 	}
 	return append(sections, locks(strategies), usage(strategies), load(study, strategies, colors))
 }
@@ -106,7 +146,7 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 			f.showOverlaps()
 		}
 		s.Intro = words.Sentences(s.Intro, scope)
-		if len(s.Tables)+len(s.Figures)+len(s.Details) > 0 {
+		if !s.isEmpty() {
 			p.Sections = append(p.Sections, s)
 		}
 	}

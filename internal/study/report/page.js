@@ -41,3 +41,7 @@ for (const button of document.querySelectorAll('button.png')) {
     Object.assign(document.createElement('a'), { href: canvas.toDataURL(), download: svg.download.replace(/svg$/, 'png') }).click();
   });
 }
+
+for (const link of document.querySelectorAll('nav a')) {
+  link.addEventListener('click', () => document.querySelector(`${link.hash} > .fold`)?.setAttribute('open', ''));
+}

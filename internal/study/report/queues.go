@@ -11,7 +11,7 @@ import (
 
 // queues shows all the waits side by side, because a strategy can cure one queue by making another late.
 // shared is the queue that the ranking is about; it is explained for every strategy, beside that strategy's own worst.
-func queues(all []subject, shared sample.Queue, moved grid) section {
+func queues(all []subject, shared sample.Queue, moved grid) []section {
 	s := section{ID: "queues", Title: "Where the wait is",
 		Intro: "Work waits in queues: node events at the central dispatcher, then at the scheduler's workers; " +
 			"preemption orders; applications' calls; and readers' reports. A cure for one can move the wait to another."}
@@ -19,10 +19,13 @@ func queues(all []subject, shared sample.Queue, moved grid) section {
 	if slices.ContainsFunc(strategies, func(s subject) bool { return s.explained() != s.Queue() }) {
 		s.Note = "This folder does not have every queue's blame, so the causes may be those of another queue than the worst. Each row says which."
 	}
-	s.Tables = []grid{queueGrid(all), moved}
-	s.Figures = []figure{queueFigure(all), blameFigure(strategies, shared)}
-	s.Details = []grid{mainCauses(strategies, shared), allCauses(strategies)}
-	return s
+	moved.Folded = true
+	s.Tables = []grid{queueGrid(all), mainCauses(strategies, shared)}
+	s.Details = []grid{moved, allCauses(strategies)}
+	return []section{s, {
+		ID: "charts", Title: "The waits as charts", Note: s.Note,
+		Figures: []figure{queueFigure(all), blameFigure(strategies, shared)},
+	}}
 }
 
 func queueGrid(subjects []subject) grid {

@@ -117,11 +117,11 @@ func testSavedChart(t *testing.T, b *tab) {
 		evaluate[[]string](t, b, `[...document.querySelectorAll('figcaption h3')].map(h => h.textContent)`),
 		evaluate[[]string](t, b, `[...document.querySelectorAll('svg[role=img]')].map(svg => svg.ariaLabel)`), "each chart has a name")
 
-	name, svg := b.save(t, "#scaling figure:first-child a[download]")
+	name, svg := b.save(t, ".lead figure a[download]")
 	assert.Equal(t, "p99-worst-queue-lag-by-nodes.svg", name)
 	assert.Regexp(t, `^p99 worst-queue lag by nodes preemption-storm: .* lockfree rwlock global noise floor .*overloaded`, svgText(t, string(svg)))
 
-	name, content := b.save(t, "#scaling figure:first-child .png")
+	name, content := b.save(t, ".lead figure .png")
 	assert.Equal(t, "p99-worst-queue-lag-by-nodes.png", name)
 	picture, err := png.Decode(bytes.NewReader(content))
 	require.NoError(t, err)
@@ -157,7 +157,7 @@ func (b *tab) cutOff(t *testing.T, selector string) []string {
 }
 
 func testNarrowWindow(t *testing.T, b *tab) {
-	const essentials = "h1, .notice, #summary td, svg, tbody th, #comparison div.table td:nth-child(-n+3), div.table td.prose"
+	const essentials = "h1, .notice, .lead td, svg, tbody th, #comparison div.table td:nth-child(-n+3), div.table td.prose"
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(900, 900)))
 	assert.Empty(t, b.cutOff(t, essentials+", div.table td"))
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(375, 900)))
@@ -207,6 +207,6 @@ func TestTheMainTableFitsAPhone(t *testing.T) {
 		render(t, study, dir)
 		b := openTab(t, dir)
 		require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(360, 800)))
-		assert.Empty(t, b.cutOff(t, "#summary tbody th, #summary td"))
+		assert.Empty(t, b.cutOff(t, ".lead tbody th, .lead td"))
 	}
 }

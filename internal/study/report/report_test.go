@@ -22,7 +22,7 @@ func eachSample(change func(*sample.Sample)) func(*results.Study) {
 }
 
 func TestEachKindOfStudyGetsItsSections(t *testing.T) {
-	const details = " queues spread time locks usage load setup"
+	const details = " queues charts spread time locks usage load setup"
 	for name, test := range map[string]struct {
 		study      *results.Study
 		change     func(*results.Study)
@@ -30,18 +30,18 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 		has, lacks []string
 	}{
 		"comparison": {
-			sections: "summary comparison" + details,
+			sections: "summary" + details,
 			has:      []string{"Waves of work", "the first one", "no added costs", "| 25.0% | 2,000 |", "| mine | 2,700 | 300 | 20 | 45 |"},
 			lacks:    []string{"orecast", "An overloaded strategy", "does not have every queue"},
 		},
-		"one strategy": {study: comparison(results.Axes{}, "rwlock"), sections: "summary comparison" + details, lacks: []string{"vs rwlock", `class="outcome`}},
+		"one strategy": {study: comparison(results.Axes{}, "rwlock"), sections: "summary" + details, lacks: []string{"vs rwlock", `class="outcome`}},
 		"a cost model": {
 			change: func(s *results.Study) {
 				s.CostModel = &sample.CostModel{Name: "ours.yaml", Source: "fitted", Description: "From last week.", Asleep: true,
 					Costs: []sample.Cost{{Op: "submit", CPU: 2e-4, Block: 2e-3, Each: 1e-6, Under: "application"}}}
 				s.Samples[0].Metrics[sample.BlockError], s.Samples[1].Metrics[sample.BlockError], s.Samples[2].Metrics[sample.BlockError] = 0.01, -0.2, 0.03
 			},
-			sections: "summary comparison queues spread time locks usage load costs setup",
+			sections: "summary queues charts spread time locks usage load costs setup",
 			has: []string{"fitted costs (ours.yaml) paid asleep", "from ours.yaml, and were fitted to a known result, not measured. From last week.",
 				"| submit | 200 µs | 1 µs | 2 ms | application |", "+3.0% of what was declared in the middle run, and by -20.0% in the worst"},
 		},
@@ -50,12 +50,12 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 				overloadReaders(s)
 				s.Queues, s.Usage, s.Offered, s.Behind = nil, nil, sample.Offered{}, ""
 			}),
-			sections: "summary comparison queues spread time locks load setup",
+			sections: "summary queues charts time locks load setup",
 			has:      []string{"every queue's timeline", "every queue's blame", "global (overloaded): dispatcher lag over time", "global: scheduler lag"}, lacks: []string{"Load offered"},
 		},
 		"interrupted at once": {
 			change:   func(s *results.Study) { s.Complete, s.Samples = false, nil },
-			sections: "summary comparison load setup", lacks: []string{"<svg"},
+			sections: "summary load setup", lacks: []string{"<svg"},
 		},
 		"all zero and unmetered": {
 			change: eachSample(func(s *sample.Sample) {
@@ -64,11 +64,11 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 					LagCurve: []sample.Quantile{{Percentile: 99}}, Timeline: []sample.Slice{{}},
 				}
 			}),
-			sections: "summary comparison queues spread time load setup", has: []string{"≤ 100 ns"}, lacks: []string{"preemption round"},
+			sections: "summary queues charts spread time load setup", has: []string{"≤ 100 ns"}, lacks: []string{"preemption round"},
 		},
 		"a sweep of three axes": {
 			study:    comparison(results.Axes{Nodes: []int{1000, 9000, 8900}, Workers: []int{1, 2}, Procs: []int{2, 4}}, strategies[:3]...),
-			sections: "summary scaling comparison" + details,
+			sections: "summary scaling" + details,
 			has:      []string{"p99 dispatcher lag by nodes", "p99 dispatcher lag by scheduler workers", "p99 dispatcher lag by GOMAXPROCS", "At 2 scheduler workers and GOMAXPROCS 4.", ">9,000</text>"},
 			lacks:    []string{">8,900</text>"}, // it would run into 9,000
 		},
@@ -116,7 +116,7 @@ func TestAFolderOfTheFirstReleaseGivesAWholePage(t *testing.T) {
 	study, err := results.Load("../../../cmd/rmbench/cli/testdata/version1")
 	require.NoError(t, err)
 	s := store(t, study)
-	assert.Subset(t, matches(`<section id="(\w+)"`, s.page), strings.Fields("comparison queues spread time locks setup"))
+	assert.Subset(t, matches(`<section id="(\w+)"`, s.page), strings.Fields("queues charts spread time locks setup"))
 	assert.Subset(t, s.table("strategies-ranked").column("strategy"), study.Strategies)
 }
 

@@ -56,14 +56,18 @@ func percentiles(subjects []subject, queue sample.Queue) figure {
 		return strconv.FormatFloat(100-100/oneIn, 'g', 4, 64) + "%"
 	}
 	f := figure{Title: words.Capital(results.WaitIn(queue)) + " by percentile",
-		Caption: words.Sentences("Each line is the strategy's middle run by this queue's p99.", betterWay(subjects, queue.P99(), "Lower", ""))}
+		Caption: words.Sentences("Each line is the strategy's middle run by this queue's p99.",
+			"From the last percentile that the run has events enough for, it goes straight to the worst.", betterWay(subjects, queue.P99(), "Lower", ""))}
 	f.x = axis{label: "percentile", format: label, logFrom: leastCount, ticks: []float64{2, 10, 100, 1000, rarest, worst}}
 	f.y = timeAxis(results.WaitIn(queue) + " (log scale)")
 	for _, s := range subjects {
 		curve := mark{line: s.style.line(), owner: s.style.Name}
-		for _, q := range s.Typical(queue.P99()).Of(queue).Curve {
-			if q.Percentile >= 50 {
-				curve.extend(min(100/math.Abs(100-q.Percentile), worst), q.Lag)
+		run := s.Typical(queue.P99())
+		events := float64(run.Events[queue.P99()]) // an older folder has no count
+		for _, q := range run.Of(queue).Curve {
+			oneIn := min(100/math.Abs(100-q.Percentile), worst)
+			if isSupported := events == 0 || math.Round(oneIn) <= events || q.Percentile == 100; q.Percentile >= 50 && isSupported {
+				curve.extend(oneIn, q.Lag)
 			}
 		}
 		if len(curve.points) > 0 {
