@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,9 +26,12 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	locking.Register(locking.Strategy{Name: "crashing", NewLock: func(locking.Class) locking.Locker {
+	locking.Register(locking.Strategy{Name: "crashing", NewLock: func(class locking.Class) locking.Locker {
 		if isSampleProcess() {
 			os.Exit(3)
+		}
+		if class == locking.Scheduler { // advise forecasts every strategy, in this process
+			return new(sync.Mutex)
 		}
 		return nil
 	}})

@@ -17,7 +17,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/results"
 )
 
-const onEightCores = " --scenario steady --forecast-cores 8 --cost-model testdata/sizes/"
+const onEightCores = " --scenario steady --duration 10s --forecast-cores 8 --cost-model testdata/sizes/"
 
 func printedJSON[T sample.Sample | results.Advice](t *testing.T, line string) (printed T) {
 	t.Helper()
@@ -80,12 +80,12 @@ func TestAdviceReportsOnlySizesThatPassedAndDifferencesThatAreReal(t *testing.T)
 	advice := printedJSON[results.Advice](t, "advise --nodes 100"+load)
 	assert.Empty(t, advice.With(results.Loses))
 	for _, seed := range advice.Seeds {
-		run := printedJSON[sample.Sample](t, fmt.Sprintf("run%s --duration 10s --nodes %d --seed %d", load, advice.Baseline.Nodes, seed))
+		run := printedJSON[sample.Sample](t, fmt.Sprintf("run%s --nodes %d --seed %d", load, advice.Baseline.Nodes, seed))
 		assert.Equal(t, sample.Sustained, run.Verdict)
 		assert.False(t, run.Late)
 	}
 	best := advice.Changes[0]
-	now := printedJSON[sample.Sample](t, "run --nodes 100 --duration 10s --cost-scale grant=0.5"+load)
+	now := printedJSON[sample.Sample](t, "run --nodes 100 --cost-scale grant=0.5"+load)
 	assert.InDelta(t, now.Metrics[sample.P99Worst], best.LagNow, 0)
 	assert.Greater(t, advice.Baseline.LagNow, best.LagNow)
 
@@ -94,7 +94,7 @@ func TestAdviceReportsOnlySizesThatPassedAndDifferencesThatAreReal(t *testing.T)
 }
 
 func TestAPathMayHalveOneCostTwiceBeforeItGains(t *testing.T) {
-	advice := printedJSON[results.Advice](t, "advise --scenario testdata/sizes/path-exists.yaml --nodes 20 --forecast-cores 4 --max-lag 1ms --target-nodes 20")
+	advice := printedJSON[results.Advice](t, "advise --scenario testdata/sizes/path-exists.yaml --nodes 20 --duration 30s --forecast-cores 4 --max-lag 1ms --target-nodes 20")
 	assert.Equal(t, "queue-report twice as fast", advice.Path[0].String())
 	assert.Equal(t, "queue-report twice as fast", advice.Path[1].String())
 	assert.Empty(t, advice.Obstacle)

@@ -46,6 +46,7 @@ func (i *invented) adviser(t *testing.T, target int) *Adviser {
 		i.runs.Add(1)
 		lag := a.MaxLag.Seconds() * float64(run.Nodes()) / i.capacity(run)
 		s := sample.Sample{Verdict: sample.Sustained, Metrics: map[sample.Unit]float64{sample.P99SchedLag: lag}}
+		s.Nodes = MostNodes // a formula has none of the luck that a small cluster is checked for
 		s.SchedulerLag = sample.Blame{Total: 1, Parts: []sample.Part{{Cause: sample.Cause{Activity: sample.Waiting, Class: "queue", HolderOp: "grant"}, Lag: 1}}}
 		s.Derive()
 		if i.spoil != nil {
