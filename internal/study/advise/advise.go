@@ -116,17 +116,17 @@ func (a *Adviser) cleared(ctx context.Context, from finding) []string {
 	}
 	// The dearest is never cleared, since a forecast needs some cost.
 	return names[:sort.Search(len(ops)-1, func(last int) bool {
-		return a.try(ctx, slices.Concat(from.flags, free[:2*(last+1)]), from.SizeToBeat(), a.rules.Seed).Limit != results.SchedulerLimit
+		return a.try(ctx, from, slices.Concat(from.flags, free[:2*(last+1)]), from.SizeToBeat()).Limit != results.SchedulerLimit
 	})]
 }
 
 // assess finds what one more change does. It is searched only if a run shows that it might win, or might lose.
 func (a *Adviser) assess(ctx context.Context, from finding, change results.Change) outcome {
 	flags := with(from.flags, change)
-	mayGain := a.try(ctx, flags, from.SizeToBeat(), a.rules.Seed).Limit != results.SchedulerLimit
+	mayGain := a.try(ctx, from, flags, from.SizeToBeat()).Limit != results.SchedulerLimit
 	// Less work is no worse, but another way of sharing it out may be.
 	mayLose := !mayGain && change.Kind != results.Faster && change.Kind != results.Flat &&
-		from.SizeToHold() > 0 && !a.try(ctx, flags, from.SizeToHold(), a.rules.Seed).passed()
+		from.SizeToHold() > 0 && !a.take(ctx, flags, search.Step{Size: from.SizeToHold(), Seed: a.rules.Seed, Window: from.window}).passed()
 	if !mayGain && !mayLose {
 		return a.noGain(change, from)
 	}

@@ -114,7 +114,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Ch
 	for bar := min(from.SizeToBeat(), a.Target); len(field) > 0; field = field[1:] {
 		field = inParallel(field, func(c contender) contender {
 			if c.size != bar {
-				c.size, c.run = bar, a.try(ctx, with(from.flags, c.change), bar, a.rules.Seed)
+				c.size, c.run = bar, a.try(ctx, from, with(from.flags, c.change), bar)
 			}
 			return c
 		})
@@ -137,14 +137,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Ch
 // together finds a few changes that sustain a size, none of which can be left out. Trying every pair would take
 // thousands of runs, so it makes all the changes at once and bisects for those that matter. With none, it says why.
 func (a *Adviser) together(ctx context.Context, from finding, changes []results.Change, size int) (needed []results.Change, obstacle string) {
-	attempt := func(set []results.Change) (t trial) {
-		for _, seed := range a.seeds() {
-			if t = a.try(ctx, with(from.flags, set...), size, seed); !t.passed() {
-				break
-			}
-		}
-		return t
-	}
+	attempt := func(set []results.Change) trial { return a.try(ctx, from, with(from.flags, set...), size) }
 	// A scheduler has one strategy and one lane, so each of those makes a set of its own.
 	excludes := func(c results.Change) bool { return c.Kind == results.OtherStrategy || c.Kind == results.OtherLane }
 	common := slices.DeleteFunc(slices.Clone(changes), excludes)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/results"
@@ -42,6 +43,8 @@ type finding struct {
 	held map[string]float64
 	// remarks say what became of the load.
 	remarks []string
+	// window is the one that decided the search, or zero for the load's own.
+	window time.Duration
 	// won says that the search stopped once it had beaten another, so luck may reach beyond Failed.
 	won bool
 }
@@ -80,9 +83,15 @@ func (a *Adviser) resolve(flags []string, step search.Step) (*input.Run, error) 
 	return loadgen.Resolve(options)
 }
 
-// try takes one run in the load's own window.
-func (a *Adviser) try(ctx context.Context, flags []string, size int, seed uint64) trial {
-	return a.take(ctx, flags, search.Step{Size: size, Seed: seed})
+// try runs some flags at a size with each seed, until a run does not pass. It sets them against a search that
+// has ended, and so uses the window that decided that.
+func (a *Adviser) try(ctx context.Context, against finding, flags []string, size int) (t trial) {
+	for _, seed := range a.seeds() {
+		if t = a.take(ctx, flags, search.Step{Size: size, Seed: seed, Window: against.window}); !t.passed() {
+			break
+		}
+	}
+	return t
 }
 
 func (a *Adviser) take(ctx context.Context, flags []string, step search.Step) trial {
@@ -132,6 +141,9 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 		}
 		if found.Ending = end; end.Limit != "" {
 			break
+		}
+		if step.Seed < rules.Seed+search.Seeds && step.Size != a.Target { // a check may be longer than the others
+			found.window = step.Window
 		}
 		t := a.take(ctx, flags, step)
 		if ctx.Err() != nil { // what has passed is a lower bound
