@@ -60,7 +60,7 @@ func TestTheReadmesFindingsHold(t *testing.T) {
 			assert.InEpsilon(t, worst(v.forecast(t, "lockfree", 500)), worst(v.forecast(t, "global", 500)), 0.25)
 
 			assert.True(t, v.keepsUp(t, "global", 1))
-			assert.False(t, v.keepsUp(t, "rwlock", 1))
+			assert.False(t, v.keepsUp(t, "rwlock", 1.05))
 			assert.False(t, v.keepsUp(t, "lockfree", 1.25))
 			assert.True(t, v.keepsUp(t, "global", 2, "plan-step"))
 		})

@@ -168,10 +168,6 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 			found.held[lock.Op] += lock.Hold
 		}
 	}
-	runs := make([]*sample.Sample, len(found.Probes))
-	for i := range runs {
-		runs[i] = &found.Probes[i].Sample
-	}
-	found.remarks, found.Probes = sample.Remarks(runs...), nil
+	found.remarks, found.Probes = sample.Remarks(found.Reported()...), nil
 	return found
 }

@@ -13,7 +13,14 @@ func (s *Study) remarks() []string {
 	if s.Advice != nil {
 		return s.Advice.Remarks
 	}
-	return sample.Remarks(s.Runs()...)
+	if len(s.Searches) == 0 {
+		return sample.Remarks(s.Runs()...)
+	}
+	var runs []*sample.Sample
+	for _, search := range s.Searches {
+		runs = append(runs, search.Reported()...)
+	}
+	return sample.Remarks(runs...)
 }
 
 // noteOwnLocks says why a forecast has no verdict on some strategies, and puts first the command that measures them.

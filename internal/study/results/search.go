@@ -135,6 +135,17 @@ func (s Search) Failures() (failed []sample.Sample) {
 	return failed
 }
 
+// Reported are the runs at the size that was sustained, or all if there is none. What became of the load
+// at a size that was far too large says nothing of the answer.
+func (s Search) Reported() (runs []*sample.Sample) {
+	for i, probe := range s.Probes {
+		if probe.Size == s.Sustained || s.Sustained == 0 {
+			runs = append(runs, &s.Probes[i].Sample)
+		}
+	}
+	return runs
+}
+
 // IsWide reports whether luck leaves the limit too uncertain for two searches to be called close.
 func (s Search) IsWide() bool {
 	return s.Limit == SchedulerLimit && s.Sustained > 0 && s.Failed > s.Sustained+1 && float64(s.Failed) > MeasuredResolution*float64(s.Sustained)
