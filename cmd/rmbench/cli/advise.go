@@ -73,7 +73,7 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 		defer release()
 	}
 	// Forecasts run in this process, and make much garbage beside a small heap.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(f.maxMemory)))
 	adviser := &advise.Adviser{
 		Load: run, MaxLag: f.maxLag, CheckWindow: f.forecastCheck, Target: f.target,

@@ -85,12 +85,14 @@ type outcome struct {
 // rank assesses every single change to the baseline.
 func (a *Adviser) rank(ctx context.Context) []outcome {
 	changes := a.baseline.changes()
+	// The dearest operation is never cleared, and its searches take longest, so they start at once.
+	dearest := a.baseline.operations()[0].String()
 	cleared := sync.OnceValue(func() []string { return a.cleared(ctx, a.baseline) })
 	var mu sync.Mutex // guards done, and the calls of Progress
 	done := 0
 	a.Progress(done, len(changes), "changes")
 	outcomes := inParallel(changes, func(change results.Change) (o outcome) {
-		if change.Operation != "" && slices.Contains(cleared(), change.Operation) {
+		if change.Operation != "" && change.Operation != dearest && slices.Contains(cleared(), change.Operation) {
 			o = a.noGain(change, a.baseline)
 		} else {
 			o = a.assess(ctx, a.baseline, change)

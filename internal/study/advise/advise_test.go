@@ -99,7 +99,7 @@ func TestChangesAreRankedByWhatTheyGain(t *testing.T) {
 	assert.Equal(t, results.Loses, last.Effect)
 	assert.InEpsilon(t, 150, last.Nodes, 0.03)
 	assert.Subset(t, names(advice.With(results.NoGain)), []string{"fair", "kill out of its lock", "preemption on a goroutine", "4 workers", "8 cores"})
-	assert.Less(t, scheduler.runs.Load(), int64(4*len(advice.Changes)), "a change that gains nothing is not searched")
+	assert.Less(t, scheduler.runs.Load(), int64(5*len(advice.Changes)), "a change that gains nothing is not searched, which takes ten runs")
 	assert.Equal(t, advice, scheduler.advise(t, 0))
 }
 

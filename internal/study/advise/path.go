@@ -155,7 +155,7 @@ func (a *Adviser) together(ctx context.Context, from finding, changes []results.
 		}
 	}
 	if best < 0 {
-		return nil, trials[0].Explanation() + ", even with every change that is left"
+		return nil, a.blame(ctx, with(from.flags, sets[0]...), trials[0].step).Explanation() + ", even with every change that is left"
 	}
 	// The needed changes and the rest pass together, so the first of the rest that tips the balance is needed.
 	for rest := sets[best]; len(rest) > 0 && (len(needed) == 0 || !attempt(needed).passed()); {

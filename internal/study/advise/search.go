@@ -26,6 +26,7 @@ var ErrTooLarge = errors.New("advise forecasts at most " + words.Counted(MostNod
 // trial is one run. Its Ending is empty if it passed.
 type trial struct {
 	results.Ending
+	step     search.Step
 	forecast sample.Sample
 	setting  *setting
 }
@@ -94,9 +95,23 @@ func (a *Adviser) try(ctx context.Context, against finding, flags []string, size
 	return t
 }
 
+// take leaves out the lock meter and blame. They change nothing in virtual time, and take real time.
 func (a *Adviser) take(ctx context.Context, flags []string, step search.Step) trial {
+	return a.forecast(ctx, flags, step, false)
+}
+
+// blame takes a run that failed again, to find what is to blame.
+func (a *Adviser) blame(ctx context.Context, flags []string, step search.Step) trial {
+	t := a.forecast(ctx, flags, step, true)
+	if t.Limit == results.SchedulerLimit {
+		t.Bottleneck = results.Bottleneck(t.forecast, a.MaxLag.Seconds())
+	}
+	return t
+}
+
+func (a *Adviser) forecast(ctx context.Context, flags []string, step search.Step, metered bool) trial {
 	ended := func(limit results.Limit, err error) trial {
-		return trial{Ending: results.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(step.Size), err)}}
+		return trial{step: step, Ending: results.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(step.Size), err)}}
 	}
 	room := int64(min(max(step.Size, MostNodes/max(a.Parallel, 1)), MostNodes))
 	if err := a.room.Acquire(ctx, room); err != nil {
@@ -107,15 +122,12 @@ func (a *Adviser) take(ctx context.Context, flags []string, step search.Step) tr
 	if err != nil {
 		return ended(results.SizeLimit, err)
 	}
+	run.Options.Unmetered = !metered
 	forecast, err := a.Forecast(ctx, run)
 	if err != nil {
 		return ended(results.FailureLimit, err)
 	}
-	t := trial{search.Fault(forecast, a.MaxLag), forecast, settingOf(run)}
-	if t.Limit == results.SchedulerLimit {
-		t.Bottleneck = results.Bottleneck(forecast, a.MaxLag.Seconds())
-	}
-	return t
+	return trial{search.Fault(forecast, a.MaxLag), step, forecast, settingOf(run)}
 }
 
 // untilDone is a size to beat that no search reaches.
@@ -161,10 +173,12 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 		}
 		rules.Record(&found.Search, step, t.forecast)
 	}
-	if failures := found.Failures(); found.Limit == results.SchedulerLimit {
-		found.Bottleneck = results.Bottleneck(failures[0], a.MaxLag.Seconds())
-		found.held = map[string]float64{}
-		for _, lock := range failures[0].Locks {
+	if found.Limit == results.SchedulerLimit {
+		first := found.FirstFailed()
+		failure := found.Probes[slices.IndexFunc(found.Probes, func(p results.Probe) bool { return p.Size == first && !p.Passed })]
+		blamed := a.blame(ctx, flags, search.Step{Size: failure.Size, Seed: failure.Seed, Window: failure.Window})
+		found.Bottleneck, found.held = blamed.Bottleneck, map[string]float64{}
+		for _, lock := range blamed.forecast.Locks {
 			found.held[lock.Op] += lock.Hold
 		}
 	}
