@@ -18,12 +18,13 @@ import (
 // The noise floor is shown and not tested, so a few samples do.
 const floorSamples = 3
 
-// A quick comparison gives its samples quickBudget, and the noise floor and each profile one run of quickWindow.
+// A quick comparison gives its samples quickBudget, each profile one run of quickProfile, and the noise floor one of quickFloor.
 // With setUp for each run, that is under a minute.
 const (
-	quickBudget = 53 * time.Second
-	quickWindow = time.Second
-	setUp       = 250 * time.Millisecond
+	quickBudget  = 53 * time.Second
+	quickProfile = 800 * time.Millisecond
+	quickFloor   = 300 * time.Millisecond
+	setUp        = 250 * time.Millisecond
 )
 
 // Comparison fills a study with samples.
@@ -132,9 +133,9 @@ func (c *Comparison) plan() (plan []planned) {
 	study, points := c.Study, c.Study.Axes.Points()
 	last, forecast := points[len(points)-1], study.IsForecast()
 	floorEvery := max(study.Count/floorSamples, 1)
-	var asideWindow time.Duration
+	var floorWindow, profileWindow time.Duration
 	if c.Quick {
-		floorEvery, asideWindow = study.Count, quickWindow
+		floorEvery, floorWindow, profileWindow = study.Count, quickFloor, quickProfile
 	}
 	for round := range study.Count {
 		seed := study.Parameters.Seed + uint64(round)
@@ -149,13 +150,13 @@ func (c *Comparison) plan() (plan []planned) {
 			}
 			// A closed loop has no due times, and so no lag to put a floor under. A forecast has no noise.
 			if round%floorEvery == 0 && !study.Parameters.ClosedLoop && !forecast {
-				plan = append(plan, planned{Run: results.Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: asideWindow}, label: sample.NoScheduler})
+				plan = append(plan, planned{Run: results.Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: floorWindow}, label: sample.NoScheduler})
 			}
 		}
 	}
 	if !forecast {
 		for i, label := range study.Strategies {
-			run := results.Run{Strategy: c.Strategies[i], Point: last, Seed: study.Parameters.Seed, Window: asideWindow, Profile: results.ProfileDir(label)}
+			run := results.Run{Strategy: c.Strategies[i], Point: last, Seed: study.Parameters.Seed, Window: profileWindow, Profile: results.ProfileDir(label)}
 			plan = append(plan, planned{Run: run, label: label, profileOnly: true})
 		}
 	}
