@@ -1,6 +1,6 @@
 package locking
 
-// Count is a size that an operation's cost may grow with. docs/costs.md says what it counts in each operation.
+// Count is a size that an operation's cost may grow with. docs/reference/costs.md says what it counts in each operation.
 type Count uint8
 
 // The counts.

@@ -18,7 +18,7 @@ import (
 const maxProfileSize = 256 << 20
 
 const howToProfile = "a lock profile comes from 'rmbench locks test', from metered.StartProfile or metered.Handler in your program " +
-	"(see docs/your-scheduler.md), or is the locks.pprof of 'rmbench run --profile DIR'"
+	"(see docs/your-program.md), or is the locks.pprof of 'rmbench run --profile DIR'"
 
 // ReadLocks reads a lock profile. The error for any other file says what that is, and how to make the right one.
 func ReadLocks(path string) (*Locks, error) {

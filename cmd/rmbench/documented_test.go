@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -90,9 +91,11 @@ func TestEveryNameInTheDocsIsUsedHere(t *testing.T) {
 	require.NoError(t, err)
 	pages, err := filepath.Glob("../../docs/*.md")
 	require.NoError(t, err)
+	reference, err := filepath.Glob("../../docs/reference/*.md")
+	require.NoError(t, err)
 	name := regexp.MustCompile(`\b(cli|bench|benchtest|locking|metered)\.[A-Z]\w*`)
 	found := 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range slices.Concat(pages, reference, []string{"../../README.md"}) {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		for _, shown := range name.FindAll(text, -1) {
@@ -104,7 +107,7 @@ func TestEveryNameInTheDocsIsUsedHere(t *testing.T) {
 }
 
 func TestTheDocsListEachOperationAsItsRowDoes(t *testing.T) {
-	page, err := os.ReadFile("../../docs/costs.md")
+	page, err := os.ReadFile("../../docs/reference/costs.md")
 	require.NoError(t, err)
 	for op := range locking.OpCount {
 		var locks []string
@@ -113,6 +116,6 @@ func TestTheDocsListEachOperationAsItsRowDoes(t *testing.T) {
 		}
 		end := fmt.Sprintf("| %s | %s |", op.Info().Each, strings.Join(locks, ", "))
 		row := regexp.MustCompile("(?m)^\\| `" + op.String() + "` \\|[^|]+" + regexp.QuoteMeta(end))
-		assert.True(t, row.Match(page), "docs/costs.md needs a row for %s that ends with %s", op, end)
+		assert.True(t, row.Match(page), "docs/reference/costs.md needs a row for %s that ends with %s", op, end)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/rmbench/rmbench/core/resource"
 )
 
-// The limits on input. docs/scenarios.md states them.
+// The limits on input. docs/reference/scenarios.md states them.
 const (
 	MaxFileSize   = 8 << 20
 	MaxNodes      = 2_000_000

@@ -153,7 +153,7 @@ events:
 }
 
 func TestTheManualsExampleParses(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/scenarios.md")
+	manual, err := os.ReadFile("../../docs/reference/scenarios.md")
 	require.NoError(t, err)
 	_, example, _ := strings.Cut(string(manual), "```yaml")
 	example, _, _ = strings.Cut(example, "```")
