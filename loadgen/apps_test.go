@@ -99,7 +99,7 @@ func TestABurstEndsWhenAllIsGrantedOrNoMoreCanBe(t *testing.T) {
 	assert.Empty(t, r.Unfinished())
 
 	r, _ = played(t, parsed(t, fourNodes+"burst: {apps: 3, asks-per-node: 5, memory: 1GiB}"))
-	assert.Contains(t, r.Unfinished(), "4 asks of the burst were never granted, because the cluster's")
+	assert.Contains(t, r.Unfinished().String(), "4 asks of the burst were never granted: at the end 4 containers were asked for, and the cluster's")
 }
 
 func TestOneApplicationKeepsItsTasks(t *testing.T) {

@@ -121,7 +121,7 @@ func judged(t *testing.T, sc *scenario.Scenario) (s sample.Sample) {
 		s = r.driver.Sample()
 		s.Metrics[sample.Grants] = float64(after.Grants - before.Grants)
 		s.Metrics[sample.Preemptions] = float64(after.Queues[0].Preempted - before.Queues[0].Preempted)
-		r.Judge(&s)
+		r.Judge(&s, after.Capped-before.Capped)
 	})
 	return s
 }

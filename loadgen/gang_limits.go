@@ -78,9 +78,9 @@ func (p *prospect) limitInQueues(leaf string, tasks int64, size, master resource
 		switch most := p.limits[path].Maximum; {
 		case whole.Fits(most):
 		case path == "root":
-			return fmt.Sprintf("it needs %s, and the cluster has %s", sizeText(whole), sizeText(most))
+			return fmt.Sprintf("it needs %s, and the cluster has %s", scenario.SizeText(whole), scenario.SizeText(most))
 		default:
-			return fmt.Sprintf("it needs %s, and the maximum of %s is %s", sizeText(whole), path, sizeText(most))
+			return fmt.Sprintf("it needs %s, and the maximum of %s is %s", scenario.SizeText(whole), path, scenario.SizeText(most))
 		}
 	}
 	limits := p.limits[leaf]
@@ -89,7 +89,7 @@ func (p *prospect) limitInQueues(leaf string, tasks int64, size, master resource
 	}
 	// A user is refused only when already above the limit, so the last container may pass it.
 	if !whole.Sub(size).Fits(limits.User) {
-		return fmt.Sprintf("it needs %s, and the user limit in %s is %s (user-limit-factor)", sizeText(whole), leaf, sizeText(limits.User))
+		return fmt.Sprintf("it needs %s, and the user limit in %s is %s (user-limit-factor)", scenario.SizeText(whole), leaf, scenario.SizeText(limits.User))
 	}
 	return ""
 }
@@ -121,12 +121,12 @@ func (p *prospect) limitOnNodes(app *application, size, master resource.Amount) 
 			displaced = size.TimesIn(p.nodes[host]) - beside
 		}
 		if !fits {
-			return fmt.Sprintf("no node has room for a master of %s beside its strict asks", sizeText(master))
+			return fmt.Sprintf("no node has room for a master of %s beside its strict asks", scenario.SizeText(master))
 		}
 		places -= displaced
 	}
 	if places < app.tasks {
-		return fmt.Sprintf("the nodes have room for %d containers of %s", places, sizeText(size))
+		return fmt.Sprintf("the nodes have room for %d containers of %s", places, scenario.SizeText(size))
 	}
 	return ""
 }

@@ -82,11 +82,11 @@ func TestAStuckJobsErrorNamesTheLimit(t *testing.T) {
 	for _, c := range []struct{ trace, settings, want string }{
 		{job("small", 1, 5120, 1024), "", "job_0: the masters of user default hold 5120 MiB, above the user limit of 4096 MiB in root.small"},
 		{job("small", 2, 2048, 2048), "small.maximum-capacity=10 small.maximum-am-resource-percent=1", "masters hold 4096 MiB of the maximum of 4096 MiB in root.small"},
-		{job("large", 4, 6144, 6144), "large.maximum-am-resource-percent=1", "no node has room for a task of 6144 MiB, and masters hold 24576 MiB"},
+		{job("large", 4, 6144, 6144), "large.maximum-am-resource-percent=1", "it waits for a task of 6144 MiB, and masters hold 24576 MiB"},
 	} {
 		sc, _ := loaded(t, input.Options{Nodes: 4, Trace: savedAs(t, "t.json", c.trace), Queues: savedQueues(t, c.settings)})
 		r, _ := played(t, sc)
-		assert.Contains(t, r.Unfinished(), c.want)
+		assert.Contains(t, r.Unfinished().Seen, c.want)
 	}
 }
 
@@ -114,11 +114,11 @@ func TestTheDefaultScenarioSuitsAUsersFiles(t *testing.T) {
 
 func TestTheStormPreemptsWhereTheQueuesLetIt(t *testing.T) {
 	const closed = "queues=large,small large.capacity=60 small.capacity=40 "
-	for queues, obstacle := range map[string]string{
+	for queues, want := range map[string]string{
 		hadoopFile("two-leaves-with-maxima.xml"):                                     "",
-		savedQueues(t, closed+"small.user-limit-factor=0"):                           "no preemptable leaf was above",
+		savedQueues(t, closed+"small.user-limit-factor=0"):                           "no container was marked",
 		savedQueues(t, "small.user-limit-factor=0.1 closed.state=RUNNING"):           "",
-		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "the cluster never filled",
+		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "had reached its maximum",
 		savedQueues(t, closed+"small.maximum-capacity=42 large.maximum-capacity=63"): "no preemptable leaf",
 	} {
 		sc, warnings := loaded(t, input.Options{Scenario: storm, Queues: queues, Nodes: 128})
@@ -128,10 +128,10 @@ func TestTheStormPreemptsWhereTheQueuesLetIt(t *testing.T) {
 		}
 		r, h := played(t, sc)
 		assert.NotContains(t, warnings, "to preempt", "only a run can tell")
-		if obstacle == "" {
+		if want == "" {
 			assert.NotEmpty(t, h[core.Killed])
 		} else {
-			assert.Contains(t, r.obstacleToPreemption().cause, obstacle)
+			assert.Contains(t, r.ending().ofPreemption().text, want)
 			assert.Empty(t, h[core.Killed])
 		}
 	}
@@ -152,7 +152,7 @@ func TestASiteWithOtherFlags(t *testing.T) {
 	own, _ := loaded(t, input.Options{Scenario: storm, Nodes: 8})
 	sc, _ := loaded(t, input.Options{Scenario: storm, Nodes: 8, YarnSite: savedSite(t, "resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "15000")})
 	assert.Equal(t, own.Workloads, sc.Workloads)
-	assert.Equal(t, "a kill takes 15s and a wave of work lasts only 750ms", policyObstacle(sc).cause)
+	assert.Equal(t, "a kill takes 15s and a wave of work lasts only 750ms", newFixture(sc, nil, nil).ending().ofPreemption().text)
 
 	off := savedSite(t, "resourcemanager.scheduler.monitor.enable", "false")
 	sc, _ = loaded(t, input.Options{YarnSite: off, Scenario: savedAs(t, "s.yaml", strings.TrimSpace(fourNodes)+"\npreemption: {}")})

@@ -164,7 +164,7 @@ func (l *loader) adaptDefault(sc *scenario.Scenario) {
 	if p := sc.Scheduler.Preemption; p != nil && sc.Name == DefaultScenario {
 		fitWaves(sc, p, l.Queues != "")
 	}
-	if l.Scenario == "" && l.Reservations == 0 && !slices.ContainsFunc(runnableLeaves(sc), scenario.Leaf.Reservable) {
+	if l.Scenario == "" && l.Reservations == 0 && !slices.ContainsFunc(sc.RunnableLeaves(), scenario.Leaf.Reservable) {
 		l.warn("%s: no queue is reservable, so %s runs without its reservations", cmp.Or(l.Queues, l.YarnSite), sc.Name)
 		sc.Reservations, sc.Expects.Reservations = nil, false
 	}
@@ -178,7 +178,7 @@ func fitWaves(sc *scenario.Scenario, policy *preempt.Policy, onOtherQueues bool)
 	killsBy := (policy.KillAfter+policy.Interval-1)/policy.Interval*policy.Interval + policy.Interval
 	longer := max(killsBy-usual.KillAfter-usual.Interval, 0)
 	for i := range sc.Workloads {
-		if w := &sc.Workloads[i]; comesInWaves(*w) {
+		if w := &sc.Workloads[i]; w.ComesInWaves() {
 			w.Lifetime += longer
 			w.Every += longer
 			w.Stagger = !onOtherQueues
@@ -195,7 +195,7 @@ func (l *loader) warnOfSizes(sc *scenario.Scenario) {
 	step, rounded := sc.Counted(sc.Scheduler.MinAllocation), false
 	sc.EachDemand(func(d scenario.Demand) { rounded = rounded || d.Size.RoundUp(step) != d.Size })
 	if rounded {
-		l.warn("%s: its containers keep their sizes, which Hadoop would round up to the minimum allocation of %s", sc.Name, sizeText(step))
+		l.warn("%s: its containers keep their sizes, which Hadoop would round up to the minimum allocation of %s", sc.Name, scenario.SizeText(step))
 	}
 }
 

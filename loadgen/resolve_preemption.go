@@ -15,15 +15,15 @@ func arrives(w scenario.Workload) bool { return w.Arrivals != nil }
 
 // provokePreemption gives load that has been moved to another tree more tasks, if an estimate says that it needs them to preempt there.
 func provokePreemption(sc *scenario.Scenario) {
-	if queueObstacle(sc) != "" || !slices.ContainsFunc(sc.Workloads, comesInWaves) || slices.ContainsFunc(sc.Workloads, arrives) {
+	if sc.QueuesBarToPreemption() != "" || !slices.ContainsFunc(sc.Workloads, scenario.Workload.ComesInWaves) || slices.ContainsFunc(sc.Workloads, arrives) {
 		return
 	}
-	leaves := runnableLeaves(sc)
+	leaves := sc.RunnableLeaves()
 	c, written := newContest(sc, leaves), slices.Clone(sc.Workloads)
 	preempts := c.addTasks()
 	// If the smallest leaves cannot borrow enough, one of those with the most room to grow may.
 	const mostTried = 8
-	borrowers := scenario.Filter(leaves, canLoseContainers(sc))
+	borrowers := scenario.Filter(leaves, sc.CanLoseContainers())
 	total := sc.Capacity()
 	growth := func(leaf scenario.Leaf) float64 { return leaf.Limit.Share(total) - leaf.Guarantee }
 	slices.SortStableFunc(borrowers, func(a, b scenario.Leaf) int { return cmp.Compare(growth(b), growth(a)) })
@@ -45,7 +45,7 @@ func (c *contest) addTasks() bool {
 	preemptsWith := func(ofSteady, ofWaves int) bool {
 		for i, w := range written {
 			doublings := ofSteady
-			if comesInWaves(w) {
+			if w.ComesInWaves() {
 				doublings = ofWaves
 			}
 			w.Regroup(w.Apps, math.Ldexp(1, doublings))
@@ -102,7 +102,7 @@ func (c *contest) heldIn(w scenario.Workload, path string) float64 {
 		apps = 1
 	}
 	most := min(float64(apps)*float64(w.Tasks)*w.Size.Share(c.total), float64(min(apps, w.Users))*c.room(limits.User, w.Size), c.room(limits.Maximum, w.Size))
-	if comesInWaves(w) {
+	if w.ComesInWaves() {
 		return min(most, c.room(limits.Guarantee, w.Size))
 	}
 	return most
@@ -113,7 +113,7 @@ func (c *contest) held(waves bool) map[string]float64 {
 	held := map[string]float64{}
 	for _, w := range c.sc.Workloads {
 		for _, path := range w.Queues {
-			if comesInWaves(w) == waves {
+			if w.ComesInWaves() == waves {
 				held[path] += c.heldIn(w, path)
 			}
 		}

@@ -10,15 +10,13 @@ import (
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
-func comesInWaves(w scenario.Workload) bool { return w.Every > 0 }
-
 // borrowersGuarantee returns the fraction of the cluster guaranteed to the
 // leaves of steady workloads, which borrow the rest between waves.
 func borrowersGuarantee(sc *scenario.Scenario) float64 {
 	borrows := map[string]bool{}
 	for _, w := range sc.Workloads {
 		for _, path := range w.Queues {
-			borrows[path] = borrows[path] || !comesInWaves(w)
+			borrows[path] = borrows[path] || !w.ComesInWaves()
 		}
 	}
 	var guarantee float64
@@ -30,19 +28,11 @@ func borrowersGuarantee(sc *scenario.Scenario) float64 {
 	return guarantee
 }
 
-// runnableLeaves returns the usable leaves, less those whose maximum is nothing.
-func runnableLeaves(sc *scenario.Scenario) []scenario.Leaf {
-	isEmpty := sc.Capacity().IsZero()
-	return scenario.Filter(sc.Leaves(), func(leaf scenario.Leaf) bool {
-		return leaf.Usable() && (isEmpty || leaf.Limit.Memory > 0 && (leaf.Limit.VCores > 0 || sc.Scheduler.MemoryOnly))
-	})
-}
-
 // spread moves generated load to the leaves of a tree that it was not written for.
 // Reservations, waves and steady workloads each get leaves of their own where
 // there are enough, since the contest between them is what a scenario exercises.
 func spread(sc *scenario.Scenario, borrowed float64) error {
-	leaves := runnableLeaves(sc)
+	leaves := sc.RunnableLeaves()
 	if len(leaves) == 0 {
 		return errors.New("no leaf queue is running and has capacity, so generated load has nowhere to go")
 	}
@@ -60,10 +50,10 @@ func spread(sc *scenario.Scenario, borrowed float64) error {
 		}
 	}
 	steady, waves := leaves, leaves
-	contested := len(leaves) > 1 && slices.ContainsFunc(sc.Workloads, comesInWaves) &&
-		slices.ContainsFunc(sc.Workloads, func(w scenario.Workload) bool { return !comesInWaves(w) })
+	contested := len(leaves) > 1 && slices.ContainsFunc(sc.Workloads, scenario.Workload.ComesInWaves) &&
+		slices.ContainsFunc(sc.Workloads, func(w scenario.Workload) bool { return !w.ComesInWaves() })
 	if contested {
-		steady, waves = splitLeaves(leaves, borrowed, canLoseContainers(sc))
+		steady, waves = splitLeaves(leaves, borrowed, sc.CanLoseContainers())
 	}
 	moveWorkloads(sc, steady, waves, contested)
 	return nil
@@ -73,26 +63,15 @@ func moveWorkloads(sc *scenario.Scenario, steady, waves []scenario.Leaf, contest
 	for i := range sc.Workloads {
 		w := &sc.Workloads[i]
 		w.Queues = scenario.Paths(steady)
-		if comesInWaves(*w) {
+		if w.ComesInWaves() {
 			w.Queues = scenario.Paths(waves)
 		}
 		if w.Apps < len(w.Queues) {
 			w.Regroup(min(len(w.Queues), w.Apps*w.Tasks), 1)
 		}
-		if contested && !comesInWaves(*w) {
+		if contested && !w.ComesInWaves() {
 			w.Users = max(w.Users, min(w.Apps, usersToBorrow(steady)))
 		}
-	}
-}
-
-// canLoseContainers returns whether a leaf may grow past its guarantee and its dead zone, and then be preempted.
-func canLoseContainers(sc *scenario.Scenario) func(scenario.Leaf) bool {
-	total, kept := sc.Capacity(), 1.0
-	if policy := sc.Scheduler.Preemption; policy != nil {
-		kept += policy.DeadZone
-	}
-	return func(leaf scenario.Leaf) bool {
-		return !leaf.Unpreemptable && leaf.Limit.Memory > total.Scale(kept*leaf.Guarantee).Memory+1
 	}
 }
 

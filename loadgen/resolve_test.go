@@ -114,15 +114,15 @@ func TestTheStormsWavesContestTheLeavesOfItsSteadyLoad(t *testing.T) {
 		assert.Empty(t, warnings)
 		assert.Equal(t, own.Scheduler.Preemption, sc.Scheduler.Preemption)
 		for _, w := range sc.Workloads {
-			assert.Equal(t, []string{want[comesInWaves(w)]}, w.Queues, settings)
-			if !comesInWaves(w) && settings == "" {
+			assert.Equal(t, []string{want[w.ComesInWaves()]}, w.Queues, settings)
+			if !w.ComesInWaves() && settings == "" {
 				assert.GreaterOrEqual(t, w.Users, 10, "each user may take only a tenth of the cluster")
 			}
 		}
 	}
 	for settings, want := range map[string]string{"small.state=STOPPED": "only one leaf", "disable_preemption=true": "no preemptable leaf"} {
 		sc, _ := loaded(t, input.Options{Scenario: storm, Queues: savedQueues(t, settings)})
-		assert.Contains(t, queueObstacle(sc), want)
+		assert.Contains(t, sc.QueuesBarToPreemption(), want)
 	}
 }
 

@@ -72,10 +72,10 @@ workloads: [{apps: 1, tasks: 2, memory: 1GiB, run: 8000h}]
 expects: [`+expects+"]")
 		got := judged(t, sc)
 		assert.Equal(t, sample.Invalid, got.Verdict)
-		assert.Contains(t, got.Reason, reason+", because ")
+		assert.Contains(t, got.Reason, reason+": ")
 
-		overloaded := sample.Sample{Verdict: sample.Overloaded}
-		NewWorld(sc, NoScheduler(), nil).Judge(&overloaded)
+		overloaded := sample.Sample{Verdict: sample.Overloaded, Metrics: map[sample.Unit]float64{}}
+		NewWorld(sc, NoScheduler(), nil).Judge(&overloaded, 0)
 		assert.Equal(t, sample.Overloaded, overloaded.Verdict)
 	}
 }

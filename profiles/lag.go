@@ -23,7 +23,7 @@ func WriteLag(dir string, s sample.Sample) error {
 		fmt.Sprintf("Lag summed over all events, by cause: scenario %s, strategy %s", s.Scenario, s.Strategy),
 		"For one queue: -focus 'dispatcher lag'; or scheduler, preemption, calls or reports",
 	}
-	for _, q := range sample.Queues() {
+	for _, q := range sample.Stations() {
 		// Orders that have no goroutine of their own are part of another queue's lag already.
 		if q == sample.Preemption && s.PreemptOn != locking.OnGoroutine.String() {
 			continue

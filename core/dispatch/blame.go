@@ -10,7 +10,7 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// blame splits the summed lag of one queue by cause.
+// blame splits the summed lag of one station by cause.
 //
 // Summed lag is the backlog integrated over time. So each stretch of the
 // goroutine's time is charged by the number of events then waiting, and the parts

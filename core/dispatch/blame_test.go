@@ -59,10 +59,10 @@ func TestPartsAddUpToTheLagThatTheLoadSaw(t *testing.T) {
 
 			assert.Equal(t, name, string(got.Verdict))
 			assert.Equal(t, name == "overloaded", got.Metrics[sample.Overload] == 1)
-			assert.InEpsilon(t, atDispatcher.Seconds(), sumOfParts(got.DispatcherLag), 1e-9)
-			assert.InEpsilon(t, atDispatcher.Seconds(), got.DispatcherLag.Total, 1e-9)
-			assert.InEpsilon(t, (atWorker - spared).Seconds(), sumOfParts(got.SchedulerLag), 1e-9)
-			assert.InEpsilon(t, (atWorker - spared).Seconds(), got.SchedulerLag.Total, 1e-9)
+			assert.InEpsilon(t, atDispatcher.Seconds(), sumOfParts(got.Of(sample.Dispatcher).Blame), 1e-9)
+			assert.InEpsilon(t, atDispatcher.Seconds(), got.Of(sample.Dispatcher).Blame.Total, 1e-9)
+			assert.InEpsilon(t, (atWorker - spared).Seconds(), sumOfParts(got.Of(sample.Scheduler).Blame), 1e-9)
+			assert.InEpsilon(t, (atWorker - spared).Seconds(), got.Of(sample.Scheduler).Blame.Total, 1e-9)
 		})
 	}
 }
@@ -113,13 +113,13 @@ func TestAKillBehindTheScanIsBlamedOnTheScan(t *testing.T) {
 	s.apply = func(a *kit.Actor, order core.Order) { s.hold(a, order.Op, ms) }
 	got := s.measure(t, time.Second)
 
-	assertStallBlamedOn(t, got.DispatcherLag, "applying a kill, waiting for the scheduler lock, held by the preemption scan")
-	assert.Equal(t, "monitor", got.DispatcherLag.Parts[0].HolderRole)
+	assertStallBlamedOn(t, got.Of(sample.Dispatcher).Blame, "applying a kill, waiting for the scheduler lock, held by the preemption scan")
+	assert.Equal(t, "monitor", got.Of(sample.Dispatcher).Blame.Parts[0].HolderRole)
 	assert.InDelta(t, 0.2, got.Metrics[sample.LockWait], 1e-9)
 	kill := sample.LockStat{Class: "scheduler", Op: "kill", Acquisitions: 1, Contended: 1, Wait: 0.2, Hold: 0.001}
 	kill.WaitedFor[locking.OpScan] = kit.Waits{Count: 1, Time: 200 * ms}
 	assert.Contains(t, got.Locks, kill)
-	assertStallBlamedOn(t, got.SchedulerLag, "still in the central dispatcher")
+	assertStallBlamedOn(t, got.Of(sample.Scheduler).Blame, "still in the central dispatcher")
 }
 
 func TestWhoeverQueuesBehindALongReaderBlamesTheReader(t *testing.T) {
@@ -154,7 +154,7 @@ func TestWithoutBlameLagIsStillMeasured(t *testing.T) {
 	s.Blame, s.receive = false, stallAt(100*ms, 200*ms)
 	got := s.measure(t, time.Second)
 	assert.InEpsilon(t, 0.199, got.Metrics[sample.MaxLag], 0.002)
-	assert.Empty(t, got.DispatcherLag.Parts)
+	assert.Empty(t, got.Of(sample.Dispatcher).Blame.Parts)
 }
 
 // The twin keeps what the goroutine did in every nanosecond, and charges each event for each one that it waited.

@@ -7,13 +7,13 @@ import (
 
 // client measures a caller's latency from due time to return, so a slow call also counts against those behind it.
 type client struct {
-	queue
+	station
 	*caller
 }
 
 func (r *run) addClient(of *caller) {
 	c := &client{caller: of}
-	r.addQueue(&c.queue, of.Role(), c)
+	r.addStation(&c.station, of.Role(), c)
 	r.clients = append(r.clients, c)
 	c.actor.Begin(roles[c.role].usual)
 	c.actor.OnBegin = c.actor.OnStep // one call may make several operations

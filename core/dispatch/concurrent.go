@@ -16,7 +16,7 @@ type run struct {
 
 	// Fixed before its goroutines start.
 	start      time.Duration
-	queues     []*queue // of the dispatcher, the workers and the clients
+	stations   []*station // of the dispatcher, the workers and the clients
 	dispatcher *dispatcher
 	workers    []*worker // the scheduler's, then the preemption goroutine and the committer if there are any
 	clients    []*client

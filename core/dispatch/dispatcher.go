@@ -8,7 +8,7 @@ import (
 	"github.com/rmbench/rmbench/locking"
 )
 
-// dispatcher is the central dispatcher. Its queue is the schedule and its mailbox, merged by time.
+// dispatcher is the central dispatcher. It takes events from the schedule and from its mailbox, merged by time.
 type dispatcher struct {
 	eventLoop
 	load Load

@@ -6,9 +6,9 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// eventLoop is a queue that others post to: the dispatcher's or a worker's. All but the mailbox is its own while it runs.
+// eventLoop is a station that others post to: the dispatcher's or a worker's. All but the mailbox is its own while it runs.
 type eventLoop struct {
-	queue
+	station
 	mailbox *mailbox
 	batch   []event       // taken from the mailbox
 	next    int           // in batch
@@ -19,7 +19,7 @@ type eventLoop struct {
 func (r *run) newBuffer() []event { return make([]event, 0, r.InFlight/r.Workers) }
 
 func (r *run) addEventLoop(l *eventLoop, role kit.Role, s server) {
-	r.addQueue(&l.queue, role, s)
+	r.addStation(&l.station, role, s)
 	l.mailbox = &mailbox{reader: l.sleeper, events: r.newBuffer()}
 	l.batch = r.newBuffer()
 }

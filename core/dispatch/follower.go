@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -57,11 +56,11 @@ func (r *run) countReservations(now time.Duration) {
 	r.reservationSeconds += float64(r.follower.active) * (now - max(r.follower.began, r.start)).Seconds()
 }
 
-// plansBehind is empty unless reservations take effect over a further step late.
-func (r *run) plansBehind() string {
+// plansBehind is zero unless reservations take effect over a further step late.
+func (r *run) plansBehind() sample.Why {
 	lag, step := r.planLag.percentile(99), r.follower.step
 	if lag <= max(step, onTime).Seconds() {
-		return ""
+		return sample.Why{}
 	}
-	return fmt.Sprintf("reservations took effect %s late, which is more than their plan's step of %s", sample.Seconds(lag), sample.Seconds(step.Seconds()))
+	return sample.Why{Kind: sample.LatePlanSteps, Lag: lag, Limit: step.Seconds()}
 }

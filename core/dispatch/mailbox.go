@@ -18,7 +18,7 @@ type event struct {
 	NodeEvent
 	order     core.Order
 	placement *core.Placement
-	arrived   time.Duration // in the queue that it is in
+	arrived   time.Duration // at the station where it waits
 }
 
 func (e *event) isOrder() bool {
@@ -40,7 +40,7 @@ func appendOrders(events []event, now time.Duration, orders []core.Order) []even
 	return events
 }
 
-// mailbox is a queue with one reader. Unlike a channel it never holds up a sender, which would hide a backlog.
+// mailbox holds events in order, for one reader. Unlike a channel it never holds up a sender, which would hide a backlog.
 type mailbox struct {
 	mu     sync.Mutex // guards events
 	events []event

@@ -8,20 +8,19 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// roles are those of the goroutines that serve a queue.
+// roles are those of the goroutines that serve a station.
 var roles = map[kit.Role]struct {
-	queue  sample.Queue
-	name   string
-	before account    // gets the time before an event arrived
-	usual  locking.Op // stands for a client's work until it has begun an operation
+	station sample.Station
+	before  account    // gets the time before an event arrived
+	usual   locking.Op // stands for a client's work until it has begun an operation
 }{
-	kit.RoleDispatcher:  {queue: sample.Dispatcher, name: "the dispatcher", before: notRunning},
-	kit.RoleScheduler:   {queue: sample.Scheduler, name: "a scheduler worker", before: upstream},
-	kit.RoleCommitter:   {queue: sample.Placements, name: "the committer", before: account(locking.OpPropose)},
-	kit.RolePreemption:  {queue: sample.Preemption, name: "the preemption goroutine", before: upstream},
-	kit.RoleApplication: {sample.Calls, "the applications' calls", notRunning, locking.OpCollect},
-	kit.RoleReader:      {sample.Reports, "the readers", notRunning, locking.OpQueueReport},
-	kit.RoleReservation: {sample.Calls, "the reservation client", notRunning, locking.OpReserve},
+	kit.RoleDispatcher:  {station: sample.Dispatcher, before: notRunning},
+	kit.RoleScheduler:   {station: sample.Scheduler, before: upstream},
+	kit.RoleCommitter:   {station: sample.Placements, before: account(locking.OpPropose)},
+	kit.RolePreemption:  {station: sample.Preemption, before: upstream},
+	kit.RoleApplication: {sample.Calls, notRunning, locking.OpCollect},
+	kit.RoleReader:      {sample.Reports, notRunning, locking.OpQueueReport},
+	kit.RoleReservation: {sample.Calls, notRunning, locking.OpReserve},
 }
 
 var curvePercentiles = []float64{10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99, 100}
@@ -29,8 +28,8 @@ var curvePercentiles = []float64{10, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.
 // Sample returns what a successful Run measured, with a verdict of sustained or overloaded. It is called once.
 func (d *Driver) Sample() sample.Sample {
 	r := d.run
-	for _, q := range r.queues {
-		q.finish()
+	for _, st := range r.stations {
+		st.finish()
 	}
 
 	s := sample.Sample{
@@ -49,17 +48,17 @@ func (d *Driver) Sample() sample.Sample {
 	return s
 }
 
-// total adds up the goroutines that serve one kind of queue. Preemption orders have the blame of their lane.
-func (r *run) total(kind sample.Queue) (total lags, blame sample.Blame) {
+// total adds up the goroutines that serve one kind of station. Preemption orders have the blame of their lane.
+func (r *run) total(kind sample.Station) (total lags, blame sample.Blame) {
 	if kind == sample.Preemption {
 		return *r.orderLag, sample.SumBlame(r.lane.blame.export())
 	}
 	total = newLags(r.start)
-	for _, q := range r.queues {
-		if roles[q.role].queue == kind {
-			total.add(q.histogram)
-			total.timeline.merge(&q.timeline)
-			blame = sample.SumBlame(blame, q.blame.export())
+	for _, st := range r.stations {
+		if roles[st.role].station == kind {
+			total.add(st.histogram)
+			total.timeline.merge(&st.timeline)
+			blame = sample.SumBlame(blame, st.blame.export())
 		}
 	}
 	return total, blame
@@ -73,22 +72,21 @@ func setP99(s *sample.Sample, unit sample.Unit, latencies *histogram) {
 }
 
 func (r *run) addLags(s *sample.Sample) {
-	s.Queues = map[sample.Queue]sample.QueueLag{}
 	r.countLateStep()
 	setP99(s, sample.P99PlanLag, r.planLag)
-	rate := map[sample.Queue]float64{}
-	for _, q := range sample.Queues() {
-		total, blame := r.total(q)
-		rate[q] = float64(total.count()) / s.Duration
+	rate := map[sample.Station]float64{}
+	for _, st := range sample.Stations() {
+		total, blame := r.total(st)
+		rate[st] = float64(total.count()) / s.Duration
 		if total.count() == 0 {
 			continue
 		}
-		setP99(s, q.P99(), total.histogram)
-		lag := sample.QueueLag{Timeline: total.timeline.export(), Blame: blame}
+		setP99(s, st.P99(), total.histogram)
+		lag := sample.Lag{Timeline: total.timeline.export(), Blame: blame}
 		for _, p := range curvePercentiles {
 			lag.Curve = append(lag.Curve, sample.Quantile{Percentile: p, Lag: total.percentile(p)})
 		}
-		s.Set(q, lag)
+		s.Set(st, lag)
 	}
 	if lag := r.dispatcher.histogram; lag.count() > 0 {
 		s.Metrics[sample.P50Lag] = lag.percentile(50)

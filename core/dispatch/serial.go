@@ -9,7 +9,7 @@ import (
 )
 
 // Play does everything that is due before until, on one goroutine in virtual
-// time, unless the load is done sooner. Nothing waits in a queue. At equal
+// time, unless the load is done sooner. Nothing waits at a station. At equal
 // times clients go first, then the plan follower, the nodes, one searcher and the monitor.
 func (d *Driver) Play(ctx context.Context, until time.Duration) error {
 	*d.Clock = Clock{virtual: d}

@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
@@ -12,56 +11,53 @@ import (
 
 // judge gives a sample its verdict.
 func (r *run) judge(s *sample.Sample) {
-	s.Verdict, s.Metrics[sample.Overload] = sample.Sustained, 0
-	s.Behind, s.Reason = r.overload()
-	if s.Reason != "" {
-		s.Verdict, s.Metrics[sample.Overload] = sample.Overloaded, 1
-		s.HarnessBound = r.dispatcher.isBehind() && ownShare(s.DispatcherLag) > 0.5
+	behind, why := r.overload()
+	s.Conclude(why)
+	s.Behind, s.Metrics[sample.Overload] = behind, 0
+	if s.Verdict == sample.Overloaded {
+		s.Metrics[sample.Overload] = 1
+		s.HarnessBound = r.dispatcher.isBehind() && ownShare(s.Of(sample.Dispatcher).Blame) > 0.5
 	}
 	s.Derive()
 }
 
-// overload names the queue that ended furthest behind, or has no reason. Every queue
+// overload names the station that ended furthest behind, or has no reason. Every station
 // counts, since a strategy can flatter the dispatcher by piling work up behind it.
 // They are ranked by their own waits, or a worker would be named for a late dispatcher.
-func (r *run) overload() (behind sample.Queue, reason string) {
-	if overflow := r.overflow.Load(); overflow != nil {
-		role := roles[*overflow]
-		return role.queue, fmt.Sprintf("the backlog of %s passed %d events, so the run was cut short", role.name, r.limits.backlog)
+func (r *run) overload() (behind sample.Station, why sample.Why) {
+	if role := r.overflow.Load(); role != nil {
+		return roles[*role].station, sample.Why{Kind: sample.Overflow, Role: role.String(), Of: int64(r.limits.backlog)}
 	}
 	if r.InFlight > 0 {
-		return "", ""
+		return "", sample.Why{}
 	}
-	var worst *queue
-	for _, q := range r.queues {
-		if q.isBehind() && (worst == nil || q.longestQueued > worst.longestQueued) {
-			worst = q
+	var worst *station
+	for _, st := range r.stations {
+		if st.isBehind() && (worst == nil || st.longestQueued > worst.longestQueued) {
+			worst = st
 		}
 	}
 	if worst != nil {
-		role := roles[worst.role]
-		reason = fmt.Sprintf("%s ended %s behind, with %d waiting", role.name, sample.Seconds(worst.oldestLeft.Seconds()), worst.left)
-		if worst.left >= r.limits.left {
-			reason += ", and more that were not counted"
+		return roles[worst.role].station, sample.Why{
+			Kind: sample.EndedBehind, Role: worst.role.String(), Lag: worst.oldestLeft.Seconds(), Count: worst.left, Of: r.limits.left,
 		}
-		return role.queue, reason
 	}
-	if reason := r.searchersBehind(); reason != "" {
-		return sample.Placements, reason
+	if why := r.searchersBehind(); why.Kind != "" {
+		return sample.Placements, why
 	}
 	// Coalescing bounds a worker's backlog, so with short heartbeats it can drown and still look punctual.
 	if d := r.dispatcher; float64(d.coalesced) > sample.MostCoalesced*float64(d.heartbeats) {
-		return sample.Scheduler, fmt.Sprintf("the scheduler workers missed %d of %d heartbeats", d.coalesced, d.heartbeats)
+		return sample.Scheduler, sample.Why{Kind: sample.MissedHeartbeats, Count: d.coalesced, Of: d.heartbeats}
 	}
 	return "", cmp.Or(r.plansBehind(), r.monitor.shortfall(r.end))
 }
 
-// searchersBehind is empty unless some node has gone unserved for long, and that has left asks waiting. The first alone is
+// searchersBehind is zero unless some node has gone unserved for long, and that has left asks waiting. The first alone is
 // no proof, since a slow pass may meet every ask on other nodes. Nor is the second, since those asks may fit nowhere.
-func (r *run) searchersBehind() string {
+func (r *run) searchersBehind() sample.Why {
 	async, window := r.Async, r.end-r.start
 	if async == nil {
-		return ""
+		return sample.Why{}
 	}
 	allowed := async.Interval + max(window/4, min(async.Heartbeat, window/2))
 	var unserved time.Duration
@@ -74,18 +70,21 @@ func (r *run) searchersBehind() string {
 	}
 	placedSoon := float64(r.committer.handled) * float64(allowed/10) / float64(window)
 	if unserved <= allowed || float64(waiting) <= placedSoon {
-		return ""
+		return sample.Why{}
 	}
-	return fmt.Sprintf("the searchers fell behind, with %d containers asked for: for the last %s, a node had room for them whenever they came to it",
-		waiting, sample.Seconds(unserved.Seconds()))
+	why := sample.Why{Kind: sample.SearchersBehind, Count: waiting, Lag: unserved.Seconds()}
+	if async.Interval >= async.Heartbeat {
+		why.Limit = async.Interval.Seconds()
+	}
+	return why
 }
 
-// shortfall is empty unless over a quarter of the ticks were skipped. Such a run keeps up by leaving work undone.
-func (t *ticker) shortfall(end time.Duration) string {
+// shortfall is zero unless over a quarter of the ticks were skipped. Such a run keeps up by leaving work undone.
+func (t *ticker) shortfall(end time.Duration) sample.Why {
 	if skipped := t.skippedBy(end); 4*skipped > skipped+t.done {
-		return fmt.Sprintf("%d of %d preemption rounds were skipped", skipped, skipped+t.done)
+		return sample.Why{Kind: sample.SkippedPreemption, Count: skipped, Of: skipped + t.done}
 	}
-	return ""
+	return sample.Why{}
 }
 
 // ownShare is the part of the dispatcher's lag that it spent on simulated nodes, where no scheduler is involved.

@@ -30,7 +30,7 @@ func TestWhatIsLeftWaitingCounts(t *testing.T) {
 	assert.InDelta(t, 0, got.Metrics[sample.LockWait], 0)
 	// Both the handled and the waiting have lags spread evenly up to 5 s, so only the sum shows that all count.
 	assert.InEpsilon(t, 4.95, got.Metrics[sample.P99Lag], 0.002)
-	assert.InEpsilon(t, 20_000*2.5, got.DispatcherLag.Total, 0.001)
+	assert.InEpsilon(t, 20_000*2.5, got.Of(sample.Dispatcher).Blame.Total, 0.001)
 }
 
 func TestAStallThatOutlastsTheWindowIsInThePercentiles(t *testing.T) {
@@ -63,11 +63,11 @@ func TestRatesAreOverTheWholeWindow(t *testing.T) {
 	assert.InDelta(t, 6, s.measure(t, 5*time.Second).Metrics[sample.EventRate], 0)
 }
 
-func TestEveryQueueCountsInTheVerdict(t *testing.T) {
+func TestEveryStationCountsInTheVerdict(t *testing.T) {
 	slowClient := func(role kit.Role) func(*stage) {
 		return func(s *stage) { s.addClient(role, 0, ms, func(*kit.Actor) { time.Sleep(2 * ms) }) }
 	}
-	for queue, c := range map[string]struct {
+	for station, c := range map[string]struct {
 		slow func(*stage)
 		unit sample.Unit
 	}{
@@ -80,12 +80,12 @@ func TestEveryQueueCountsInTheVerdict(t *testing.T) {
 			s.apply = func(*kit.Actor, core.Order) { time.Sleep(2 * ms) }
 		}, sample.P99PreemptLag},
 	} {
-		t.Run(queue, func(t *testing.T) {
+		t.Run(station, func(t *testing.T) {
 			s := newStage(ms)
 			c.slow(s)
 			got := s.measure(t, time.Second)
 			assert.Equal(t, sample.Overloaded, got.Verdict)
-			assert.Regexp(t, "^"+queue+" ended .* behind, with 500 waiting$", got.Reason)
+			assert.Regexp(t, "^"+station+" ended .* behind, with 500 waiting$", got.Reason)
 			assert.False(t, got.HarnessBound)
 			assert.InDelta(t, 0, got.Metrics[sample.MaxLag], 0, "the dispatcher is punctual")
 			assert.InEpsilon(t, 0.495, got.Metrics[c.unit], 0.01)
@@ -153,7 +153,7 @@ func TestAPassingStallIsNotOverload(t *testing.T) {
 	for name, plant := range map[string]func(*stage){
 		"in the middle": func(s *stage) { s.deliver = onWorker(stallAt(200*ms, 400*ms)) },
 		"at the end":    func(s *stage) { s.deliver = onWorker(stallAt(900*ms, 400*ms)) },
-		"of a queue that was idle until then": func(s *stage) {
+		"of a station that was idle until then": func(s *stage) {
 			s.receive = stallAt(900*ms, 50*ms)
 			s.PreemptOn, s.PreemptFrom, s.PreemptEvery = locking.OnGoroutine, 910*ms, time.Hour
 			s.scan = ordering(locking.OpKill, locking.OpKill)
@@ -196,7 +196,7 @@ func TestAFewCoalescedHeartbeatsAreOnlyCounted(t *testing.T) {
 }
 
 func TestTheBacklogLimitCutsARunShort(t *testing.T) {
-	for queue, slow := range map[string]func(*stage){
+	for station, slow := range map[string]func(*stage){
 		"a scheduler worker": func(s *stage) { s.deliver = onWorker(stallAt(0, time.Second)) },
 		"the dispatcher":     func(s *stage) { s.receive = costing(2 * ms) },
 	} {
@@ -206,7 +206,7 @@ func TestTheBacklogLimitCutsARunShort(t *testing.T) {
 		d.limits.backlog = 500
 		got := measure(t, d, time.Minute)
 		assert.Equal(t, sample.Overloaded, got.Verdict)
-		assert.Contains(t, got.Reason, "the backlog of "+queue+" passed 500 events")
+		assert.Contains(t, got.Reason, "the backlog of "+station+" passed 500 events")
 		assert.Less(t, got.Duration, 3.0)
 	}
 }
@@ -230,7 +230,7 @@ func TestNoLoadHasNoLatencies(t *testing.T) {
 	got := newStage(0).measure(t, time.Second)
 	assert.Equal(t, sample.Sustained, got.Verdict)
 	assert.NotContains(t, got.Metrics, sample.P99Lag)
-	assert.Empty(t, got.LagCurve)
+	assert.Empty(t, got.Of(sample.Dispatcher).Curve)
 	for unit, value := range got.Metrics {
 		assert.Zero(t, value, unit)
 	}
@@ -250,8 +250,8 @@ func TestTheTimelineWidensAndKeepsTheWorst(t *testing.T) {
 	s := newStage(10 * ms)
 	s.receive = stallAt(time.Second, 205*ms)
 	got := s.measure(t, 20*time.Second)
-	require.Len(t, got.Timeline, 250)
-	for i, slice := range got.Timeline {
+	require.Len(t, got.Of(sample.Dispatcher).Timeline, 250)
+	for i, slice := range got.Of(sample.Dispatcher).Timeline {
 		want := map[int]sample.Slice{12: {Lag: 0.195, Backlog: 3}, 13: {Lag: 0.165, Backlog: 11}, 14: {Lag: 0.085, Backlog: 19}, 15: {Lag: 0.005, Backlog: 20}}[i]
 		assert.InDelta(t, 0.08*float64(i), slice.At, 1e-9)
 		assert.InDelta(t, want.Lag, slice.Lag, 1e-9, i)
@@ -326,7 +326,7 @@ func TestASustainedRunThatIsLateIsMarked(t *testing.T) {
 	}
 }
 
-func TestAnOverloadedRunNamesItsQueue(t *testing.T) {
+func TestAnOverloadedRunNamesItsStation(t *testing.T) {
 	s := newStage(ms)
 	s.addClient(kit.RoleReader, 0, ms, func(*kit.Actor) { time.Sleep(2 * ms) })
 	assert.Equal(t, sample.Reports, s.measure(t, time.Second).Behind)

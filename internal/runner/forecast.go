@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -27,10 +26,8 @@ func makeForecast(ctx context.Context, run *input.Run) (sample.Sample, error) {
 		return s, err
 	}
 	if own := virtual.OwnLocks(); own != nil {
-		s = sample.Sample{
-			Verdict: sample.Invalid, OwnLocks: own, Duration: s.Duration, Metrics: map[sample.Unit]float64{},
-			Reason: fmt.Sprintf("a forecast does not run the code of %s, so it cannot tell how long that lock makes a goroutine wait; measure it", strings.Join(own, " or ")),
-		}
+		s = sample.Sample{OwnLocks: own, Duration: s.Duration, Metrics: map[sample.Unit]float64{}}
+		s.Conclude(sample.Why{Kind: sample.OwnLock, Name: strings.Join(own, " or ")})
 	}
 	describe(&s, run)
 	s.ForecastCores = config.Cores

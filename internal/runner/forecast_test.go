@@ -87,7 +87,7 @@ func TestALongScanIsBlamedForTheCallsBehindIt(t *testing.T) {
 
 func TestACombinersQueueIsBlamedOnTheOperationThatRan(t *testing.T) {
 	s := forecastOf(t, input.Options{Scenario: "steady", Nodes: 256, Strategy: "combining"}, "{cluster-report: 200ms}")
-	assert.Greater(t, shareOfWait(t, s.SchedulerLag, locking.Scheduler, "cluster-report"), 0.95)
+	assert.Greater(t, shareOfWait(t, s.Of(sample.Scheduler).Blame, locking.Scheduler, "cluster-report"), 0.95)
 }
 
 func TestACombinerLeavesWorkOutsideTheLocksToItsCaller(t *testing.T) {
@@ -97,7 +97,7 @@ func TestACombinerLeavesWorkOutsideTheLocksToItsCaller(t *testing.T) {
 
 func TestAStripeKeepsItsBlame(t *testing.T) {
 	s := forecastOf(t, input.Options{Scenario: "steady", Nodes: 1024, Strategy: "striped", Workers: 15}, "{heartbeat: {block: 8ms}}")
-	assert.Greater(t, shareOfWait(t, s.SchedulerLag, locking.Node, "heartbeat"), 0.99)
+	assert.Greater(t, shareOfWait(t, s.Of(sample.Scheduler).Blame, locking.Node, "heartbeat"), 0.99)
 }
 
 func TestSharedReportsAreSharedHoweverSlowTheyAreToBuild(t *testing.T) {

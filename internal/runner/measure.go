@@ -5,7 +5,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
@@ -76,9 +75,6 @@ func measureHere(ctx context.Context, run *input.Run, profileDir string) (sample
 	}
 	s := sample.MeanBurst(windows)
 	describe(&s, run)
-	if s.Verdict == sample.Overloaded && s.Disturbed() {
-		s.Reason += fmt.Sprintf("; but other processes took %.1f of the cores, so repeat it on a quiet machine", s.Metrics[sample.OtherCPU])
-	}
 	return s, nil
 }
 

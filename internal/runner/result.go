@@ -61,8 +61,7 @@ func (h *harness) runWindow(ctx context.Context) (s sample.Sample, err error) {
 		addProcessCounts(&s, host, before, after)
 	}
 	if h.HasScheduler() {
-		h.world.Judge(&s)
-		h.world.NoteCap(&s, after.Capped-before.Capped)
+		h.world.Judge(&s, after.Capped-before.Capped)
 	}
 	return s, nil
 }

@@ -3,7 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -41,8 +41,8 @@ func simulate(ctx context.Context, run *input.Run, w io.Writer) error {
 		return err
 	}
 	journal.Summarize(h.scheduler.Totals())
-	if unfinished := h.world.Unfinished(); unfinished != "" && run.Scenario.Duration == 0 {
-		return errors.New("the run is invalid: " + unfinished)
+	if unfinished := h.world.Unfinished(); unfinished.Kind != "" && run.Scenario.Duration == 0 {
+		return fmt.Errorf("the run is invalid: %s", unfinished)
 	}
 	return journal.Err()
 }

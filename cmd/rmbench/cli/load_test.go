@@ -64,7 +64,7 @@ func TestARunSaysThatNothingWasPreemptedAndHowItsLoadWasChanged(t *testing.T) {
 	files := []string{"--queues", configuration(t, oneLeaf), "--yarn-site", configuration(t, preemptionOn)}
 	const load = " --forecast-cores 2 --nodes 20 --duration 4s"
 	got := unwrapped(succeed(t, "run"+load, files...))
-	assert.Contains(t, got, "Nothing was preempted, because only one leaf")
+	assert.Contains(t, got, "Nothing was preempted: only one leaf")
 	assert.Contains(t, got, "workload batch runs in root.all")
 
 	dir := t.TempDir()

@@ -48,18 +48,18 @@ func MeanBurst(windows []Sample) Sample {
 	for i := range mean.Locks {
 		mean.Locks[i].divide(int64(len(windows)))
 	}
-	for _, q := range Queues() {
-		if lag := mean.Of(q); lag.Curve != nil {
-			lag.Blame = meanBlame(windows, q)
-			mean.Set(q, lag)
+	for _, at := range Stations() {
+		if lag := mean.Of(at); lag.Curve != nil {
+			lag.Blame = meanBlame(windows, at)
+			mean.Set(at, lag)
 		}
 	}
 	return mean
 }
 
-func meanBlame(windows []Sample, q Queue) (mean Blame) {
+func meanBlame(windows []Sample, at Station) (mean Blame) {
 	for _, w := range windows {
-		mean = SumBlame(mean, w.Of(q).Blame)
+		mean = SumBlame(mean, w.Of(at).Blame)
 	}
 	mean.Total /= float64(len(windows))
 	for i := range mean.Parts {

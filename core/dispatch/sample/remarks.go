@@ -50,5 +50,5 @@ func noKills(runs []*Sample) string {
 		!slices.ContainsFunc(runs, func(s *Sample) bool { return s.Verdict != Invalid }) {
 		return ""
 	}
-	return fmt.Sprintf("Nothing was preempted, because %s. So the result says nothing of how a strategy copes with kills.", runs[0].NoKill)
+	return fmt.Sprintf("Nothing was preempted: %s. So the result says nothing of how a strategy copes with kills.", runs[0].NoKill)
 }

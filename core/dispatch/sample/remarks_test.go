@@ -8,7 +8,7 @@ import (
 
 func TestNothingWasPreemptedOnlyIfNoRunPreempted(t *testing.T) {
 	quiet, floor := &Sample{NoKill: "there was room"}, &Sample{Strategy: NoScheduler}
-	assert.Contains(t, Remarks(quiet, floor, quiet)[0], "Nothing was preempted, because there was room.")
+	assert.Contains(t, Remarks(quiet, floor, quiet)[0], "Nothing was preempted: there was room.")
 	assert.Empty(t, Remarks(quiet, &Sample{}))
 	assert.Empty(t, Remarks(floor))
 }

@@ -7,16 +7,6 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// Verdict says whether the scheduler kept up.
-type Verdict string
-
-// The verdicts.
-const (
-	Sustained  Verdict = "sustained"
-	Overloaded Verdict = "overloaded" // some backlog grows
-	Invalid    Verdict = "invalid"    // what the scenario exists to exercise did not happen
-)
-
 // NoScheduler stands for the strategy in a run of the harness alone: the noise floor.
 const NoScheduler = "no-scheduler"
 
@@ -25,12 +15,14 @@ type Sample struct {
 	Scenario string  `json:"scenario"`
 	Strategy string  `json:"strategy"`
 	Verdict  Verdict `json:"verdict"`
-	// Reason explains a verdict other than sustained.
+	// Why is the reason for the verdict. It is zero if the run was sustained, and in an older folder.
+	Why Why `json:"why,omitzero"`
+	// Reason is Why as a sentence, for printing.
 	Reason string `json:"reason,omitempty"`
 	// Retry are the flags, with their values, that would make an invalid run valid, where any would.
 	Retry []string `json:"retry,omitempty"`
-	// Behind is the queue that an overloaded run fell behind in. It is empty if skipped rounds or late plan steps were the cause.
-	Behind Queue `json:"behind,omitempty"`
+	// Behind is the station that an overloaded run fell behind in. It is empty if skipped rounds or late plan steps were the cause.
+	Behind Station `json:"behind,omitempty"`
 	// Late marks a sustained run whose p99-worst-sec is above MaxLag or, if the scenario gives none, [LateAfter].
 	// A closed loop is late only by its own MaxLag.
 	Late   bool    `json:"late,omitempty"`
@@ -74,7 +66,7 @@ type Sample struct {
 	// NoKill is why a run with preemption preempted nothing in its window.
 	NoKill string `json:"noKill,omitempty"`
 
-	// LagCurve and Timeline are the dispatcher's. [Sample.Of] gives those of any queue.
+	// LagCurve and Timeline are the dispatcher's. [Sample.Of] gives those of any station.
 	LagCurve []Quantile `json:"lagCurve,omitempty"`
 	Timeline []Slice    `json:"timeline,omitempty"`
 	// Rounds are the times of the preemption rounds that sent events.
@@ -83,8 +75,8 @@ type Sample struct {
 	DispatcherLag Blame `json:"dispatcherLag"`
 	SchedulerLag  Blame `json:"schedulerLag"`
 	// Queues has what the fields above lack of the other queues.
-	Queues map[Queue]QueueLag `json:"queues,omitempty"`
-	Locks  []LockStat         `json:"locks,omitempty"`
+	Queues map[Station]Lag `json:"queues,omitempty"`
+	Locks  []LockStat      `json:"locks,omitempty"`
 	// Usage follows the leaves with the largest guarantees.
 	Usage []Usage `json:"usage,omitempty"`
 	// Allocated is what the process allocated in a measured window. It is for go test -benchmem, and is not stored.
@@ -118,20 +110,20 @@ type UsagePoint struct {
 	Preempted int64   `json:"preempted,omitempty"`
 }
 
-// Quantile is a point of a queue's lag distribution.
+// Quantile is a point of a station's lag distribution.
 type Quantile struct {
 	Percentile float64 `json:"percentile"`
 	Lag        float64 `json:"lag"`
 }
 
-// Slice is the worst of a queue in the stretch of the window that starts At.
+// Slice is the worst of a station in the stretch of the window that starts At.
 type Slice struct {
 	At      float64 `json:"at"`
 	Lag     float64 `json:"lag"`
 	Backlog int     `json:"backlog"`
 }
 
-// Blame is the summed lag of a queue's events, and its parts, largest first.
+// Blame is the summed lag of a station's events, and its parts, largest first.
 type Blame struct {
 	Total float64 `json:"total"`
 	Parts []Part  `json:"parts,omitempty"`

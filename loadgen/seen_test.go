@@ -3,9 +3,7 @@ package loadgen
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,36 +11,39 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
-// Where the remedy is a longer window, that window is run too, and must be valid.
-func TestAnInvalidRunNamesItsObstacleAndARemedy(t *testing.T) {
+// Where a longer window is proposed, that window is run too, and must be valid.
+func TestAnInvalidRunSaysWhatWasSeen(t *testing.T) {
 	const (
 		submits = "{at: 0s, submit: {app: x, queue: root.a}}, {at: 0s, submit: {app: y, queue: root.b}}"
 		fills   = submits + ", {at: 0s, ask: {app: x, count: 40, memory: 1GiB}}"
 		fight   = "events: [" + fills + ", {at: 2s, ask: {app: y, count: 4, memory: 1GiB}}]"
 		quick   = "preemption: {interval: 1s, kill-after: 1s}, "
 	)
+	kinds := map[string]sample.Kind{
+		"grants": sample.NoGrant, "preemptions": sample.NoPreemption, "reads": sample.NoRead, "churn": sample.NoChurn, "reservations": sample.NoReservation,
+	}
 	for name, tc := range map[string]struct{ expects, queues, rest, want string }{
-		"no load":            {"grants", "", "", "add workloads"},
+		"no load":            {"grants", "", "", "neither workloads nor"},
 		"a late ask":         {"grants", "", "events: [" + submits + ", {at: 20s, ask: {app: x, memory: 1GiB}}]", "the next ask is at 20s"},
 		"a stopped queue":    {"grants", "{name: a, state: stopped}, {name: b}", "events: [" + fills + "]", "root.a is stopped"},
-		"a maximum":          {"grants", "{name: a, capacity: 1, max: 1}, {name: b, capacity: 99}", "events: [" + fills + "]", "root.a has reached its maximum"},
-		"a large ask":        {"grants", "", "events: [" + submits + ", {at: 0s, ask: {app: x, memory: 5GiB}}]", "fit no node"},
-		"long tasks":         {"grants", "", "warmup: 5s, workloads: [{tasks: 1, memory: 1GiB, run: [1m]}]", "asks only about every 1m0s"},
-		"a full cluster":     {"grants", "", "warmup: 5s, workloads: [{tasks: 20, memory: 1GiB, run: [1h]}]", "are in use"},
+		"a maximum":          {"grants", "{name: a, capacity: 1, max: 1}, {name: b, capacity: 99}", "events: [" + fills + "]", "root.a had reached its maximum"},
+		"a large ask":        {"grants", "", "events: [" + submits + ", {at: 0s, ask: {app: x, memory: 5GiB}}]", "1 containers were asked for, and 0% of the cluster"},
+		"long tasks":         {"grants", "", "warmup: 5s, workloads: [{tasks: 1, memory: 1GiB, run: [1m]}]", "nothing was asked for"},
+		"a full cluster":     {"grants", "", "warmup: 5s, workloads: [{tasks: 20, memory: 1GiB, run: [1h]}]", "were in use"},
 		"a user limit":       {"grants", "{name: a, user-limit-factor: 0.1}", "warmup: 5s, workloads: [{tasks: 9, memory: 1GiB, run: [1h]}]", "user-limit-factor"},
 		"no preemption":      {"preemptions", "", fight, "preemption is off"},
-		"no damping":         {"preemptions", "", "preemption: {damping: 0}, " + fight, "preemption.damping above 0"},
-		"a small round":      {"preemptions", "", "preemption: {per-round: 0.01}, " + fight, "raise preemption.per-round"},
-		"a slow kill":        {"preemptions", "", "preemption: {}, " + fight, "a kill comes up to 21s after"},
+		"no damping":         {"preemptions", "", "preemption: {damping: 0}, " + fight, "preemption.damping is 0"},
+		"a small round":      {"preemptions", "", "preemption: {per-round: 0.01}, " + fight, "(preemption.per-round)"},
+		"a slow kill":        {"preemptions", "", "preemption: {}, " + fight, "a kill comes at least 15s after"},
 		"unpreemptable":      {"preemptions", "{name: a, preemptable: false}, {name: b, max: 50}", quick + fight, "no preemptable leaf may grow"},
-		"this unpreemptable": {"preemptions", "{name: a, preemptable: false}, {name: b}", quick + fight, "no preemptable leaf was above"},
-		"a borrower's limit": {"preemptions", "{name: a, max: 60}, {name: b}", quick + fight, "the cluster never filled: root.a has reached"},
-		"nobody is short":    {"preemptions", "", quick + "events: [" + fills + "]", "no leaf that was asking was below"},
-		"room for all":       {"preemptions", "", quick + "workloads: [{tasks: 1, memory: 1GiB, run: [1h]}]", "had room for all"},
-		"a lead-in":          {"preemptions", "", "lead-in: 30s, " + quick + fight, "shorten lead-in"},
-		"no readers":         {"reads", "", "", "add a rate under readers"},
+		"this unpreemptable": {"preemptions", "{name: a, preemptable: false}, {name: b}", quick + fight, "no container was marked; at the end 28 containers"},
+		"a borrower's limit": {"preemptions", "{name: a, max: 60}, {name: b}", quick + fight, "root.a had reached its maximum"},
+		"nobody is short":    {"preemptions", "", quick + "events: [" + fills + "]", "no container was marked; at the end 24 containers"},
+		"room for all":       {"preemptions", "", quick + "workloads: [{tasks: 1, memory: 1GiB, run: [1h]}]", "nothing was asked for"},
+		"a lead-in":          {"preemptions", "", "lead-in: 30s, " + quick + fight, "kills were made in the lead-in"},
+		"no readers":         {"reads", "", "", "no rate under readers"},
 		"rare reads":         {"reads", "", "warmup: 1s, readers: {cluster-reports: 0.02}", "only every 50s"},
-		"no churn":           {"churn", "", "", "add a rate under churn"},
+		"no churn":           {"churn", "", "", "no rate under churn"},
 		"rare churn":         {"churn", "", "warmup: 5s, churn: {removals: 0.02}", "only every 50s"},
 		"a late removal":     {"churn", "", "events: [{at: 1m, remove: {node: node0}}]", "is at 1m0s"},
 		"no reservations":    {"reservations", "", "", "a reserve event"},
@@ -55,10 +56,9 @@ func TestAnInvalidRunNamesItsObstacleAndARemedy(t *testing.T) {
 			got := judged(t, sc)
 			require.Equal(t, sample.Invalid, got.Verdict)
 			assert.Contains(t, got.Reason, tc.want)
-			assert.Contains(t, got.Reason, strings.Join(got.Retry, " "))
-			if got.Retry != nil && sc.LeadIn == 0 {
-				window, err := time.ParseDuration(got.Retry[1])
-				require.NoError(t, err)
+			assert.Equal(t, kinds[tc.expects], got.Why.Kind)
+			if window := got.Why.Window; window > 0 {
+				assert.Contains(t, got.Reason, "run with --duration "+window.String())
 				sc.Duration = window
 				again := judged(t, sc)
 				assert.Equal(t, sample.Sustained, again.Verdict, again.Reason)
@@ -73,6 +73,6 @@ expects: preemptions
 scheduler: {off-switch-per-heartbeat: 1}
 preemption: {interval: 100ms, kill-after: 100ms}
 workloads: [{queues: [root.a], tasks: 99, memory: 1GiB, run: [1h]}]`))
-	assert.Contains(t, got.Reason, "every 1s (cluster.heartbeat) and then gets at most 1 (scheduler.off-switch-per-heartbeat)")
-	assert.Equal(t, []string{"--duration", "11s"}, got.Retry)
+	assert.Contains(t, got.Reason, "grants were held to 1 for each heartbeat (scheduler.off-switch-per-heartbeat")
+	assert.Empty(t, got.Cap, "only a sustained run has one")
 }
