@@ -42,7 +42,14 @@ final class App {
 
   /** Returns the containers granted since the last call. */
   List<Container> allocate(List<ResourceRequest> requests) {
-    return scheduler.allocate(id(), requests, null, List.of(), null, null, new ContainerUpdates()).getContainers();
+    long began = Ledger.begin();
+    List<Container> granted = scheduler.allocate(id(), requests, null, List.of(), null, null, new ContainerUpdates()).getContainers();
+    if (requests.isEmpty()) {
+      Ledger.end(began, "collect", granted.size());
+    } else {
+      Ledger.end(began, "ask", requests.size());
+    }
+    return granted;
   }
 
   void release(List<ContainerId> containers) {
@@ -56,6 +63,9 @@ final class App {
   }
 
   List<ContainerStatus> pullEnded() {
-    return attempt.pullJustFinishedContainers();
+    long began = Ledger.begin();
+    List<ContainerStatus> ended = attempt.pullJustFinishedContainers();
+    Ledger.end(began, "collect of ended containers", ended.size());
+    return ended;
   }
 }

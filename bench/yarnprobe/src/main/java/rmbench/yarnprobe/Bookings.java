@@ -62,14 +62,18 @@ final class Bookings {
     ReservationRequest stage = ReservationRequest.newInstance(settings.size(), settings.containers(), 1, end - start);
     ReservationRequests stages = ReservationRequests.newInstance(List.of(stage), ReservationRequestInterpreter.R_ALL);
     ReservationDefinition definition = ReservationDefinition.newInstance(start, end, stages, "probe");
+    long began = Ledger.begin();
     if (!plan.getReservationAgent().createReservation(id(number), user(number), plan, definition)) {
       throw new IllegalStateException("a reservation was refused");
     }
+    Ledger.end(began, "reserve", settings.active());
     system.setQueueForReservation(id(number), settings.queue());
   }
 
   void step() {
+    long began = Ledger.begin();
     follower.run();
+    Ledger.end(began, "plan-step", settings.active());
     // Hadoop 3.5.0 works out a new reservation queue's limits only when the cluster next changes size.
     // Until then its maximum is nothing, so on a steady cluster it would never run a container.
     Resource total = scheduler.getClusterResource();

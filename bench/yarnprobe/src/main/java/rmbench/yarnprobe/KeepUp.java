@@ -27,9 +27,9 @@ final class KeepUp {
     long deadline = System.nanoTime() + BUDGET;
     Scenario written = new Scenario(file, 0);
     System.out.println(Platform.describe());
-    OpenLoop.play(new Scenario(file, (written.nodes + 2) / 3), WARM_UP); // small, so that the JIT has a core
-    System.out.printf("%7s %12s %10s %7s %9s %8s %6s  %s%n",
-        "nodes", "reservations", "p99 lag", "missed", "grants/s", "kills/s", "cores", "behind");
+    OpenLoop.play(new Scenario(file, (written.nodes + 2) / 3), WARM_UP, false); // small, so that the JIT has a core
+    System.out.printf("%7s %12s %14s %10s %7s %9s %8s %6s  %s%n",
+        "nodes", "reservations", "dispatcher p99", "queue p99", "missed", "grants/s", "kills/s", "cores", "behind");
     for (int nodes : sizes) {
       keepsUp(nodes);
     }
@@ -73,11 +73,15 @@ final class KeepUp {
 
   private boolean keepsUp(int nodes) throws Exception {
     Scenario scenario = new Scenario(file, nodes);
-    OpenLoop.Outcome outcome = OpenLoop.play(scenario, WINDOW);
-    System.out.printf(Locale.ROOT, "%7d %12d %10s %6.0f%% %9.0f %8.0f %6.2f  %s%n",
-        nodes, scenario.reservations == null ? 0 : scenario.reservations.active(), Cost.duration(outcome.p99()),
-        100 * outcome.missed(), outcome.grantsPerSecond(), outcome.killsPerSecond(), outcome.cores(),
+    OpenLoop.Outcome outcome = OpenLoop.play(scenario, WINDOW, Account.ASKED_FOR);
+    System.out.printf(Locale.ROOT, "%7d %12d %14s %10s %6.0f%% %9.0f %8.0f %6.2f  %s%n",
+        nodes, scenario.reservations == null ? 0 : scenario.reservations.active(),
+        Cost.duration(outcome.dispatcherP99()), Cost.duration(outcome.queueP99()), 100 * outcome.missed(),
+        outcome.grantsPerSecond(), outcome.killsPerSecond(), outcome.account().threads().total(),
         String.join(", ", outcome.behind()));
+    if (Account.ASKED_FOR) {
+      System.out.print(outcome.account().format());
+    }
     return !outcome.behind().contains(OpenLoop.EVENT_QUEUE);
   }
 }

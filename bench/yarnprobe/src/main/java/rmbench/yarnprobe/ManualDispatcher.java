@@ -47,6 +47,37 @@ final class ManualDispatcher extends AsyncDispatcher {
     }
   }
 
+  /** Lets the dispatcher's own thread reach every heartbeat, so that those still waiting at the end are counted. */
+  void awaitBacklog() throws InterruptedException {
+    while (waiting.stream().anyMatch(Heartbeats.Beat.class::isInstance)) {
+      Thread.sleep(10);
+    }
+  }
+
+  /** Runs on the dispatcher's own thread. */
+  @Override
+  @SuppressWarnings("rawtypes")
+  protected void dispatch(Event event) {
+    long began = Ledger.begin();
+    if (event instanceof Heartbeats.Beat beat) {
+      beat.taken.run();
+      super.dispatch(event);
+      Ledger.end(began, "dispatch of a status", beat.getContainers().size());
+    } else {
+      super.dispatch(event);
+      Ledger.end(began, "dispatch of " + subject(event.getType().name()));
+    }
+  }
+
+  private static String subject(String type) {
+    return switch (type) {
+      case "NODE_UPDATE" -> "an update";
+      case "CONTAINER_ALLOCATED", "CONTAINER_FINISHED", "APP_RUNNING_ON_NODE", "FINISHED_CONTAINERS_PULLED_BY_AM",
+          "CLEANUP_CONTAINER", "CLEANUP_APP" -> "a container's event";
+      default -> type.startsWith("MARK_") ? "a preemption event" : "an application's event";
+    };
+  }
+
   /** Unlike dispatch, which only logs, this lets a handler's failure end the probe. */
   @SuppressWarnings("unchecked")
   private void deliver(Event<?> event) {

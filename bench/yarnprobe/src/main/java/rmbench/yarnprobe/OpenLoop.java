@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
@@ -27,8 +28,9 @@ final class OpenLoop {
   /** The load runs this long before the window, for the threads and the collector to settle. */
   private static final long LEAD = TimeUnit.SECONDS.toNanos(3);
 
-  /** Behind names what did not keep up, the scheduler's event queue first. Cores is the CPU time of the whole JVM a second. */
-  record Outcome(long p99, double missed, double grantsPerSecond, double killsPerSecond, double cores, List<String> behind) {}
+  /** The p99s are of heartbeats' lag. Behind names what did not keep up, the scheduler's event queue first. */
+  record Outcome(long dispatcherP99, long queueP99, double missed, double grantsPerSecond, double killsPerSecond,
+      Account account, List<String> behind) {}
 
   static final String EVENT_QUEUE = "event queue";
 
@@ -45,6 +47,7 @@ final class OpenLoop {
   private final CapacityScheduler scheduler;
   private final Cluster cluster;
   private final LoadClock clock = new LoadClock();
+  private final Lateness dispatcher;
   private final Lateness events;
   private final Heartbeats heartbeats;
   private final Bookings bookings;
@@ -52,6 +55,7 @@ final class OpenLoop {
   private final List<Slot> slots = new ArrayList<>();
   private final List<Map.Entry<String, Lateness>> others = new ArrayList<>();
   private final List<FutureTask<Void>> threads = new ArrayList<>();
+  private final CountDownLatch accounted = new CountDownLatch(1);
   private long booked;
 
   private OpenLoop(Scenario scenario, long window, CapacityScheduler scheduler, Cluster cluster) {
@@ -63,19 +67,20 @@ final class OpenLoop {
     live = start - LEAD;
     end = start + window;
     events = new Lateness(start, end, scenario.maxLag);
+    dispatcher = watch("dispatcher", scenario.maxLag);
     cluster.join(scenario.nodes, scenario.nodeSize);
-    heartbeats = new Heartbeats(cluster, clock, events);
+    heartbeats = new Heartbeats(cluster, clock, dispatcher, events);
     bookings = scenario.reservations == null ? null : new Bookings(scenario.reservations, cluster, clock);
     policy = new ProportionalCapacityPreemptionPolicy(cluster.context(), scheduler, clock);
   }
 
-  static Outcome play(Scenario scenario, long window) throws Exception {
-    CapacityScheduler scheduler = new CapacityScheduler();
+  static Outcome play(Scenario scenario, long window, boolean withLedger) throws Exception {
+    CapacityScheduler scheduler = new AccountedScheduler();
     try (Cluster cluster = new Cluster(scheduler, scenario.settings)) {
       OpenLoop run = new OpenLoop(scenario, window, scheduler, cluster);
       run.addSlots();
       run.fill();
-      return run.measure();
+      return run.measure(withLedger);
     }
   }
 
@@ -146,37 +151,34 @@ final class OpenLoop {
     }
   }
 
-  private Outcome measure() throws Exception {
-    addLoad();
+  private Outcome measure(boolean withLedger) throws Exception {
     try (EventDispatcher<SchedulerEvent> queue = new EventDispatcher<>(heartbeats::handle, "SchedulerEventDispatcher")) {
       queue.init(scenario.settings.values());
       queue.start();
       cluster.startDispatching(queue);
       clock.start();
-      threads.forEach(task -> new Thread(task).start());
+      addLoad();
 
       QueueMetrics metrics = scheduler.getRootQueueMetrics();
       clock.await(start);
       long grantsBefore = metrics.getAggregateAllocatedContainers();
       long killsBefore = metrics.getAggregatePreemptedContainers();
-      long cpuBefore = processCpu();
+      Threads opened = Account.open(withLedger);
       clock.await(end);
-      double cores = (double) (processCpu() - cpuBefore) / (end - start);
+      Account account = Account.close(opened);
+      accounted.countDown();
       double seconds = (end - start) / 1e9;
       double grants = (metrics.getAggregateAllocatedContainers() - grantsBefore) / seconds;
       double kills = (metrics.getAggregatePreemptedContainers() - killsBefore) / seconds;
       for (FutureTask<Void> thread : threads) {
         thread.get();
       }
+      cluster.dispatcher().awaitBacklog();
       cluster.dispatcher().stop();
       queue.stop();
       heartbeats.end();
-      return new Outcome(events.p99(), events.skippedShare(), grants, kills, cores, behind());
+      return new Outcome(dispatcher.p99(), events.p99(), events.skippedShare(), grants, kills, account, behind());
     }
-  }
-
-  private static long processCpu() {
-    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
   }
 
   private List<String> behind() {
@@ -229,7 +231,7 @@ final class OpenLoop {
   /** Takes every turn, late if need be. */
   private void addThread(String name, LongUnaryOperator dueOf, Turn turn) {
     Lateness lateness = watch(name, scenario.maxLag);
-    threads.add(new FutureTask<>(() -> {
+    start(name, () -> {
       for (long n = 0; dueOf.applyAsLong(n) < end; n++) {
         long due = dueOf.applyAsLong(n);
         clock.await(due);
@@ -239,8 +241,7 @@ final class OpenLoop {
           turn.take(n, due);
         }
       }
-      return null;
-    }));
+    });
   }
 
   /**
@@ -249,7 +250,7 @@ final class OpenLoop {
    */
   private void addFollower(long step) {
     Lateness lateness = watch("plan follower", step);
-    threads.add(new FutureTask<>(() -> {
+    start("plan follower", () -> {
       long began = live;
       for (long due = live + step; due < end; due = clock.now() + step) {
         clock.await(due);
@@ -258,14 +259,13 @@ final class OpenLoop {
         bookings.step();
         lateness.count(late, Math.min(clock.now(), end));
       }
-      return null;
-    }));
+    });
   }
 
   /** Has a fixed rate, and skips the ticks that pass during a round. */
   private void addPreemption(long period) {
     Lateness lateness = watch("preemption", scenario.maxLag);
-    threads.add(new FutureTask<>(() -> {
+    start("preemption", () -> {
       for (long due = zero + (Math.max(0, live - zero) / period + 1) * period; due < end; due += period) {
         if (clock.now() >= due + period) {
           lateness.skip(due);
@@ -273,10 +273,22 @@ final class OpenLoop {
         }
         clock.await(due);
         lateness.begin(due, due); // rounds are judged by how many are skipped
+        long began = Ledger.begin();
         policy.editSchedule();
+        Ledger.end(began, "scan");
       }
+    });
+  }
+
+  /** The thread lasts until its CPU time has been read. */
+  private void start(String name, CpuClock.Work work) {
+    FutureTask<Void> task = new FutureTask<>(() -> {
+      work.run();
+      accounted.await();
       return null;
-    }));
+    });
+    threads.add(task);
+    new Thread(task, name).start();
   }
 
   private Lateness watch(String name, long maxLag) {

@@ -3,8 +3,9 @@ package rmbench.yarnprobe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -32,6 +33,7 @@ final class Saturate {
   private final CapacityScheduler scheduler;
   private final Cluster cluster;
   private final List<String> queues;
+  private final ExecutorService applications = Executors.newSingleThreadExecutor(work -> new Thread(work, "applications"));
 
   private Saturate(CapacityScheduler scheduler, Cluster cluster, List<String> queues) {
     this.scheduler = scheduler;
@@ -41,7 +43,7 @@ final class Saturate {
 
   static void run(int nodes) throws Exception {
     System.out.println(Platform.describe());
-    CapacityScheduler scheduler = new CapacityScheduler();
+    CapacityScheduler scheduler = new AccountedScheduler();
     Settings settings = Settings.tree(2);
     try (Cluster cluster = new Cluster(scheduler, settings)) {
       cluster.join(nodes, ASKS_PER_NODE);
@@ -54,12 +56,16 @@ final class Saturate {
       List<Double> merged = new ArrayList<>();
       System.out.printf(Locale.ROOT, "grants/s at %d nodes, polling every %d us%n", nodes, POLL_MICROS);
       System.out.printf("%-8s %9s %9s%n", "asks", "separate", "merged");
+      Threads opened = Account.open(Account.ASKED_FOR);
       for (int i = 0; i < REPEATS; i++) {
         separate.add(load.burst(Asks.SEPARATE));
         merged.add(load.burst(Asks.MERGED));
         print("repeat " + (i + 1), separate.get(i), merged.get(i));
       }
       print("median", Readings.median(separate), Readings.median(merged));
+      if (Account.ASKED_FOR) {
+        System.out.print(Account.close(opened).format());
+      }
     }
   }
 
@@ -75,8 +81,7 @@ final class Saturate {
     for (App app : apps) {
       ask(app, asks / apps.size(), form);
     }
-    FutureTask<List<Container>> collecting = new FutureTask<>(() -> collect(apps, asks));
-    new Thread(collecting, "collector").start();
+    Future<List<Container>> collecting = applications.submit(() -> collect(apps, asks));
     offerNodesUntil(collecting);
     List<Container> granted = collecting.get();
     double seconds = (System.nanoTime() - start) / 1e9;

@@ -66,7 +66,7 @@ final class Shares {
   private void play(Scenario scenario, CapacityScheduler scheduler, Section file) throws Exception {
     LoadClock clock = new LoadClock();
     cluster.join(scenario.nodes, scenario.nodeSize);
-    Heartbeats heartbeats = new Heartbeats(cluster, clock, new Lateness(0, 0, 0));
+    Heartbeats heartbeats = new Heartbeats(cluster, clock, new Lateness(0, 0, 0), new Lateness(0, 0, 0));
     var policy = new ProportionalCapacityPreemptionPolicy(cluster.context(), scheduler, clock);
     Deque<Section> script = new ArrayDeque<>(file.sections("events").stream().sorted(Comparator.comparing(Shares::timeOf)).toList());
     long interval = scenario.preemptionInterval;
