@@ -57,21 +57,22 @@ func (w *World) Next() (dispatch.NodeEvent, bool) {
 }
 
 // Receive updates a node's state.
-func (w *World) Receive(e dispatch.NodeEvent) bool {
+func (w *World) Receive(e dispatch.NodeEvent) (status core.NodeStatus, fresh bool) {
 	n := &w.nodes[w.turnOf(e)]
 	if e.Op != locking.OpHeartbeat {
 		w.changes++
 		n.up = e.Op == locking.OpJoin || n.up && e.Op != locking.OpRemove
-		return true
+		return status, true
 	}
 	n.mu.Lock()
+	status.Containers = len(n.running)
 	if n.nextEnd <= e.Due {
 		n.reap(e.Due)
 	}
-	coalesces := n.queued
-	n.queued = true
+	status.Ended = status.Containers - len(n.running)
+	fresh, n.queued = !n.queued, true
 	n.mu.Unlock()
-	return !coalesces
+	return status, fresh
 }
 
 func (n *node) reap(now time.Duration) {

@@ -40,6 +40,8 @@ func NoScheduler() Scheduler { return nothing{} }
 
 type nothing struct{}
 
+func (nothing) Dispatch(*kit.Actor, core.NodeStatus) bool                    { return false }
+func (nothing) Accept(*kit.Actor)                                            {}
 func (nothing) Preempt(*kit.Actor, time.Duration, []core.Order) []core.Order { return nil }
 func (nothing) Apply(*kit.Actor, time.Duration, core.Order)                  {}
 func (nothing) FollowPlans(*kit.Actor, time.Duration) int                    { return 0 }

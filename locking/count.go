@@ -12,7 +12,7 @@ const (
 	Reservations
 	Breakpoints // the times at which a plan's load changes
 	Starts      // the reservations that start
-	Ends        // the reservations that end
+	Ends        // the reservations, or containers, that end
 	CountKinds
 )
 

@@ -64,3 +64,16 @@ type Object struct {
 	// Depth is a queue's distance from root, and otherwise 0.
 	Depth int
 }
+
+// Parker puts one goroutine to sleep until another wakes it.
+type Parker interface {
+	// Park returns after one Unpark, which may come first.
+	Park()
+	Unpark()
+}
+
+// ParkingLocker is a lock that waits in nothing but a [Parker]. A forecast gives it parkers in virtual time, and so runs its own code.
+type ParkingLocker interface {
+	Locker
+	ParkWith(newParker func() Parker)
+}

@@ -28,6 +28,8 @@ const (
 	OpPlanStep
 	OpQueueReport
 	OpClusterReport
+	OpDispatch
+	OpAccept
 	OpCount // of the above
 )
 
@@ -147,6 +149,15 @@ var ops = [OpCount]OpInfo{
 		Locks: []Class{Scheduler, Queue}, Each: "the configured queues",
 		Counts: []Count{Queues, Applications},
 	},
+	OpDispatch: {
+		Name: "dispatch", Doing: "reading a node's status", Holder: "the reading of a node's status",
+		Locks: []Class{Scheduler}, Each: "the containers in it",
+		Counts: []Count{Ends},
+	},
+	OpAccept: {
+		Name: "accept", Doing: "accepting a submission", Holder: "a submission's acceptance",
+		Locks: []Class{Scheduler}, Each: "the application",
+	},
 }
 
 // Info returns the operation's row.
@@ -177,8 +188,12 @@ const (
 )
 
 // Access is what the operation asks for. It is exclusive where nodes, applications or queues come and go.
+// The central dispatcher's own work asks for nothing.
 func (o Op) Access() Access {
-	if slices.Contains(ops[o].Locks, Membership) {
+	switch {
+	case o == OpDispatch || o == OpAccept:
+		return Unlocked
+	case slices.Contains(ops[o].Locks, Membership):
 		return Exclusive
 	}
 	return Shared

@@ -3,6 +3,8 @@ package dispatch
 import (
 	"errors"
 	"time"
+
+	"github.com/rmbench/rmbench/locking"
 )
 
 // client measures a caller's latency from due time to return, so a slow call also counts against those behind it.
@@ -24,8 +26,12 @@ func (c *client) serve() {
 	send := func(e NodeEvent) { r.dispatcher.post(r.Clock.Now(), []event{{NodeEvent: e}}) }
 	for c.await(c.due) {
 		c.spend(notRunning, c.now)
+		submitted := c.actor.Counted(locking.OpSubmit)
 		err := c.Call(c.actor, c.now, send)
 		c.returned = r.Clock.Now()
+		for range c.actor.Counted(locking.OpSubmit) - submitted { // the dispatcher hears of each, as YARN's does
+			send(NodeEvent{Due: c.returned, Op: locking.OpAccept})
+		}
 		c.spend(account(c.actor.Op()), c.returned)
 		c.arrive(c.due, c.due, c.returned)
 		c.begin(c.due) // only now, since a call's lag lasts until it returns

@@ -81,8 +81,11 @@ func (d *dispatcher) handle(e *event) {
 	}
 	cause := account(e.Op)
 	switch {
+	case e.Op == locking.OpAccept:
+		d.flush()
+		d.run.scheduler.Accept(d.actor)
 	case !e.isOrder():
-		d.receive(e)
+		cause = d.receive(e)
 	case d.run.lane == &d.eventLoop:
 		d.flush()
 		d.apply(e)
@@ -93,15 +96,22 @@ func (d *dispatcher) handle(e *event) {
 	d.spent(cause)
 }
 
-func (d *dispatcher) receive(e *event) {
+// receive returns what its time is put down to.
+func (d *dispatcher) receive(e *event) account {
+	cause := account(e.Op)
+	status, fresh := d.load.Receive(e.NodeEvent)
 	if e.Op == locking.OpHeartbeat {
 		d.heartbeats++
+		if d.run.scheduler.Dispatch(d.actor, status) {
+			cause = account(locking.OpDispatch)
+		}
 	}
-	if d.load.Receive(e.NodeEvent) {
+	if fresh {
 		d.forward(int(uint32(e.Node)%uint32(d.run.Workers)), e)
 	} else {
 		d.coalesced++
 	}
+	return cause
 }
 
 func (d *dispatcher) forward(to int, e *event) {

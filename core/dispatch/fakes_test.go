@@ -113,11 +113,11 @@ func (s *stage) Next() (NodeEvent, bool) {
 	return e, !s.down
 }
 
-func (s *stage) Receive(e NodeEvent) bool {
+func (s *stage) Receive(e NodeEvent) (core.NodeStatus, bool) {
 	if s.receive != nil {
 		s.receive(e)
 	}
-	return !s.coalesce || !s.queued[e.Node].Swap(true)
+	return core.NodeStatus{}, !s.coalesce || !s.queued[e.Node].Swap(true)
 }
 
 func (s *stage) Deliver(a *kit.Actor, _ time.Duration, e NodeEvent, reply *core.Reply) {
@@ -126,6 +126,9 @@ func (s *stage) Deliver(a *kit.Actor, _ time.Duration, e NodeEvent, reply *core.
 		s.deliver(a, e, reply)
 	}
 }
+
+func (*stage) Dispatch(*kit.Actor, core.NodeStatus) bool { return false }
+func (*stage) Accept(*kit.Actor)                         {}
 
 func (s *stage) Preempt(a *kit.Actor, now time.Duration, orders []core.Order) []core.Order {
 	if s.scan == nil {

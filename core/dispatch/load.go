@@ -43,8 +43,8 @@ type Load interface {
 	Due() time.Duration
 	// Next takes that event. It reports false if nothing is sent after all, as by a node that is down.
 	Next() (NodeEvent, bool)
-	// Receive updates the node's state. It reports false for a heartbeat that coalesces with one still queued.
-	Receive(e NodeEvent) bool
+	// Receive updates the node's state. It is not fresh if it is a heartbeat that coalesces with one still queued.
+	Receive(e NodeEvent) (status core.NodeStatus, fresh bool)
 
 	// Deliver passes an event to the scheduler. One node's events all come from one worker.
 	Deliver(a *kit.Actor, now time.Duration, e NodeEvent, reply *core.Reply)
@@ -62,8 +62,10 @@ type Client interface {
 // ErrDone is returned by a client to end the run early and well.
 var ErrDone = errors.New("the load is done")
 
-// Scheduler is what the monitor, the follower and the preemption lane need of the core.
+// Scheduler is what the dispatcher, the monitor, the follower and the preemption lane need of the core.
 type Scheduler interface {
+	Dispatch(a *kit.Actor, status core.NodeStatus) (paid bool)
+	Accept(a *kit.Actor)
 	Preempt(a *kit.Actor, now time.Duration, orders []core.Order) []core.Order
 	Apply(a *kit.Actor, now time.Duration, order core.Order)
 	FollowPlans(a *kit.Actor, now time.Duration) (active int)

@@ -73,7 +73,7 @@ func (p *serialRun) earliestCaller() *caller {
 }
 
 func (p *serialRun) handle(e NodeEvent) {
-	if p.load.Receive(e) {
+	if _, fresh := p.load.Receive(e); fresh {
 		p.reply.Reset()
 		p.load.Deliver(p.actor, p.now, e, &p.reply)
 		p.apply(p.reply.Orders)

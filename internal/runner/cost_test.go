@@ -113,6 +113,9 @@ func TestEveryCostCanBePaidUnderEachOfItsLocks(t *testing.T) {
 			}
 		}
 		options.Strategy = "rwlock"
+		if point.Access() == locking.Unlocked { // the dispatcher's own, which have a test of their own
+			continue
+		}
 		for _, under := range cost.Places(point) {
 			if under == locking.NoLock || under == locking.Membership { // which rwlock does not have
 				continue

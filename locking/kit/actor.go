@@ -49,9 +49,7 @@ type host interface {
 	Pay(op locking.Op, cpu, block time.Duration) (paid bool)
 	// Label makes profiles charge what the calling goroutine does next to this actor's role.
 	Label()
-	// Park returns after one Unpark, which may come first.
-	Park()
-	Unpark()
+	locking.Parker
 	Go(func())
 }
 

@@ -137,6 +137,9 @@ func (u *use) hold() time.Duration {
 // Count notes one operation or step, in the unit that its cost is for: a kill for each victim, say.
 func (a *Actor) Count(op locking.Op) { a.operations[op]++ }
 
+// Counted is how many of them the actor has made.
+func (a *Actor) Counted(op locking.Op) int64 { return a.operations[op] }
+
 // Meter sums what these actors did. Their goroutines must have stopped.
 func Meter(actors []*Actor) []Usage {
 	var all []Usage

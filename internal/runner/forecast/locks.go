@@ -39,6 +39,10 @@ func (m *Machine) newLock(lock locking.Locker) locking.Locker {
 	case *sync.RWMutex:
 		note("sync.RWMutex: a waiting writer keeps new readers out")
 		return &rwMutex{writers: mutex{word: w}}
+	case locking.ParkingLocker:
+		note(reflect.TypeOf(lock).String() + ": its own code, which waits in virtual time")
+		lock.ParkWith(func() locking.Parker { return &sleeper{machine: m} })
+		return lock
 	case locking.TokenLocker:
 		note(reflect.TypeOf(lock).String() + ": first come, first served, through its TryLock methods; readers share no word")
 		return &firstComeTokens{firstCome{word: w, lock: lock}, lock}

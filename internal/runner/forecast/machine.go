@@ -18,7 +18,7 @@ import (
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
-// The machine's own costs, as the benchmarks of this package measured them. docs/reference/costs.md names the hardware.
+// The machine's own costs, as the benchmarks of this package measured them on 2 vCPUs of an AMD EPYC.
 const (
 	DefaultWakeUp       = 97 * time.Microsecond
 	DefaultLockTransfer = 74 * time.Nanosecond

@@ -36,6 +36,9 @@ func (s *sleeper) Wake() {
 	}
 }
 
+func (s *sleeper) Park()   { s.Sleep(machine.Forever) }
+func (s *sleeper) Unpark() { s.Wake() }
+
 // NewPayer implements [machine.Machine]. A block is not charged for a wake-up, since a real one makes up for its own.
 func (m *Machine) NewPayer() func(cpu, block time.Duration) {
 	return func(cpu, block time.Duration) {

@@ -1,0 +1,49 @@
+package runner
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/locking"
+)
+
+// A step of 100 holds of 3 ms, in every 1.3 s.
+const slowStep = "{plan-step: {each: 3ms}}"
+
+func underSlowSteps(t *testing.T, strategy string) sample.Sample {
+	return forecastOf(t, input.Options{Nodes: 1000, Reservations: 100, Duration: 30 * time.Second, Strategy: strategy}, slowStep)
+}
+
+func TestAPlanStepKeepsHadoopsUnfairLockFromStartToEnd(t *testing.T) {
+	assert.InDelta(t, 0.3, underSlowSteps(t, "hadoop").Metrics[sample.P99Worst], 0.03)
+	assert.Less(t, underSlowSteps(t, "rwlock").Metrics[sample.P99Lag], 0.001)
+}
+
+func TestOnlyHadoopsDispatcherTakesTheLockForASubmission(t *testing.T) {
+	taken := func(s sample.Sample) (acquisitions int64) {
+		for _, lock := range s.Locks {
+			if lock.Op == locking.OpAccept.String() {
+				acquisitions += lock.Acquisitions
+			}
+		}
+		return acquisitions
+	}
+	hadoop := underSlowSteps(t, "hadoop")
+	assert.Greater(t, taken(hadoop), int64(10))
+	assert.Greater(t, hadoop.Metrics[sample.P99Lag], 0.05, "it waits for the rest of a plan step")
+	assert.Zero(t, taken(underSlowSteps(t, "global")))
+}
+
+func TestTheDispatcherPaysForEachContainerOfAHeartbeat(t *testing.T) {
+	// Nearly 8 containers on each of 100 nodes make 0.8 or 1.6 s of work a second.
+	options := input.Options{Scenario: "steady", Nodes: 100, Duration: 5 * time.Second}
+	assert.Equal(t, sample.Sustained, forecastOf(t, options, "{dispatch: {each: 1ms}}").Verdict)
+
+	slow := forecastOf(t, options, "{dispatch: {each: 2ms}}")
+	assert.Equal(t, sample.Overloaded, slow.Verdict)
+	assert.False(t, slow.HarnessBound, "a declared cost is not the harness's own work")
+}
