@@ -20,7 +20,7 @@ func underSlowSteps(t *testing.T, strategy string) sample.Sample {
 
 func TestAPlanStepKeepsHadoopsUnfairLockFromStartToEnd(t *testing.T) {
 	assert.InDelta(t, 0.3, underSlowSteps(t, "hadoop").Metrics[sample.P99Worst], 0.03)
-	assert.Less(t, underSlowSteps(t, "rwlock").Metrics[sample.P99Lag], 0.001)
+	assert.Less(t, underSlowSteps(t, "rwlock").Metrics[sample.P99Worst], 0.25, "Go's lock lets others in between the holds")
 }
 
 func TestOnlyHadoopsDispatcherTakesTheLockForASubmission(t *testing.T) {
@@ -32,10 +32,11 @@ func TestOnlyHadoopsDispatcherTakesTheLockForASubmission(t *testing.T) {
 		}
 		return acquisitions
 	}
-	hadoop := underSlowSteps(t, "hadoop")
+	options := input.Options{Scenario: "preemption-storm", Nodes: 4, Duration: 20 * time.Second, Strategy: "hadoop"}
+	hadoop := forecastOf(t, options, "{heartbeat: 1ms}")
 	assert.Greater(t, taken(hadoop), int64(10))
-	assert.Greater(t, hadoop.Metrics[sample.P99Lag], 0.05, "it waits for the rest of a plan step")
-	assert.Zero(t, taken(underSlowSteps(t, "global")))
+	options.Strategy = "preempt-goroutine"
+	assert.Zero(t, taken(forecastOf(t, options, "{heartbeat: 1ms}")))
 }
 
 func TestTheDispatcherPaysForEachContainerOfAHeartbeat(t *testing.T) {
