@@ -15,8 +15,9 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
 	"github.com/rmbench/rmbench/internal/study/advise"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
@@ -63,7 +64,7 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 	if err != nil {
 		return err
 	}
-	study := results.NewStudy(run, given, commandLine(s.args))
+	study := folder.NewStudy(run, given, commandLine(s.args))
 	study.Strategies = []string{run.Strategy.Name}
 	if f.out != "" {
 		_, release, err := claimFolder(f.out)
@@ -114,30 +115,30 @@ func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
 }
 
 // confirm searches for real. Where the machine lacks the cores, it forecasts again for those that it has.
-func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Adviser, advice *results.Advice) error {
+func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Adviser, advice *folder.Advice) error {
 	procs, asleep := runtime.GOMAXPROCS(0), adviser.Load.Scenario.CostModel.Asleep
-	coresOf := func(change results.Change) int {
+	coresOf := func(change folder.Change) int {
 		options, _ := advise.Apply(adviser.Load.Options, change.Flags) // they have been run
 		return options.ForecastCores
 	}
-	gains := slices.DeleteFunc(advice.With(results.Gains), func(c results.Change) bool { return c.Kind == results.MoreCores && coresOf(c) > procs })
-	for _, change := range append([]results.Change{advice.Baseline}, gains[:min(len(gains), 1)]...) {
-		if change.Limit != results.SchedulerLimit || change.Nodes == 0 {
+	gains := slices.DeleteFunc(advice.With(folder.Gains), func(c folder.Change) bool { return c.Kind == folder.MoreCores && coresOf(c) > procs })
+	for _, change := range append([]folder.Change{advice.Baseline}, gains[:min(len(gains), 1)]...) {
+		if change.Limit != folder.SchedulerLimit || change.Nodes == 0 {
 			continue
 		}
-		c := results.Confirmation{Forecast: change, Cores: coresOf(change)}
+		c := folder.Confirmation{Forecast: change, Cores: coresOf(change)}
 		if c.Cores > procs && !asleep {
 			c.Forecast, c.Cores = adviser.Reforecast(ctx, change, procs), procs
 		}
 		flags := f.capacityFlags
 		flags.options, _ = advise.Apply(flags.options, change.Flags)
 		flags.options.ForecastCores = 0
-		study := &results.Study{Strategies: []string{flags.options.Strategy}, Parameters: results.Parameters{Seed: advice.Seeds[0]}}
+		study := &folder.Study{Strategies: []string{flags.options.Strategy}, Parameters: folder.Parameters{Seed: advice.Seeds[0]}}
 		survey := flags.survey(study, max(c.Forecast.Nodes, 1), sampler{session: s}, min(c.Cores, procs))
 		if err := survey.Run(ctx); err != nil {
 			return err
 		}
-		c.Measured, c.Disturbed = study.Searches[0], study.Searches[0].Disturbed()
+		c.Measured, c.Disturbed = study.Searches[0], decide.IsDisturbed(study.Searches[0])
 		c.Measured.Probes = nil
 		for _, failure := range study.Failures {
 			c.Measured.Reason = failure.Message
@@ -148,9 +149,9 @@ func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Ad
 }
 
 // showAdvice prints the advice also when its folder cannot be written.
-func (s *session) showAdvice(study *results.Study, f adviseFlags) (err error) {
+func (s *session) showAdvice(study *folder.Study, f adviseFlags) (err error) {
 	if f.out != "" {
-		err = study.Save(f.out)
+		err = report.Save(study, f.out)
 	}
 	saved := words.When(err == nil, f.out)
 	if f.format == "table" {
@@ -163,15 +164,15 @@ func (s *session) showAdvice(study *results.Study, f adviseFlags) (err error) {
 }
 
 // adviceFaults are the failed runs, and an invalid one that left nothing to rank.
-func adviceFaults(advice *results.Advice) error {
+func adviceFaults(advice *folder.Advice) error {
 	var all []error
-	for i, c := range slices.Concat([]results.Change{advice.Baseline}, advice.Changes, advice.Path) {
-		if c.Limit == results.FailureLimit || i == 0 && c.Limit == results.InvalidLimit {
+	for i, c := range slices.Concat([]folder.Change{advice.Baseline}, advice.Changes, advice.Path) {
+		if c.Limit == folder.FailureLimit || i == 0 && c.Limit == folder.InvalidLimit {
 			all = append(all, fmt.Errorf("the search for %s was ended by %s", c, c.Explanation()))
 		}
 	}
 	for _, c := range advice.Confirmed {
-		if c.Measured.Limit == results.FailureLimit {
+		if c.Measured.Limit == folder.FailureLimit {
 			all = append(all, fmt.Errorf("the measured search for %s was ended by %s", c.Forecast, c.Measured.Explanation()))
 		}
 	}

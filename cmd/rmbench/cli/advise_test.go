@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // adviceLoad gives out at some tens of nodes, and no change takes it far.
@@ -24,31 +24,31 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 	printed := succeed(t, "advise --format json --target-nodes 250"+load+" --out", dir)
 	var advice struct {
 		Version int
-		results.Advice
+		folder.Advice
 	}
 	require.NoError(t, json.Unmarshal([]byte(printed), &advice))
 	assert.Equal(t, 1, advice.Version)
 	assert.Equal(t, "global", advice.Baseline.Strategy)
 	assert.GreaterOrEqual(t, advice.Reached().Nodes, 250)
 
-	ranked := slices.DeleteFunc(advice.Changes, func(c results.Change) bool { return c.OwnLocks != nil })
-	for _, change := range []results.Change{advice.Baseline, ranked[0], ranked[len(ranked)-1], advice.Reached()} {
+	ranked := slices.DeleteFunc(advice.Changes, func(c folder.Change) bool { return c.OwnLocks != nil })
+	for _, change := range []folder.Change{advice.Baseline, ranked[0], ranked[len(ranked)-1], advice.Reached()} {
 		out := t.TempDir()
 		succeed(t, "capacity"+load+" "+strings.Join(change.Flags, " ")+" --out", out)
-		study, err := results.Load(out)
+		study, err := folder.Load(out)
 		require.NoError(t, err)
 		require.Len(t, study.Searches, 1)
-		if change.Effect != results.NoGain {
+		if change.Effect != folder.NoGain {
 			assert.Equal(t, study.Searches[0].Sustained, change.Nodes, "%s", change)
 		}
 		assert.InEpsilon(t, study.Searches[0].Sustained, change.Nodes, 0.1, "%s", change)
 	}
 
-	assert.Contains(t, readFile(t, dir, results.ResultsFile), "/change=heartbeat_twice_as_fast/strategy=global 1 ")
-	assert.Contains(t, readFile(t, dir, results.ReportFile), "Size after each step")
+	assert.Contains(t, readFile(t, dir, folder.ResultsFile), "/change=heartbeat_twice_as_fast/strategy=global 1 ")
+	assert.Contains(t, readFile(t, dir, folder.ReportFile), "Size after each step")
 	report := succeed(t, "report", dir)
 	assert.Contains(t, report, "global reaches 250 nodes")
-	assert.Contains(t, report, filepath.Join(dir, results.ReportFile))
+	assert.Contains(t, report, filepath.Join(dir, folder.ReportFile))
 }
 
 func TestTheAdviseCommandThatCompareGivesRuns(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/capacity"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
@@ -30,14 +31,14 @@ const (
 
 type capacityFlags struct {
 	studyFlags
-	vary               results.Dimension
+	vary               folder.Dimension
 	maxLag, longWindow time.Duration
 	maxMemory          byteSize
 	checkWindow        time.Duration // is no flag
 }
 
 func newCapacityFlags() capacityFlags {
-	return capacityFlags{vary: results.VaryNodes, maxMemory: 2 * humanize.GiByte}
+	return capacityFlags{vary: folder.VaryNodes, maxMemory: 2 * humanize.GiByte}
 }
 
 func (f *capacityFlags) addMaxLag(flags *pflag.FlagSet) {
@@ -73,7 +74,7 @@ reported must also last --long-window. With no flags it takes several minutes.`,
 	flags := command.Flags()
 	f.add(flags)
 	s.addVerboseFlag(flags)
-	flags.Var(input.Choice(&f.vary, results.VaryNodes, results.VaryReservations), "vary", "what to increase")
+	flags.Var(input.Choice(&f.vary, folder.VaryNodes, folder.VaryReservations), "vary", "what to increase")
 	f.addMaxLag(flags)
 	flags.Var(input.Duration(&f.longWindow), "long-window", "how long the reported size must last (default: the scenario's cycle, but at least "+
 		longWindow.String()+" and, if measured, at most "+longestMeasured.String()+"; none if --duration is given)")
@@ -92,7 +93,7 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 		return err
 	}
 	defer release()
-	study := results.NewStudy(run, given, commandLine(s.args))
+	study := folder.NewStudy(run, given, commandLine(s.args))
 	for _, name := range f.strategies {
 		if !slices.Contains(study.Strategies, name) {
 			study.Strategies = append(study.Strategies, name)
@@ -139,7 +140,7 @@ func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, er
 }
 
 // survey stores nothing, and takes no profiles, if the sampler has no folder. Zero procs leaves GOMAXPROCS as it is.
-func (f capacityFlags) survey(study *results.Study, start int, samples sampler, procs int) *capacity.Survey {
+func (f capacityFlags) survey(study *folder.Study, start int, samples sampler, procs int) *capacity.Survey {
 	return &capacity.Survey{
 		Study: study, Progress: samples.bar.show, Parallel: parallelRuns(study), WriteLag: samples.writeLag,
 		Rules: search.Rules{
@@ -154,9 +155,9 @@ func (f capacityFlags) survey(study *results.Study, start int, samples sampler, 
 			if samples.dir == "" {
 				return nil
 			}
-			return study.Save(samples.dir)
+			return report.Save(study, samples.dir)
 		},
-		Sample: func(ctx context.Context, run results.Run) (sample.Sample, error) {
+		Sample: func(ctx context.Context, run folder.Run) (sample.Sample, error) {
 			if run.Profile != "" && samples.dir == "" {
 				return sample.Sample{}, nil
 			}
@@ -173,7 +174,7 @@ func (f capacityFlags) start(run *input.Run) (int, error) {
 	switch {
 	case run.ClosedLoop():
 		return 0, input.Errorf("%s is closed-loop, so it has no lag to bound; use compare with a list of --nodes", run.Scenario.Name)
-	case f.vary == results.VaryNodes:
+	case f.vary == folder.VaryNodes:
 		return run.Nodes(), nil
 	case run.Reservations() == 0:
 		return 0, input.Errorf("--vary reservations: %s generates none; try --scenario reservation-pressure", run.Scenario.Name)
@@ -183,7 +184,7 @@ func (f capacityFlags) start(run *input.Run) (int, error) {
 
 func (f capacityFlags) atSize(size int) input.Options {
 	options := f.options
-	if f.vary == results.VaryNodes {
+	if f.vary == folder.VaryNodes {
 		options.Nodes = size
 	} else {
 		options.Reservations = size

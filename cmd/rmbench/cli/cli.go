@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
@@ -82,7 +82,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintf(stderr, "rmbench: %v\n", err)
 	switch {
-	case isSampleProcess() && errors.Is(err, results.ErrNotSaved):
+	case isSampleProcess() && errors.Is(err, folder.ErrNotSaved):
 		return exitNotSaved
 	case input.IsError(err):
 		return exitBadInput

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
@@ -169,9 +169,9 @@ func TestCompareOutlivesACrash(t *testing.T) {
 	assert.Equal(t, exitFailed, got.status)
 	assert.Contains(t, got.stderr, "To repeat the run: GOMAXPROCS=2 rmbench run --strategy=crashing --scenario=steady")
 	assert.Contains(t, got.stdout, "no overall winner")
-	assert.FileExists(t, filepath.Join(dir, results.ReportFile))
+	assert.FileExists(t, filepath.Join(dir, folder.ReportFile))
 	assert.FileExists(t, filepath.Join(dir, "profiles", "global", "lag.pprof"))
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	for _, point := range study.Axes.Points() {
 		assert.Len(t, study.SamplesOf("global", point), 1)
@@ -193,7 +193,7 @@ func TestInterruptedStudiesGetFoldersOfTheirOwn(t *testing.T) {
 	cancel()
 	for _, c := range [][2]string{{"compare", "rmbench-results"}, {"capacity", "rmbench-results-2"}} {
 		assert.Equal(t, exitInterrupted, rmbench(ctx, c[0]+smallLoad).status)
-		study, err := results.Load(c[1])
+		study, err := folder.Load(c[1])
 		require.NoError(t, err)
 		assert.False(t, study.Complete)
 	}
@@ -215,8 +215,8 @@ func TestVersion1FolderStillLoads(t *testing.T) {
 	got := succeed(t, "report .")
 	assert.Equal(t, string(want), got)
 	t.Chdir(home)
-	assert.FileExists(t, filepath.Join(dir, results.ReportFile))
-	assert.FileExists(t, filepath.Join(dir, results.FindingFile))
+	assert.FileExists(t, filepath.Join(dir, folder.ReportFile))
+	assert.FileExists(t, filepath.Join(dir, folder.FindingFile))
 	assert.Contains(t, succeed(t, "diff", version1, dir), "above 10%: 0.")
 }
 
@@ -248,13 +248,13 @@ max-lag: 300ms
 cluster: {nodes: [{count: 4, memory: 1GiB, vcores: 1}]}
 queues: [{name: a}]
 `)
-	planned := func(line string, paths ...string) *results.Study {
+	planned := func(line string, paths ...string) *folder.Study {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		dir := t.TempDir()
 		got := rmbench(ctx, line, append(paths, "--out", dir)...)
 		require.Equal(t, exitInterrupted, got.status, got.stderr)
-		study, err := results.Load(dir)
+		study, err := folder.Load(dir)
 		require.NoError(t, err)
 		return study
 	}
@@ -264,7 +264,7 @@ queues: [{name: a}]
 	assert.EqualValues(t, "p99-call-sec", planned("compare --scenario", mine).Parameters.Metric)
 	assert.EqualValues(t, "p50-lag-sec", planned("compare --metric P50-lag-sec --scenario", mine).Parameters.Metric)
 
-	limits := func(study *results.Study) []float64 {
+	limits := func(study *folder.Study) []float64 {
 		return []float64{study.Parameters.Duration, study.Searches[0].LongWindow, study.Searches[0].MaxLag}
 	}
 	assert.Equal(t, []float64{1.5, 10, 0.05}, limits(planned("capacity --scenario steady --cost ask=1us")))

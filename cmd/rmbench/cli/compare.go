@@ -11,7 +11,8 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/compare"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
@@ -72,8 +73,8 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 	s.bar.estimate = true
 	comparison := compare.Comparison{
 		Study: study, Strategies: f.strategies, Quick: f.quick, Parallel: parallelRuns(study), Progress: s.bar.show,
-		Save: paced(func() error { return study.Save(dir) }),
-		Sample: func(ctx context.Context, run results.Run) (sample.Sample, error) {
+		Save: paced(func() error { return report.Save(study, dir) }),
+		Sample: func(ctx context.Context, run folder.Run) (sample.Sample, error) {
 			taken, err := sampler{s, dir}.take(ctx, atPoint(f.options, run.Point), run, cmp.Or(run.Point.Procs, f.procs.first()))
 			return taken.Sample, err
 		},
@@ -82,8 +83,8 @@ func (s *session) compare(ctx context.Context, f compareFlags) error {
 }
 
 // planComparison checks every point of the sweep before anything is measured.
-func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
-	axes := results.Axes{Nodes: f.nodes.swept(), Workers: f.workers.swept(), Procs: f.procs.swept(), ForecastCores: f.cores.swept()}
+func (s *session) planComparison(f *compareFlags) (*folder.Study, error) {
+	axes := folder.Axes{Nodes: f.nodes.swept(), Workers: f.workers.swept(), Procs: f.procs.swept(), ForecastCores: f.cores.swept()}
 	switch err := axes.Validate(); {
 	case err != nil:
 		return nil, input.Error{Err: err}
@@ -107,7 +108,7 @@ func (s *session) planComparison(f *compareFlags) (*results.Study, error) {
 			return nil, err
 		}
 	}
-	study := results.NewStudy(run, given, commandLine(s.args))
+	study := folder.NewStudy(run, given, commandLine(s.args))
 	study.Parameters.Metric = cmp.Or(f.metric, study.Parameters.Metric)
 	if err := checkMetric(study.Parameters.Metric, f.options); err != nil {
 		return nil, err
@@ -133,7 +134,7 @@ func isDefaultScenario(run *input.Run) bool {
 	return run.Options.Trace == "" && isBuiltin(run.Options.Scenario) && run.Scenario.Name == loadgen.DefaultScenario
 }
 
-func atPoint(options input.Options, point results.Point) input.Options {
+func atPoint(options input.Options, point folder.Point) input.Options {
 	options.Nodes = cmp.Or(point.Nodes, options.Nodes)
 	options.Workers = cmp.Or(point.Workers, options.Workers)
 	options.ForecastCores = cmp.Or(point.ForecastCores, options.ForecastCores)

@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/diff"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -84,7 +85,7 @@ func (s *session) diff(oldPath, newPath string, allowed percent, units []string)
 		return input.Errorf("a capacity search is one sample; join the results.txt of at least %d searches for each side", diff.MinSamples())
 	case len(report.TooFew) > 0:
 		return input.Errorf("too few samples of %s to find a regression; take at least %d a side, and better %d or more, with --count",
-			report.TooFew[0], diff.MinSamples(), results.IntervalSamples)
+			report.TooFew[0], diff.MinSamples(), decide.IntervalSamples)
 	case report.Tested == 0:
 		return input.Errorf("the files share no metric with a known direction; add a line such as 'Unit NAME better=lower'")
 	}
@@ -96,7 +97,7 @@ func printDiff(out columns, report diff.Report, allowed percent) error {
 		if i == 0 {
 			out.row("outcome", "benchmark", "metric", "old", "new", "change")
 		}
-		evidence := results.FormatP(change.P)
+		evidence := words.PValue(change.P)
 		if change.Exact {
 			evidence = "exact"
 		} else if change.Paired {
@@ -104,7 +105,7 @@ func printDiff(out columns, report diff.Report, allowed percent) error {
 		}
 		out.row(string(change.Outcome), change.Benchmark, string(change.Unit),
 			change.Unit.Format(change.Old), change.Unit.Format(change.New),
-			fmt.Sprintf("%s (%s)", results.FormatRatio(change.Ratio), evidence))
+			fmt.Sprintf("%s (%s)", words.Ratio(change.Ratio), evidence))
 	}
 	for _, group := range []struct {
 		outcome string

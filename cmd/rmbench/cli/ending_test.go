@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // endless would outlast the test's time limit, were it measured.
@@ -86,11 +86,11 @@ func TestOutputIsCheckedBeforeMeasuring(t *testing.T) {
 }
 
 func TestAFailedSaveStillPrintsAndSaysWhatIsKept(t *testing.T) {
-	study, err := results.Load(version1)
+	study, err := folder.Load(version1)
 	require.NoError(t, err)
 	var stdout bytes.Buffer
 	s := &session{stdout: &stdout}
-	err = s.conduct(t.Context(), study, t.TempDir(), func(context.Context) error { return results.ErrNotSaved })
+	err = s.conduct(t.Context(), study, t.TempDir(), func(context.Context) error { return folder.ErrNotSaved })
 	require.ErrorContains(t, err, "The finished samples that were saved are kept")
 	assert.Contains(t, stdout.String(), "rwlock")
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/profiles"
 )
 
@@ -112,7 +112,7 @@ func TestAFolderWithOnlyAGitkeepIsEmpty(t *testing.T) {
 	dir := filepath.Dir(writeFile(t, ".gitkeep", ""))
 	succeed(t, finishedComparison, dir)
 	assert.FileExists(t, filepath.Join(dir, ".gitkeep"))
-	assert.FileExists(t, filepath.Join(dir, results.ReportFile))
+	assert.FileExists(t, filepath.Join(dir, folder.ReportFile))
 }
 
 func TestReportLeavesAFolderThatIsBeingWritten(t *testing.T) {
@@ -122,7 +122,7 @@ func TestReportLeavesAFolderThatIsBeingWritten(t *testing.T) {
 	got := rmbench(t.Context(), "report", dir)
 	assert.Equal(t, exitDone, got.status)
 	assert.Contains(t, got.stdout, "rwlock")
-	assert.NoFileExists(t, filepath.Join(dir, results.ReportFile))
+	assert.NoFileExists(t, filepath.Join(dir, folder.ReportFile))
 }
 
 func TestSavingTakesATenthOfTheTimeAtMost(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // heavyLoad keeps one lock about a third busy.
@@ -32,10 +32,10 @@ func TestCompareAsAForecast(t *testing.T) {
 	first, second := t.TempDir(), t.TempDir()
 	assert.Regexp(t, `(?s)^Forecast of steady.*In this forecast.*rmbench advise --scenario steady`, succeed(t, compare, first))
 	succeed(t, compare, second)
-	for _, name := range []string{results.ResultsFile, results.FindingFile, "profiles/global/lag.pprof"} {
+	for _, name := range []string{folder.ResultsFile, folder.FindingFile, "profiles/global/lag.pprof"} {
 		assert.Equal(t, readFile(t, first, name), readFile(t, second, name), name)
 	}
-	assert.Contains(t, readFile(t, first, results.ResultsFile), "/nodes=32/forecast-cores=1/strategy=lockfree 1 ")
+	assert.Contains(t, readFile(t, first, folder.ResultsFile), "/nodes=32/forecast-cores=1/strategy=lockfree 1 ")
 
 	got := rmbench(t.Context(), "diff", version1, first)
 	assert.Equal(t, exitBadInput, got.status)
@@ -46,10 +46,10 @@ func TestCapacityAsAForecast(t *testing.T) {
 	dir := t.TempDir()
 	table := succeed(t, "capacity --strategy global --forecast-cores 8 --max-lag 200ms --long-window 3s"+heavyLoad+" --out", dir)
 	assert.Regexp(t, `(?s)^Forecast of steady.*rmbench advise .*--strategy global.*--max-lag 200ms.*--forecast-cores 8\n$`, table)
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	search := study.Searches[0]
-	assert.Equal(t, results.SchedulerLimit, search.Limit)
+	assert.Equal(t, folder.SchedulerLimit, search.Limit)
 	assert.InDelta(t, 75, search.Sustained, 30, "one lock takes about a hundred such heartbeats a second")
 	for _, probe := range search.Probes {
 		assert.InDelta(t, 3, probe.Sample.Duration, 1e-9)

@@ -13,7 +13,8 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 )
 
 func gateFile(name string) string { return filepath.Join("testdata", "gate", name+".txt") }
@@ -54,7 +55,7 @@ func TestDiffPairsForecastsBySeed(t *testing.T) {
 
 	var joined []byte
 	for _, dir := range []string{before, after} {
-		lines, err := os.ReadFile(filepath.Join(dir, results.ResultsFile))
+		lines, err := os.ReadFile(filepath.Join(dir, folder.ResultsFile))
 		require.NoError(t, err)
 		joined = append(joined, lines...)
 	}
@@ -68,12 +69,12 @@ const tinyForecast = "compare --forecast-cores 2 --scenario steady --nodes 50 --
 func TestDiffSaysWhatAFolderLacks(t *testing.T) {
 	whole, partial := t.TempDir(), t.TempDir()
 	succeed(t, tinyForecast+"--cost heartbeat=1ms --count 6 --out", whole)
-	study, err := results.Load(whole)
+	study, err := folder.Load(whole)
 	require.NoError(t, err)
 	study.Complete = false
 	study.Samples[1].Verdict = sample.Invalid
-	require.NoError(t, study.Save(partial))
-	lines := filepath.Join(partial, results.ResultsFile)
+	require.NoError(t, report.Save(study, partial))
+	lines := filepath.Join(partial, folder.ResultsFile)
 	for _, side := range []string{partial, lines} {
 		got := rmbench(t.Context(), "diff --max-regression 0", whole, side)
 		assert.Equal(t, exitDone, got.status)
@@ -83,7 +84,7 @@ func TestDiffSaysWhatAFolderLacks(t *testing.T) {
 		assert.Contains(t, got.stdout, "Cannot tell: 0.", "the seeds after the gap still meet their own")
 	}
 
-	unmarked, err := os.ReadFile(filepath.Join(whole, results.ResultsFile))
+	unmarked, err := os.ReadFile(filepath.Join(whole, folder.ResultsFile))
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(lines, unmarked, 0o600))
 	assert.Contains(t, rmbench(t.Context(), "diff", whole, partial).stderr, "interrupted", "as an earlier release left it")
@@ -102,7 +103,7 @@ func TestALargeCostModelLeavesResultsThatCanBeRead(t *testing.T) {
 	succeed(t, tinyForecast+"--count 4 --cost-model", writeFile(t, "large.yaml", model), "--out", dir)
 	assert.Contains(t, succeed(t, "diff", dir, dir), "above 10%: 0.")
 
-	lines, err := os.ReadFile(filepath.Join(dir, results.ResultsFile))
+	lines, err := os.ReadFile(filepath.Join(dir, folder.ResultsFile))
 	require.NoError(t, err)
 	assert.Contains(t, string(lines), "(checksum ")
 	benchstats := benchfmt.NewReader(bytes.NewReader(lines), "")

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
@@ -42,7 +42,7 @@ func TestSavingACostFileChangesNoSample(t *testing.T) {
 	args := strings.Fields("compare --scenario steady --nodes 16 --duration 1s --forecast-cores 2 --strategies global --count 2")
 	edit := editor(func() { require.NoError(t, os.WriteFile(costs, []byte("costs: {heartbeat: 20us}"), 0o600)) })
 	require.Equal(t, exitDone, Run(t.Context(), append(args, "--cost-model", costs, "--out", dir), new(strings.Builder), edit))
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	require.Len(t, study.Samples, 2)
 	for _, taken := range study.Samples {
@@ -100,7 +100,7 @@ func TestAStudyTakesAPipe(t *testing.T) {
 	require.NoError(t, to.Close())
 	dir := t.TempDir()
 	succeed(t, finishedComparison, dir, "--cost-model", fmt.Sprint("/dev/fd/", from.Fd()))
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	assert.InDelta(t, 7e-6, study.Samples[0].Costs["grant"], 0)
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -69,10 +70,10 @@ func TestARunSaysThatNothingWasPreemptedAndHowItsLoadWasChanged(t *testing.T) {
 
 	dir := t.TempDir()
 	succeed(t, "compare --count 1 --strategies global"+load, append(files, "--out", dir)...)
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	assert.Contains(t, study.Samples[0].Adapted, "the reservations are left out")
-	assert.Contains(t, study.Finding().String(), "Nothing was preempted")
+	assert.Contains(t, report.FindingOf(study).String(), "Nothing was preempted")
 	assert.Contains(t, unwrapped(rmbench(t.Context(), "simulate --nodes 20 --duration 1s", files...).stderr), "The load was changed")
 }
 

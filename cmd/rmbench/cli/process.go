@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
@@ -86,7 +86,7 @@ func sampleInProcess(ctx context.Context, options input.Options, procs int) (run
 	message := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "rmbench: ")
 	switch {
 	case child.ProcessState.ExitCode() == exitNotSaved:
-		return runObject{}, fmt.Errorf("%w%s", results.ErrNotSaved, strings.TrimPrefix(message, results.ErrNotSaved.Error()))
+		return runObject{}, fmt.Errorf("%w%s", folder.ErrNotSaved, strings.TrimPrefix(message, folder.ErrNotSaved.Error()))
 	case printed == nil && (err == nil || object.Verdict == sample.Invalid):
 		return object, nil
 	case ctx.Err() != nil || wasInterrupted(child.ProcessState):

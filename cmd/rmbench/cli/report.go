@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/internal/runner/outdir"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -28,7 +28,7 @@ func (s *session) reportCommand() *cobra.Command {
 
 // report only prints a study that is still running, since its own command will write the page.
 func (s *session) report(dir string) error {
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	if err != nil {
 		return input.Error{Err: err}
 	}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen"
@@ -85,7 +85,7 @@ func (s *session) run(ctx context.Context, options input.Options, format string,
 	}
 	switch {
 	case errors.As(err, new(*fs.PathError)): // profiles are the only files that a run touches
-		return errors.Join(fmt.Errorf("%w: %w", results.ErrNotSaved, err), printed)
+		return errors.Join(fmt.Errorf("%w: %w", folder.ErrNotSaved, err), printed)
 	case err == nil && measured.OwnLocks != nil:
 		return errors.Join(fmt.Errorf("no verdict: %s", measured.Reason), printed)
 	case err == nil && measured.Verdict == sample.Invalid:
@@ -143,13 +143,13 @@ func (s *session) printSample(measured sample.Sample, run *input.Run, format str
 		s.warn(sample.Remarks(&measured)...)
 	}
 	if format == "json" {
-		object := runObject{Version: results.Version, Sample: measured}
+		object := runObject{Version: folder.Version, Sample: measured}
 		if isSampleProcess() {
 			object.PeakMemory = runner.PeakMemory()
 		}
 		return json.NewEncoder(s.stdout).Encode(object)
 	}
-	study := results.NewStudy(run, run.Options, commandLine(s.args))
+	study := folder.NewStudy(run, run.Options, commandLine(s.args))
 	study.Samples = []sample.Sample{measured}
 	study.Strategies, study.Complete = []string{measured.Strategy}, true
 	study.Usual, _ = loadgen.DefaultStrategies(run.Scenario) // compare reports a list that is wrong

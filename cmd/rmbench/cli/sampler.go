@@ -9,7 +9,7 @@ import (
 	"runtime"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/profiles"
 )
@@ -21,7 +21,7 @@ type sampler struct {
 }
 
 // take leaves GOMAXPROCS as it is if procs is zero. Several forecasts may be taken at once.
-func (s sampler) take(ctx context.Context, options input.Options, run results.Run, procs int) (runObject, error) {
+func (s sampler) take(ctx context.Context, options input.Options, run folder.Run, procs int) (runObject, error) {
 	options.Strategy, options.Seed = run.Strategy, &run.Seed
 	options.Duration = cmp.Or(run.Window, options.Duration)
 	if run.Profile != "" {
@@ -44,13 +44,13 @@ func (s sampler) path(relative string) string {
 // writeLag stores the blame of a forecast that has been taken.
 func (s sampler) writeLag(profile string, forecast sample.Sample) error {
 	if err := profiles.WriteLag(s.path(profile), forecast); err != nil {
-		return fmt.Errorf("%w: %w", results.ErrNotSaved, err)
+		return fmt.Errorf("%w: %w", folder.ErrNotSaved, err)
 	}
 	return nil
 }
 
 // parallelRuns is one for measurements, which need the whole machine. A forecast uses one core, and does not mind company.
-func parallelRuns(study *results.Study) int {
+func parallelRuns(study *folder.Study) int {
 	const most = 8 // each has a cluster in memory
 	if study.IsForecast() {
 		return min(runtime.GOMAXPROCS(0), most)

@@ -14,22 +14,22 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 const onEightCores = " --scenario steady --duration 10s --forecast-cores 8 --cost-model testdata/sizes/"
 
-func printedJSON[T sample.Sample | results.Advice](t *testing.T, line string) (printed T) {
+func printedJSON[T sample.Sample | folder.Advice](t *testing.T, line string) (printed T) {
 	t.Helper()
 	require.NoError(t, json.Unmarshal([]byte(succeed(t, line+" --format json")), &printed))
 	return printed
 }
 
-func searched(t *testing.T, flags string) (printed string, searches []results.Search) {
+func searched(t *testing.T, flags string) (printed string, searches []folder.Search) {
 	t.Helper()
 	dir := t.TempDir()
 	printed = succeed(t, "capacity "+flags+" --out", dir)
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	return printed, study.Searches
 }
@@ -65,20 +65,20 @@ func TestASlowStepIsNotHiddenByItsRest(t *testing.T) {
 
 func TestAdviseAndCapacityGiveOneAnswer(t *testing.T) {
 	const load = " --nodes 200" + onEightCores + "grant-3ms.yaml"
-	advice := printedJSON[results.Advice](t, "advise"+load)
+	advice := printedJSON[folder.Advice](t, "advise"+load)
 	printed, searches := searched(t, "--strategies global,lockfree"+load)
 	assert.Equal(t, searches[0].Sustained, advice.Baseline.Nodes)
 	assert.Equal(t, searches[0].Failed, advice.Baseline.Failed)
 	assert.Contains(t, printed, "cannot tell")
 	assert.NotContains(t, printed, "wins")
-	lockfree := advice.Changes[slices.IndexFunc(advice.Changes, func(c results.Change) bool { return c.Strategy == "lockfree" })]
-	assert.Contains(t, []results.Effect{results.NoGain, results.Unclear}, lockfree.Effect)
+	lockfree := advice.Changes[slices.IndexFunc(advice.Changes, func(c folder.Change) bool { return c.Strategy == "lockfree" })]
+	assert.Contains(t, []folder.Effect{folder.NoGain, folder.Unclear}, lockfree.Effect)
 }
 
 func TestAdviceReportsOnlySizesThatPassedAndDifferencesThatAreReal(t *testing.T) {
 	const load = onEightCores + "slow-grant.yaml"
-	advice := printedJSON[results.Advice](t, "advise --nodes 100"+load)
-	assert.Empty(t, advice.With(results.Loses))
+	advice := printedJSON[folder.Advice](t, "advise --nodes 100"+load)
+	assert.Empty(t, advice.With(folder.Loses))
 	for _, seed := range advice.Seeds {
 		run := printedJSON[sample.Sample](t, fmt.Sprintf("run%s --nodes %d --seed %d", load, advice.Baseline.Nodes, seed))
 		assert.Equal(t, sample.Sustained, run.Verdict)
@@ -94,7 +94,7 @@ func TestAdviceReportsOnlySizesThatPassedAndDifferencesThatAreReal(t *testing.T)
 }
 
 func TestAPathMayHalveOneCostTwiceBeforeItGains(t *testing.T) {
-	advice := printedJSON[results.Advice](t, "advise --scenario testdata/sizes/path-exists.yaml --nodes 20 --duration 30s --forecast-cores 4 --max-lag 1ms --target-nodes 20")
+	advice := printedJSON[folder.Advice](t, "advise --scenario testdata/sizes/path-exists.yaml --nodes 20 --duration 30s --forecast-cores 4 --max-lag 1ms --target-nodes 20")
 	assert.Equal(t, "queue-report twice as fast", advice.Path[0].String())
 	assert.Equal(t, "queue-report twice as fast", advice.Path[1].String())
 	assert.Empty(t, advice.Obstacle)
@@ -103,7 +103,7 @@ func TestAPathMayHalveOneCostTwiceBeforeItGains(t *testing.T) {
 
 func TestASearchSaysThatReservationsWereHeld(t *testing.T) {
 	printed, searches := searched(t, "--strategy global --nodes 300 --reservations 500 --duration 3s --forecast-cores 16 --max-lag 500us")
-	assert.Equal(t, results.SchedulerLimit, searches[0].Limit)
+	assert.Equal(t, folder.SchedulerLimit, searches[0].Limit)
 	assert.Regexp(t, `held at 500.reservations, and with so many no size meets the bound under global`, printed)
 }
 

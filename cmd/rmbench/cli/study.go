@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
@@ -70,7 +70,7 @@ func isBuiltin(scenario string) bool {
 }
 
 // describeStrategies stores what each row is, since the program that reads the folder may not have the strategy.
-func describeStrategies(study *results.Study, names []string) {
+func describeStrategies(study *folder.Study, names []string) {
 	study.Descriptions = map[string]string{}
 	for i, name := range names {
 		if strategy, err := locking.Lookup(name); err == nil { // the flag has refused unknown names
@@ -81,17 +81,17 @@ func describeStrategies(study *results.Study, names []string) {
 
 // conduct saves the empty study, so that a folder that cannot be written fails at once, then measures,
 // and shows whatever was measured, also after an interruption.
-func (s *session) conduct(ctx context.Context, study *results.Study, dir string, measure func(context.Context) error) error {
-	if err := study.Save(dir); err != nil {
+func (s *session) conduct(ctx context.Context, study *folder.Study, dir string, measure func(context.Context) error) error {
+	if err := report.Save(study, dir); err != nil {
 		return unusableFolder(err)
 	}
 	err := measure(ctx)
 	s.bar.clear()
 	study.Derive()
-	if !errors.Is(err, results.ErrNotSaved) {
-		err = cmp.Or(study.Save(dir), err) // the saves so far were paced
+	if !errors.Is(err, folder.ErrNotSaved) {
+		err = cmp.Or(report.Save(study, dir), err) // the saves so far were paced
 	}
-	if errors.Is(err, results.ErrNotSaved) {
+	if errors.Is(err, folder.ErrNotSaved) {
 		return errors.Join(withSamplesKept(err, dir), s.show(study, ""))
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
@@ -109,7 +109,7 @@ func withSamplesKept(err error, dir string) error {
 }
 
 // show prints a study. If it was saved in a folder, show writes its finding and its page there.
-func (s *session) show(study *results.Study, dir string) (err error) {
+func (s *session) show(study *folder.Study, dir string) (err error) {
 	screen := s.newScreen()
 	next := report.Print(screen, study, s.verbose)
 	screen.Gap()
@@ -119,14 +119,14 @@ func (s *session) show(study *results.Study, dir string) (err error) {
 	if err != nil {
 		err = withSamplesKept(err, dir)
 	} else if dir != "" {
-		screen.Path("Report", filepath.Join(dir, results.ReportFile))
+		screen.Path("Report", filepath.Join(dir, folder.ReportFile))
 	}
 	screen.Next(next...)
 	return errors.Join(screen.Flush(), err)
 }
 
 // faults gathers the failed and the invalid runs, naming each strategy's once. A lock that cannot be forecast is no fault.
-func faults(study *results.Study) error {
+func faults(study *folder.Study) error {
 	var all []error
 	for _, failure := range study.Failures {
 		all = append(all, fmt.Errorf("a run of %s failed: %s", failure.Strategy, failure.Message))
@@ -139,7 +139,7 @@ func faults(study *results.Study) error {
 		}
 	}
 	for _, search := range study.Searches {
-		if search.Limit == results.InvalidLimit && !search.HasOwnLock() {
+		if search.Limit == folder.InvalidLimit && !search.HasOwnLock() {
 			all = append(all, fmt.Errorf("the search for %s was ended by %s", search.Strategy, search.Explanation()))
 		}
 	}

@@ -17,7 +17,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
@@ -44,19 +45,19 @@ type Adviser struct {
 
 // Advise ranks the changes, and finds the path. A failed run is part of the advice; only an interruption is an error,
 // and the advice then has a lower bound for each search that it cut short.
-func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
+func (a *Adviser) Advise(ctx context.Context) (*folder.Advice, error) {
 	a.rules = search.Rules{
-		Vary: results.VaryNodes, Start: a.Load.Nodes(), Seed: a.Load.Scenario.Seed, Forecast: true,
+		Vary: folder.VaryNodes, Start: a.Load.Nodes(), Seed: a.Load.Scenario.Seed, Forecast: true,
 		MaxLag: a.MaxLag, MaxMemory: math.MaxUint64, CheckWindow: a.CheckWindow,
 	}
 	a.room = semaphore.NewWeighted(MostNodes)
 	a.Progress(0, 1, "the baseline")
 	a.baseline = a.search(ctx, nil, untilDone)
-	advice := &results.Advice{
-		MaxLag: a.MaxLag.Seconds(), Seeds: a.seeds(), Target: a.Target, Changes: []results.Change{}, Path: []results.Change{},
-		Baseline: a.baseline.describe(results.Change{Strategy: a.Load.Strategy.Name}), Remarks: a.baseline.remarks,
+	advice := &folder.Advice{
+		MaxLag: a.MaxLag.Seconds(), Seeds: a.seeds(), Target: a.Target, Changes: []folder.Change{}, Path: []folder.Change{},
+		Baseline: a.baseline.describe(folder.Change{Strategy: a.Load.Strategy.Name}), Remarks: a.baseline.remarks,
 	}
-	if advice.Baseline.Limit == results.SchedulerLimit {
+	if advice.Baseline.Limit == folder.SchedulerLimit {
 		ranked := a.rank(ctx)
 		for _, o := range ranked {
 			advice.Changes = append(advice.Changes, o.Change)
@@ -69,7 +70,7 @@ func (a *Adviser) Advise(ctx context.Context) (*results.Advice, error) {
 }
 
 // Reforecast searches a change again, on another number of cores. It needs Advise to have run.
-func (a *Adviser) Reforecast(ctx context.Context, change results.Change, cores int) results.Change {
+func (a *Adviser) Reforecast(ctx context.Context, change folder.Change, cores int) folder.Change {
 	found := a.search(ctx, with(change.Flags, coresChange(cores)), untilDone)
 	found.flags = change.Flags
 	change.Gain, change.Effect = 0, ""
@@ -78,7 +79,7 @@ func (a *Adviser) Reforecast(ctx context.Context, change results.Change, cores i
 
 // outcome is a change, and where it leads.
 type outcome struct {
-	results.Change
+	folder.Change
 	found finding
 }
 
@@ -91,7 +92,7 @@ func (a *Adviser) rank(ctx context.Context) []outcome {
 	var mu sync.Mutex // guards done, and the calls of Progress
 	done := 0
 	a.Progress(done, len(changes), "changes")
-	outcomes := inParallel(changes, func(change results.Change) (o outcome) {
+	outcomes := inParallel(changes, func(change folder.Change) (o outcome) {
 		if change.Operation != "" && change.Operation != dearest && slices.Contains(cleared(), change.Operation) {
 			o = a.noGain(change, a.baseline)
 		} else {
@@ -118,48 +119,39 @@ func (a *Adviser) cleared(ctx context.Context, from finding) []string {
 	}
 	// The dearest is never cleared, since a forecast needs some cost.
 	return names[:sort.Search(len(ops)-1, func(last int) bool {
-		return a.try(ctx, from, slices.Concat(from.flags, free[:2*(last+1)]), from.SizeToBeat()).Limit != results.SchedulerLimit
+		return a.try(ctx, from, slices.Concat(from.flags, free[:2*(last+1)]), decide.SizeToBeat(from.Search)).Limit != folder.SchedulerLimit
 	})]
 }
 
 // assess finds what one more change does. It is searched only if a run shows that it might win, or might lose.
-func (a *Adviser) assess(ctx context.Context, from finding, change results.Change) outcome {
+func (a *Adviser) assess(ctx context.Context, from finding, change folder.Change) outcome {
 	flags := with(from.flags, change)
-	mayGain := a.try(ctx, from, flags, from.SizeToBeat()).Limit != results.SchedulerLimit
+	mayGain := a.try(ctx, from, flags, decide.SizeToBeat(from.Search)).Limit != folder.SchedulerLimit
 	// Less work is no worse, but another way of sharing it out may be.
-	mayLose := !mayGain && change.Kind != results.Faster && change.Kind != results.Flat &&
-		from.SizeToHold() > 0 && !a.take(ctx, flags, search.Step{Size: from.SizeToHold(), Seed: a.rules.Seed, Window: from.window}).passed()
+	mayLose := !mayGain && change.Kind != folder.Faster && change.Kind != folder.Flat &&
+		decide.SizeToHold(from.Search) > 0 && !a.take(ctx, flags, search.Step{Size: decide.SizeToHold(from.Search), Seed: a.rules.Seed, Window: from.window}).passed()
 	if !mayGain && !mayLose {
 		return a.noGain(change, from)
 	}
-	return a.judge(change, from, a.search(ctx, flags, from.SizeToBeat()))
+	return a.judge(change, from, a.search(ctx, flags, decide.SizeToBeat(from.Search)))
 }
 
 // noGain gives a change the size before it.
-func (a *Adviser) noGain(change results.Change, from finding) outcome {
+func (a *Adviser) noGain(change folder.Change, from finding) outcome {
 	from.flags, from.now = with(from.flags, change), trial{}
-	change.Effect = results.NoGain
+	change.Effect = folder.NoGain
 	return a.outcome(change, from)
 }
 
-// judge sets the search after a change against the one before it, as capacity does two strategies'.
-func (a *Adviser) judge(change results.Change, from, to finding) outcome {
-	switch answer := to.Against(from.Search); {
-	case to.Limit != results.SchedulerLimit:
-		change.Effect = results.Unranked
-	case answer == results.Better:
-		change.Effect = results.Gains
-	case answer == results.Worse:
-		change.Effect = results.Loses
-	case answer == results.CannotTell && to.Sustained != from.Sustained:
-		change.Effect = results.Unclear
-	default:
-		change.Effect, to.Sustained, to.Failed = results.NoGain, from.Sustained, from.Failed
+// judge gives a change its effect. One that gains nothing keeps the size before it.
+func (a *Adviser) judge(change folder.Change, from, to finding) outcome {
+	if change.Effect = decide.Effect(from.Search, to.Search); change.Effect == folder.NoGain {
+		to.Sustained, to.Failed = from.Sustained, from.Failed
 	}
 	return a.outcome(change, to)
 }
 
-func (a *Adviser) outcome(change results.Change, found finding) outcome {
+func (a *Adviser) outcome(change folder.Change, found finding) outcome {
 	change = found.describe(change)
 	change.Gain = float64(change.Nodes) / float64(cmp.Or(a.baseline.Sustained, a.baseline.Failed))
 	return outcome{change, found}

@@ -15,7 +15,9 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
@@ -58,7 +60,7 @@ func (i *invented) adviser(t *testing.T, target int) *Adviser {
 	return a
 }
 
-func (i *invented) advise(t *testing.T, target int) *results.Advice {
+func (i *invented) advise(t *testing.T, target int) *folder.Advice {
 	advice, err := i.adviser(t, target).Advise(t.Context())
 	require.NoError(t, err)
 	return advice
@@ -69,7 +71,7 @@ func speed(run *input.Run, op locking.Op) float64 {
 	return float64(time.Millisecond) / float64(run.Scenario.CostModel.Table[op].CPU)
 }
 
-func names(changes []results.Change) (all []string) {
+func names(changes []folder.Change) (all []string) {
 	for _, c := range changes {
 		all = append(all, c.String())
 	}
@@ -89,16 +91,16 @@ func TestChangesAreRankedByWhatTheyGain(t *testing.T) {
 
 	assert.InEpsilon(t, 300, advice.Baseline.Nodes, 0.03)
 	assert.Equal(t, "grant (queue lock)", advice.Baseline.Bottleneck)
-	gains := advice.With(results.Gains)
+	gains := advice.With(folder.Gains)
 	require.Equal(t, []string{"lockfree", "propose twice as fast", "rwlock"}, names(gains), "a gain under the resolution is not ranked")
 	for i, want := range []float64{3, 2, 1.1} {
 		assert.InEpsilon(t, want, gains[i].Gain, 0.03)
 	}
 	assert.Equal(t, []string{"--cost-scale", "propose=0.5"}, gains[1].Flags)
 	last := advice.Changes[len(advice.Changes)-1]
-	assert.Equal(t, results.Loses, last.Effect)
+	assert.Equal(t, folder.Loses, last.Effect)
 	assert.InEpsilon(t, 150, last.Nodes, 0.03)
-	assert.Subset(t, names(advice.With(results.NoGain)), []string{"fair", "kill out of its lock", "preemption on a goroutine", "4 workers", "8 cores"})
+	assert.Subset(t, names(advice.With(folder.NoGain)), []string{"fair", "kill out of its lock", "preemption on a goroutine", "4 workers", "8 cores"})
 	assert.Less(t, scheduler.runs.Load(), int64(5*len(advice.Changes)), "a change that gains nothing is not searched, which takes ten runs")
 	assert.Equal(t, advice, scheduler.advise(t, 0))
 }
@@ -111,20 +113,20 @@ func TestAGainMustHoldWithBothSeeds(t *testing.T) {
 			}
 			return 300
 		}}
-		assert.Empty(t, scheduler.advise(t, 0).With(results.Gains))
+		assert.Empty(t, scheduler.advise(t, 0).With(folder.Gains))
 	}
 }
 
 func TestASizeThatPassesByLuckIsNoGain(t *testing.T) {
 	advice := (&invented{capacity: func(*input.Run) float64 { return 300 }}).advise(t, 0)
-	lucky := results.Search{Failed: advice.Baseline.Failed}.SizeToBeat()
+	lucky := decide.SizeToBeat(folder.Search{Failed: advice.Baseline.Failed})
 	scheduler := invented{capacity: func(run *input.Run) float64 {
 		if run.Nodes() == lucky {
 			return 400
 		}
 		return 300
 	}}
-	assert.Empty(t, names(scheduler.advise(t, 0).With(results.Gains)))
+	assert.Empty(t, names(scheduler.advise(t, 0).With(folder.Gains)))
 }
 
 func TestASearchThatTheSchedulerDidNotEndIsNotRanked(t *testing.T) {
@@ -146,11 +148,11 @@ func TestASearchThatTheSchedulerDidNotEndIsNotRanked(t *testing.T) {
 		},
 	}
 	advice := scheduler.advise(t, 0)
-	assert.Empty(t, advice.With(results.Gains))
-	unranked := advice.With(results.Unranked)
+	assert.Empty(t, advice.With(folder.Gains))
+	unranked := advice.With(folder.Unranked)
 	require.Equal(t, []string{"lockfree", "rwlock", "striped"}, names(unranked))
 	assert.InEpsilon(t, 1000, unranked[0].Nodes, 0.03)
-	assert.Equal(t, results.InvalidLimit, unranked[1].Limit)
+	assert.Equal(t, folder.InvalidLimit, unranked[1].Limit)
 	assert.Contains(t, unranked[2].Explanation(), "the audit failed")
 	assert.Zero(t, unranked[2].Nodes, "what is wrong gets no number")
 
@@ -159,7 +161,7 @@ func TestASearchThatTheSchedulerDidNotEndIsNotRanked(t *testing.T) {
 		return nil
 	}
 	advice = scheduler.advise(t, 400)
-	assert.Equal(t, results.InvalidLimit, advice.Baseline.Limit)
+	assert.Equal(t, folder.InvalidLimit, advice.Baseline.Limit)
 	assert.Empty(t, advice.Changes)
 	assert.NotEmpty(t, advice.Obstacle)
 }
@@ -177,7 +179,7 @@ func TestThePathFindsChangesThatGainOnlyTogether(t *testing.T) {
 		},
 	} {
 		advice := (&invented{capacity: capacity}).advise(t, 550)
-		assert.Empty(t, advice.With(results.Gains))
+		assert.Empty(t, advice.With(folder.Gains))
 		require.Equal(t, want, strings.Join(names(advice.Path), ", "))
 		first, second := advice.Path[0], advice.Path[1]
 		assert.True(t, first.WithNext)
@@ -222,8 +224,8 @@ func TestAnInterruptionStartsNoMoreRuns(t *testing.T) {
 
 	assert.InDelta(t, 300, advice.Baseline.Nodes, 10)
 	assert.Empty(t, advice.Path)
-	finding := (&results.Study{Strategies: []string{"global"}, Advice: advice}).Finding()
-	assert.Equal(t, results.Inconclusive, finding.Outcome)
+	finding := report.FindingOf(&folder.Study{Strategies: []string{"global"}, Advice: advice})
+	assert.Equal(t, decide.Inconclusive, finding.Outcome)
 	assert.Contains(t, finding.Answer[0], "ranking was interrupted")
 }
 
@@ -259,7 +261,7 @@ func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
 			}
 			advice, err := adviser.Advise(t.Context())
 			require.NoError(t, err)
-			gains := slices.DeleteFunc(advice.With(results.Gains), func(c results.Change) bool { return c.Operation == "" })
+			gains := slices.DeleteFunc(advice.With(folder.Gains), func(c folder.Change) bool { return c.Operation == "" })
 			require.NotEmpty(t, gains, "%+v", advice.Baseline)
 			assert.Equal(t, op.String(), gains[0].Operation)
 		})

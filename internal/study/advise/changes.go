@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/rmbench/rmbench/core/cost"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
@@ -29,7 +29,7 @@ func Apply(load input.Options, flags []string) (input.Options, error) {
 }
 
 // with appends changes to the flags of those before them. A changed cost adds to them, and any other replaces its like.
-func with(flags []string, changes ...results.Change) []string {
+func with(flags []string, changes ...folder.Change) []string {
 	flags = slices.Clone(flags)
 	for _, change := range changes {
 		own := change.OwnFlag()
@@ -54,41 +54,41 @@ func settingOf(run *input.Run) *setting {
 }
 
 // changes lists what can be changed next. The operations come last, the dearest first.
-func (e finding) changes() (all []results.Change) {
+func (e finding) changes() (all []folder.Change) {
 	now := e.setting
 	for _, strategy := range locking.Strategies() {
 		if strategy.Name != now.strategy.Name {
-			all = append(all, results.Change{Kind: results.OtherStrategy, Strategy: strategy.Name, Flags: []string{"--strategy", strategy.Name}})
+			all = append(all, folder.Change{Kind: folder.OtherStrategy, Strategy: strategy.Name, Flags: []string{"--strategy", strategy.Name}})
 		}
 	}
 	for _, lane := range []locking.Lane{locking.OnGoroutine, locking.OnScheduler, locking.OnDispatcher} {
 		if lane != now.strategy.PreemptOn && now.preempts {
-			all = append(all, results.Change{Kind: results.OtherLane, Flags: []string{"--preempt-on", lane.String()}})
+			all = append(all, folder.Change{Kind: folder.OtherLane, Flags: []string{"--preempt-on", lane.String()}})
 		}
 	}
 	if workers := min(max(2*now.workers, now.cores), scenario.MaxGoroutines); workers > now.workers {
-		all = append(all, results.Change{Kind: results.MoreWorkers, Flags: []string{"--workers", strconv.Itoa(workers)}})
+		all = append(all, folder.Change{Kind: folder.MoreWorkers, Flags: []string{"--workers", strconv.Itoa(workers)}})
 	}
 	if now.cores < input.MaxForecastCores {
 		all = append(all, coresChange(min(2*now.cores, input.MaxForecastCores)))
 	}
 	for _, op := range e.operations() {
 		name := op.String()
-		all = append(all, results.Change{Kind: results.Faster, Operation: name, Flags: []string{"--cost-scale", name + "=0.5"}})
+		all = append(all, folder.Change{Kind: folder.Faster, Operation: name, Flags: []string{"--cost-scale", name + "=0.5"}})
 		flat := now.costs
 		flat[op] = flat[op].Flat()
 		if !reflect.DeepEqual(flat[op], now.costs[op]) && !flat.IsZero() { // a forecast needs some cost
-			all = append(all, results.Change{Kind: results.Flat, Operation: name, Flags: []string{"--cost-flat", name}})
+			all = append(all, folder.Change{Kind: folder.Flat, Operation: name, Flags: []string{"--cost-flat", name}})
 		}
 		if now.costs[op].Under != locking.NoLock {
-			all = append(all, results.Change{Kind: results.Unlock, Operation: name, Flags: []string{"--cost-under", name + "=" + locking.NoLock.String()}})
+			all = append(all, folder.Change{Kind: folder.Unlock, Operation: name, Flags: []string{"--cost-under", name + "=" + locking.NoLock.String()}})
 		}
 	}
 	return all
 }
 
-func coresChange(cores int) results.Change {
-	return results.Change{Kind: results.MoreCores, Flags: []string{"--forecast-cores", strconv.Itoa(cores)}}
+func coresChange(cores int) folder.Change {
+	return folder.Change{Kind: folder.MoreCores, Flags: []string{"--forecast-cores", strconv.Itoa(cores)}}
 }
 
 // operations are those that have a cost, by how long they held locks in the run that failed, the longest first.

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 const (
@@ -19,27 +20,27 @@ const (
 )
 
 // findPath takes the best step again and again, until the target is reached. It starts from the ranked changes.
-func (a *Adviser) findPath(ctx context.Context, advice *results.Advice, ranked []outcome) {
+func (a *Adviser) findPath(ctx context.Context, advice *folder.Advice, ranked []outcome) {
 	at, best := a.baseline, ranked[0]
 	for at.Sustained < a.Target {
 		switch {
-		case at.Limit != results.SchedulerLimit:
+		case at.Limit != folder.SchedulerLimit:
 			advice.Obstacle = advice.Reached().Explanation()
 		case len(advice.Path) >= mostSteps:
-			advice.Obstacle = fmt.Sprintf("%s, after the %d steps that a path may have", at.Bottleneck, mostSteps)
+			advice.Obstacle = fmt.Sprintf("%s, after the %d steps that a path may have", at.Culprit, mostSteps)
 		}
 		if advice.Obstacle != "" {
 			return
 		}
 		a.Progress(at.Sustained, a.Target, fmt.Sprintf("nodes, step %d", len(advice.Path)+1))
-		changes := slices.DeleteFunc(at.changes(), func(c results.Change) bool { return repeats(advice.Path, c) >= mostRepeats })
+		changes := slices.DeleteFunc(at.changes(), func(c folder.Change) bool { return repeats(advice.Path, c) >= mostRepeats })
 		if len(advice.Path) > 0 {
 			best = a.bestOf(ctx, at, changes)
 		}
 		var steps []outcome
 		steps, advice.Obstacle = a.nextSteps(ctx, at, best, changes, advice.Path)
 		if ctx.Err() != nil { // the step was chosen from runs that were cut short
-			advice.Obstacle = results.Ending{}.EndedBy()
+			advice.Obstacle = folder.Ending{}.EndedBy()
 			return
 		}
 		for i, step := range steps {
@@ -50,7 +51,7 @@ func (a *Adviser) findPath(ctx context.Context, advice *results.Advice, ranked [
 	}
 }
 
-func repeats(path []results.Change, change results.Change) (n int) {
+func repeats(path []folder.Change, change folder.Change) (n int) {
 	for _, step := range path {
 		if step.Kind == change.Kind && step.Operation == change.Operation {
 			n++
@@ -60,8 +61,8 @@ func repeats(path []results.Change, change results.Change) (n int) {
 }
 
 // nextSteps is the best single change, unless that gains little and a pair gains more. With no steps, it says why.
-func (a *Adviser) nextSteps(ctx context.Context, from finding, best outcome, changes, taken []results.Change) (steps []outcome, obstacle string) {
-	least := min(from.SizeToBeat(), a.Target)
+func (a *Adviser) nextSteps(ctx context.Context, from finding, best outcome, changes, taken []folder.Change) (steps []outcome, obstacle string) {
+	least := min(decide.SizeToBeat(from.Search), a.Target)
 	gains, aim := best.Nodes >= least, max(int(smallGain*float64(from.Sustained)), least)
 	if gains && best.Nodes >= min(aim, a.Target) {
 		return []outcome{best}, ""
@@ -74,9 +75,9 @@ func (a *Adviser) nextSteps(ctx context.Context, from finding, best outcome, cha
 		set, obstacle = a.together(ctx, from, withRepeats(changes, taken), least)
 	}
 	for _, change := range set {
-		steps = append(steps, a.judge(change, from, a.search(ctx, with(from.flags, change), from.SizeToBeat())))
+		steps = append(steps, a.judge(change, from, a.search(ctx, with(from.flags, change), decide.SizeToBeat(from.Search))))
 		from = steps[len(steps)-1].found
-		if from.Limit != results.SchedulerLimit {
+		if from.Limit != folder.SchedulerLimit {
 			break
 		}
 	}
@@ -84,26 +85,26 @@ func (a *Adviser) nextSteps(ctx context.Context, from finding, best outcome, cha
 }
 
 // withRepeats halves each cost as often as a path still may, since once may not be enough to show a gain.
-func withRepeats(changes, taken []results.Change) (all []results.Change) {
+func withRepeats(changes, taken []folder.Change) (all []folder.Change) {
 	for _, change := range changes {
 		times := 1
-		if change.Kind == results.Faster {
+		if change.Kind == folder.Faster {
 			times = mostRepeats - repeats(taken, change)
 		}
-		all = append(all, slices.Repeat([]results.Change{change}, times)...)
+		all = append(all, slices.Repeat([]folder.Change{change}, times)...)
 	}
 	return all
 }
 
 // contender is a change that has passed a run.
 type contender struct {
-	change results.Change
+	change folder.Change
 	size   int
 	run    trial
 }
 
 // bestOf finds only the change that gains most: it searches the most promising, and then asks the others to beat that.
-func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Change) (best outcome) {
+func (a *Adviser) bestOf(ctx context.Context, from finding, changes []folder.Change) (best outcome) {
 	cleared := a.cleared(ctx, from)
 	var field []contender
 	for _, change := range changes {
@@ -111,7 +112,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Ch
 			field = append(field, contender{change: change})
 		}
 	}
-	for bar := min(from.SizeToBeat(), a.Target); len(field) > 0; field = field[1:] {
+	for bar := min(decide.SizeToBeat(from.Search), a.Target); len(field) > 0; field = field[1:] {
 		field = inParallel(field, func(c contender) contender {
 			if c.size != bar {
 				c.size, c.run = bar, a.try(ctx, from, with(from.flags, c.change), bar)
@@ -128,7 +129,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Ch
 		first := field[0]
 		if to := a.search(ctx, with(from.flags, first.change), bar); to.Sustained >= bar {
 			best = a.judge(first.change, from, to)
-			bar = int(results.ForecastResolution*float64(to.Sustained)) + 1
+			bar = int(decide.ForecastResolution*float64(to.Sustained)) + 1
 		}
 	}
 	return best
@@ -136,15 +137,15 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []results.Ch
 
 // together finds a few changes that sustain a size, none of which can be left out. Trying every pair would take
 // thousands of runs, so it makes all the changes at once and bisects for those that matter. With none, it says why.
-func (a *Adviser) together(ctx context.Context, from finding, changes []results.Change, size int) (needed []results.Change, obstacle string) {
-	attempt := func(set []results.Change) trial { return a.try(ctx, from, with(from.flags, set...), size) }
+func (a *Adviser) together(ctx context.Context, from finding, changes []folder.Change, size int) (needed []folder.Change, obstacle string) {
+	attempt := func(set []folder.Change) trial { return a.try(ctx, from, with(from.flags, set...), size) }
 	// A scheduler has one strategy and one lane, so each of those makes a set of its own.
-	excludes := func(c results.Change) bool { return c.Kind == results.OtherStrategy || c.Kind == results.OtherLane }
+	excludes := func(c folder.Change) bool { return c.Kind == folder.OtherStrategy || c.Kind == folder.OtherLane }
 	common := slices.DeleteFunc(slices.Clone(changes), excludes)
-	sets := [][]results.Change{common}
+	sets := [][]folder.Change{common}
 	for _, change := range changes {
 		if excludes(change) {
-			sets = append(sets, append([]results.Change{change}, common...))
+			sets = append(sets, append([]folder.Change{change}, common...))
 		}
 	}
 	trials := inParallel(sets, attempt)

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/internal/study/words"
 	"github.com/rmbench/rmbench/loadgen"
@@ -25,7 +26,7 @@ var ErrTooLarge = errors.New("advise forecasts at most " + words.Counted(MostNod
 
 // trial is one run. Its Ending is empty if it passed.
 type trial struct {
-	results.Ending
+	folder.Ending
 	step     search.Step
 	forecast sample.Sample
 	setting  *setting
@@ -35,7 +36,7 @@ func (t trial) passed() bool { return t.Limit == "" }
 
 // finding is what a search found for some flags. It keeps no probes.
 type finding struct {
-	results.Search
+	folder.Search
 	flags []string
 	// now is the run at the size that was given.
 	now     trial
@@ -51,7 +52,7 @@ type finding struct {
 }
 
 // describe fills in what the search found.
-func (f finding) describe(change results.Change) results.Change {
+func (f finding) describe(change folder.Change) folder.Change {
 	change.Flags, change.Nodes, change.Ending = f.flags, f.Sustained, f.Ending
 	if !f.won {
 		change.Failed = f.Failed
@@ -103,29 +104,29 @@ func (a *Adviser) take(ctx context.Context, flags []string, step search.Step) tr
 // blame takes a run that failed again, to find what is to blame.
 func (a *Adviser) blame(ctx context.Context, flags []string, step search.Step) trial {
 	t := a.forecast(ctx, flags, step, true)
-	if t.Limit == results.SchedulerLimit {
-		t.Bottleneck = results.Bottleneck(t.forecast, a.MaxLag.Seconds())
+	if t.Limit == folder.SchedulerLimit {
+		t.Blame(decide.Culprit(t.forecast, a.MaxLag.Seconds()))
 	}
 	return t
 }
 
 func (a *Adviser) forecast(ctx context.Context, flags []string, step search.Step, metered bool) trial {
-	ended := func(limit results.Limit, err error) trial {
-		return trial{step: step, Ending: results.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(step.Size), err)}}
+	ended := func(limit folder.Limit, err error) trial {
+		return trial{step: step, Ending: folder.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(step.Size), err)}}
 	}
 	room := int64(min(max(step.Size, MostNodes/max(a.Parallel, 1)), MostNodes))
 	if err := a.room.Acquire(ctx, room); err != nil {
-		return ended(results.FailureLimit, err)
+		return ended(folder.FailureLimit, err)
 	}
 	defer a.room.Release(room)
 	run, err := a.resolve(flags, step)
 	if err != nil {
-		return ended(results.SizeLimit, err)
+		return ended(folder.SizeLimit, err)
 	}
 	run.Options.Unmetered = !metered
 	forecast, err := a.Forecast(ctx, run)
 	if err != nil {
-		return ended(results.FailureLimit, err)
+		return ended(folder.FailureLimit, err)
 	}
 	return trial{search.Fault(forecast, a.MaxLag), step, forecast, settingOf(run)}
 }
@@ -143,9 +144,9 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 	}
 	for found.Limit == "" {
 		step, end := rules.Next(found.Probes)
-		isTarget := func(p results.Probe) bool { return p.Size == a.Target }
+		isTarget := func(p folder.Probe) bool { return p.Size == a.Target }
 		if (step.Above || step.Size == 0) && !slices.ContainsFunc(found.Probes, isTarget) && found.Sustained < a.Target && a.Target < found.FirstFailed() {
-			step, end = search.Step{Size: a.Target, Seed: rules.Seed, Window: a.CheckWindow}, results.Ending{} // the resolution would hide that it passes
+			step, end = search.Step{Size: a.Target, Seed: rules.Seed, Window: a.CheckWindow}, folder.Ending{} // the resolution would hide that it passes
 		}
 		found.won = step.Above && found.Sustained >= toBeat
 		if found.won {
@@ -163,21 +164,22 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 			break
 		}
 		if t.forecast.OwnLocks != nil {
-			return finding{flags: flags, Search: results.Search{Ending: t.Ending}, now: t}
+			return finding{flags: flags, Search: folder.Search{Ending: t.Ending}, now: t}
 		}
 		if t.setting == nil { // what is wrong gets no number
-			return finding{flags: flags, Search: results.Search{Ending: t.Ending}}
+			return finding{flags: flags, Search: folder.Search{Ending: t.Ending}}
 		}
 		if len(found.Probes) == 0 {
 			found.now, found.setting = t, t.setting
 		}
 		rules.Record(&found.Search, step, t.forecast)
 	}
-	if found.Limit == results.SchedulerLimit {
+	if found.Limit == folder.SchedulerLimit {
 		first := found.FirstFailed()
-		failure := found.Probes[slices.IndexFunc(found.Probes, func(p results.Probe) bool { return p.Size == first && !p.Passed })]
+		failure := found.Probes[slices.IndexFunc(found.Probes, func(p folder.Probe) bool { return p.Size == first && !p.Passed })]
 		blamed := a.blame(ctx, flags, search.Step{Size: failure.Size, Seed: failure.Seed, Window: failure.Window})
-		found.Bottleneck, found.held = blamed.Bottleneck, map[string]float64{}
+		found.Blame(blamed.Culprit)
+		found.held = map[string]float64{}
 		for _, lock := range blamed.forecast.Locks {
 			found.held[lock.Op] += lock.Hold
 		}

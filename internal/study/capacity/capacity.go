@@ -10,16 +10,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/search"
 )
 
 // Survey fills a study with one search for each of its strategies.
 type Survey struct {
-	Study *results.Study
+	Study *folder.Study
 	search.Rules
 	// Sample takes one run. For a forecast too it gives the peak of memory, which is then not stored.
-	Sample func(context.Context, results.Run) (sample.Sample, error)
+	Sample func(context.Context, folder.Run) (sample.Sample, error)
 	// Parallel is how many searches may have a run at once. Only forecasts do not disturb each other.
 	Parallel int
 	// WriteLag stores a forecast's blame as a profile, in a folder relative to the result folder.
@@ -32,7 +32,7 @@ type Survey struct {
 	// mu guards Study, the fields below and the calls of every function but Sample.
 	mu sync.Mutex
 	// waiting are the searches that have no run under way, in the order of their turns.
-	waiting []*results.Search
+	waiting []*folder.Search
 	// ended counts the searches that have a limit.
 	ended int
 	// harnessFaults remembers, for each size tried without a scheduler, what gave out. Empty is nothing.
@@ -45,7 +45,7 @@ func (s *Survey) Run(ctx context.Context) error {
 	s.harnessFaults = map[int]string{}
 	for _, strategy := range s.Study.Strategies {
 		s.Study.Searches = append(s.Study.Searches,
-			results.Search{Strategy: strategy, Vary: s.Vary, MaxLag: s.MaxLag.Seconds(), MaxMemory: s.MaxMemory, LongWindow: s.LongWindow.Seconds()})
+			folder.Search{Strategy: strategy, Vary: s.Vary, MaxLag: s.MaxLag.Seconds(), MaxMemory: s.MaxMemory, LongWindow: s.LongWindow.Seconds()})
 	}
 	if err := s.Save(); err != nil {
 		return err
@@ -83,28 +83,28 @@ func (s *Survey) takeTurns(ctx context.Context) error {
 	return nil
 }
 
-func (s *Survey) advance(ctx context.Context, found *results.Search) error {
+func (s *Survey) advance(ctx context.Context, found *folder.Search) error {
 	err := s.probeNextSize(ctx, found)
-	if errors.Is(err, context.Canceled) || errors.Is(err, results.ErrNotSaved) {
+	if errors.Is(err, context.Canceled) || errors.Is(err, folder.ErrNotSaved) {
 		return err
 	}
 	if err != nil {
-		found.Ending = results.Ending{Limit: results.FailureLimit, Reason: "it gave no sample"}
-		s.Study.Failures = append(s.Study.Failures, results.Failure{Strategy: found.Strategy, Message: err.Error()})
+		found.Ending = folder.Ending{Limit: folder.FailureLimit, Reason: "it gave no sample"}
+		s.Study.Failures = append(s.Study.Failures, folder.Failure{Strategy: found.Strategy, Message: err.Error()})
 	}
 	// Which search ends first is a matter of timing, which must not show in a forecast's files.
 	place := func(strategy string) int { return slices.Index(s.Study.Strategies, strategy) }
-	slices.SortFunc(s.Study.Failures, func(a, b results.Failure) int { return place(a.Strategy) - place(b.Strategy) })
-	slices.SortFunc(s.Study.Profiles, func(a, b results.Profile) int { return place(a.Strategy) - place(b.Strategy) })
+	slices.SortFunc(s.Study.Failures, func(a, b folder.Failure) int { return place(a.Strategy) - place(b.Strategy) })
+	slices.SortFunc(s.Study.Profiles, func(a, b folder.Profile) int { return place(a.Strategy) - place(b.Strategy) })
 	return s.Save()
 }
 
-func (s *Survey) probeNextSize(ctx context.Context, found *results.Search) error {
+func (s *Survey) probeNextSize(ctx context.Context, found *folder.Search) error {
 	step, end := s.Next(found.Probes)
 	if step.Size == 0 {
 		return s.conclude(ctx, found, end)
 	}
-	measured, err := s.take(ctx, results.Run{Strategy: found.Strategy, Size: step.Size, Seed: step.Seed, Window: step.Window})
+	measured, err := s.take(ctx, folder.Run{Strategy: found.Strategy, Size: step.Size, Seed: step.Seed, Window: step.Window})
 	if err != nil {
 		return err
 	}
@@ -118,7 +118,7 @@ func (s *Survey) probeNextSize(ctx context.Context, found *results.Search) error
 	return nil
 }
 
-func (s *Survey) take(ctx context.Context, run results.Run) (sample.Sample, error) {
+func (s *Survey) take(ctx context.Context, run folder.Run) (sample.Sample, error) {
 	if err := ctx.Err(); err != nil {
 		return sample.Sample{}, err
 	}
@@ -132,22 +132,22 @@ func (s *Survey) take(ctx context.Context, run results.Run) (sample.Sample, erro
 	return s.Sample(ctx, run)
 }
 
-func (s *Survey) conclude(ctx context.Context, found *results.Search, end results.Ending) error {
-	if end.Limit == results.SchedulerLimit && !s.Forecast { // a forecast has no run without a scheduler
+func (s *Survey) conclude(ctx context.Context, found *folder.Search, end folder.Ending) error {
+	if end.Limit == folder.SchedulerLimit && !s.Forecast { // a forecast has no run without a scheduler
 		fault, err := s.harnessFault(ctx, found.Failed)
 		if err != nil {
 			return err
 		}
 		if fault != "" {
-			end = results.Ending{Limit: results.HarnessLimit, Reason: s.At(found.Failed) + ", even with no scheduler, " + fault}
+			end = folder.Ending{Limit: folder.HarnessLimit, Reason: s.At(found.Failed) + ", even with no scheduler, " + fault}
 		}
 	}
 	if found.Sustained > 0 {
-		profile := results.Profile{Strategy: found.Strategy, Dir: results.ProfileDir(found.Strategy)}
+		profile := folder.Profile{Strategy: found.Strategy, Dir: folder.ProfileDir(found.Strategy)}
 		if err := s.profile(ctx, found, profile.Dir); err != nil {
 			return err
 		}
-		if s.Vary == results.VaryNodes {
+		if s.Vary == folder.VaryNodes {
 			profile.Point.Nodes = found.Sustained
 		}
 		s.Study.Profiles = append(s.Study.Profiles, profile)
@@ -157,12 +157,12 @@ func (s *Survey) conclude(ctx context.Context, found *results.Search, end result
 }
 
 // profile needs no further run of a forecast, whose only profile is of the blame.
-func (s *Survey) profile(ctx context.Context, found *results.Search, dir string) error {
+func (s *Survey) profile(ctx context.Context, found *folder.Search, dir string) error {
 	if s.Forecast {
-		passed := slices.IndexFunc(found.Probes, func(p results.Probe) bool { return p.Size == found.Sustained })
+		passed := slices.IndexFunc(found.Probes, func(p folder.Probe) bool { return p.Size == found.Sustained })
 		return s.WriteLag(dir, found.Probes[passed].Sample)
 	}
-	_, err := s.take(ctx, results.Run{Strategy: found.Strategy, Size: found.Sustained, Seed: s.Seed, Profile: dir})
+	_, err := s.take(ctx, folder.Run{Strategy: found.Strategy, Size: found.Sustained, Seed: s.Seed, Profile: dir})
 	return err
 }
 
@@ -170,7 +170,7 @@ func (s *Survey) profile(ctx context.Context, found *results.Search, dir string)
 func (s *Survey) harnessFault(ctx context.Context, size int) (string, error) {
 	fault, known := s.harnessFaults[size]
 	for repeat := uint64(0); !known && repeat < search.Quorum; repeat++ {
-		measured, err := s.take(ctx, results.Run{Strategy: sample.NoScheduler, Size: size, Seed: s.Seed + repeat})
+		measured, err := s.take(ctx, folder.Run{Strategy: sample.NoScheduler, Size: size, Seed: s.Seed + repeat})
 		if err != nil {
 			return "", err
 		}

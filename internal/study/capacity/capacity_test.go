@@ -13,7 +13,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/search"
 )
 
@@ -28,14 +30,14 @@ type machine struct {
 	bytesPerNode                     float64
 	// alter changes the nth run's outcome.
 	alter func(nth int, measured *sample.Sample) error
-	runs  []results.Run
+	runs  []folder.Run
 }
 
 func newMachine(capacity int) *machine {
 	return &machine{capacity: capacity, floorCapacity: unbounded, largest: 1_000_000}
 }
 
-func (m *machine) sample(_ context.Context, run results.Run) (sample.Sample, error) {
+func (m *machine) sample(_ context.Context, run folder.Run) (sample.Sample, error) {
 	m.runs = append(m.runs, run)
 	measured := sample.Sample{Verdict: sample.Sustained, Nodes: run.Size, Metrics: map[sample.Unit]float64{
 		sample.P99Lag: 0.001, sample.PeakRSS: 20<<20 + m.bytesPerNode*float64(run.Size),
@@ -52,10 +54,10 @@ func (m *machine) sample(_ context.Context, run results.Run) (sample.Sample, err
 
 func (m *machine) survey() *Survey {
 	return &Survey{
-		Study: &results.Study{Strategies: []string{"a"}}, Sample: m.sample,
+		Study: &folder.Study{Strategies: []string{"a"}}, Sample: m.sample,
 		Save: func() error { return nil }, Progress: func(int, int, string) {},
 		Rules: search.Rules{
-			Vary: results.VaryNodes, Start: 1000, MaxLag: 50 * time.Millisecond, MaxMemory: maxMemory,
+			Vary: folder.VaryNodes, Start: 1000, MaxLag: 50 * time.Millisecond, MaxMemory: maxMemory,
 			Accept: func(size int) error {
 				if size > m.largest {
 					return errors.New("too many nodes")
@@ -66,7 +68,7 @@ func (m *machine) survey() *Survey {
 	}
 }
 
-func (m *machine) search(t require.TestingT) results.Search {
+func (m *machine) search(t require.TestingT) folder.Search {
 	survey := m.survey()
 	require.NoError(t, survey.Run(context.Background()))
 	return survey.Study.Searches[0]
@@ -83,10 +85,10 @@ func TestBracketHoldsTheCapacityDespiteOneOddRun(t *testing.T) {
 			return nil
 		}
 		search := m.search(t)
-		assert.Equal(t, results.SchedulerLimit, search.Limit)
+		assert.Equal(t, folder.SchedulerLimit, search.Limit)
 		assert.LessOrEqual(t, search.Sustained, m.capacity)
 		assert.Greater(t, search.Failed, m.capacity)
-		assert.LessOrEqual(t, float64(search.Failed), results.MeasuredResolution*float64(search.Sustained))
+		assert.LessOrEqual(t, float64(search.Failed), decide.MeasuredResolution*float64(search.Sustained))
 		assert.Contains(t, search.Reason, "p99 call latency reached 200 ms")
 	})
 }
@@ -98,14 +100,14 @@ func TestQuietSearchTakesFewRuns(t *testing.T) {
 		sizes = append(sizes, probe.Size)
 	}
 	assert.Equal(t, []int{1000, 2000, 4000, 8000, 5657, 4757, 5657, 4757}, sizes)
-	assert.Equal(t, results.Run{Strategy: "a", Size: 4757, Profile: "profiles/a"}, m.runs[len(m.runs)-1])
+	assert.Equal(t, folder.Run{Strategy: "a", Size: 4757, Profile: "profiles/a"}, m.runs[len(m.runs)-1])
 }
 
 func TestNoRunStartsPastTheMemoryLimit(t *testing.T) {
 	m := newMachine(unbounded)
 	m.bytesPerNode = 10_000
 	search := m.search(t)
-	assert.Equal(t, results.MemoryLimit, search.Limit)
+	assert.Equal(t, folder.MemoryLimit, search.Limit)
 	assert.Greater(t, search.Sustained, 80_000)
 	for _, probe := range search.Probes {
 		assert.LessOrEqual(t, probe.Peak, float64(maxMemory))
@@ -125,25 +127,25 @@ func TestWhatEndsASearch(t *testing.T) {
 	}
 	for _, c := range []struct {
 		prepare         func(*machine)
-		limit           results.Limit
+		limit           folder.Limit
 		bracket, reason string
 	}{
-		{func(m *machine) { m.largest = 3000 }, results.SizeLimit, "at least 3,000 nodes", "too many nodes"},
-		{func(m *machine) { m.floorCapacity = 4000 }, results.HarnessLimit, "at least 4,000 nodes", "even with no scheduler"},
-		{func(m *machine) { m.capacity = 0 }, results.SchedulerLimit, "under 15 nodes", "call latency"},
-		{func(m *machine) { m.bytesPerNode = 2 << 20 }, results.MemoryLimit, "no result", "over the limit of 1.0 GiB"},
+		{func(m *machine) { m.largest = 3000 }, folder.SizeLimit, "at least 3,000 nodes", "too many nodes"},
+		{func(m *machine) { m.floorCapacity = 4000 }, folder.HarnessLimit, "at least 4,000 nodes", "even with no scheduler"},
+		{func(m *machine) { m.capacity = 0 }, folder.SchedulerLimit, "under 15 nodes", "call latency"},
+		{func(m *machine) { m.bytesPerNode = 2 << 20 }, folder.MemoryLimit, "no result", "over the limit of 1.0 GiB"},
 		{above(4000, func(s *sample.Sample) error {
 			s.Verdict, s.Reason, s.HarnessBound = sample.Overloaded, "behind", true
 			return nil
-		}), results.HarnessLimit, "at least 4,000 nodes", "overloaded (behind)"},
-		{above(4000, func(s *sample.Sample) error { s.Verdict = sample.Invalid; return nil }), results.InvalidLimit, "at least 4,000 nodes", "invalid"},
-		{above(4000, func(*sample.Sample) error { return errors.New("boom") }), results.FailureLimit, "no result", "no sample"},
+		}), folder.HarnessLimit, "at least 4,000 nodes", "overloaded (behind)"},
+		{above(4000, func(s *sample.Sample) error { s.Verdict = sample.Invalid; return nil }), folder.InvalidLimit, "at least 4,000 nodes", "invalid"},
+		{above(4000, func(*sample.Sample) error { return errors.New("boom") }), folder.FailureLimit, "no result", "no sample"},
 	} {
 		m := newMachine(50_000)
 		c.prepare(m)
 		search := m.search(t)
 		assert.Equal(t, c.limit, search.Limit)
-		assert.Equal(t, c.bracket, search.Bracket())
+		assert.Equal(t, c.bracket, report.Bracket(search))
 		assert.Contains(t, search.Reason, c.reason)
 	}
 }
@@ -174,7 +176,7 @@ func TestEveryQueueIsHeldToTheBound(t *testing.T) {
 			return nil
 		}
 		search := m.search(t)
-		assert.Equal(t, "4,000 to 4,757 nodes", search.Bracket())
+		assert.Equal(t, "4,000 to 4,757 nodes", report.Bracket(search))
 		assert.Contains(t, search.Reason, queue.P99().Label()+" reached 60 ms")
 	}
 }
@@ -195,8 +197,8 @@ func TestTheSizeReportedHasLastedTheLongWindow(t *testing.T) {
 		search := survey.Study.Searches[0]
 		assert.LessOrEqual(t, search.Sustained, lasting)
 		assert.Greater(t, search.Failed, lasting)
-		assert.LessOrEqual(t, float64(search.Failed), results.MeasuredResolution*float64(search.Sustained))
-		assert.True(t, slices.ContainsFunc(search.Probes, func(p results.Probe) bool { return p.Size == search.Sustained && p.Long && p.Passed }))
+		assert.LessOrEqual(t, float64(search.Failed), decide.MeasuredResolution*float64(search.Sustained))
+		assert.True(t, slices.ContainsFunc(search.Probes, func(p folder.Probe) bool { return p.Size == search.Sustained && p.Long && p.Passed }))
 	})
 }
 
@@ -212,7 +214,7 @@ func TestAStallDoesNotFailTheLongWindow(t *testing.T) {
 	survey.LongWindow = 10 * time.Second
 	require.NoError(t, survey.Run(t.Context()))
 	assert.True(t, stalled)
-	assert.Equal(t, "4,757 to 5,657 nodes", survey.Study.Searches[0].Bracket())
+	assert.Equal(t, "4,757 to 5,657 nodes", report.Bracket(survey.Study.Searches[0]))
 }
 
 func TestForecastSearchesRunSideBySide(t *testing.T) {
@@ -227,7 +229,7 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 		end()
 		return nil
 	}
-	survey.Sample = func(ctx context.Context, run results.Run) (sample.Sample, error) {
+	survey.Sample = func(ctx context.Context, run folder.Run) (sample.Sample, error) {
 		if run.Strategy == "a" {
 			<-secondEnded
 		}
@@ -236,9 +238,9 @@ func TestForecastSearchesRunSideBySide(t *testing.T) {
 	require.NoError(t, survey.Run(t.Context()))
 
 	a, b := survey.Study.Searches[0], survey.Study.Searches[1]
-	assert.Equal(t, "4,968 to 5,077 nodes", a.Bracket())
+	assert.Equal(t, "4,968 to 5,077 nodes", report.Bracket(a))
 	assert.Len(t, machines["a"].runs, 12, "a second seed at each end, one spot check, no noise floor and no run for profiles")
-	assert.Equal(t, results.MemoryLimit, b.Limit)
+	assert.Equal(t, folder.MemoryLimit, b.Limit)
 	assert.NotContains(t, b.Probes[0].Sample.Metrics, sample.PeakRSS)
 	assert.Equal(t, map[string]int{"profiles/a": 4968, "profiles/b": b.Sustained}, written)
 	assert.Equal(t, "a", survey.Study.Profiles[0].Strategy)
@@ -263,7 +265,7 @@ func TestAForecastMustLastTheLongWindowWithBothSeeds(t *testing.T) {
 		survey := newMachine(unbounded).survey()
 		survey.Forecast, survey.LongWindow = true, time.Minute
 		survey.WriteLag = func(string, sample.Sample) error { return nil }
-		survey.Sample = func(ctx context.Context, run results.Run) (sample.Sample, error) {
+		survey.Sample = func(ctx context.Context, run folder.Run) (sample.Sample, error) {
 			assert.Equal(t, time.Minute, run.Window)
 			if run.Seed == weaker {
 				return newMachine(3000).sample(ctx, run)

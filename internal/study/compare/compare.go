@@ -1,5 +1,5 @@
 // Package compare takes the samples of a comparison in an order that favours no strategy.
-// It leaves the measuring to its caller, and the statistics to package results.
+// It leaves the measuring to its caller, and the statistics to package decide.
 package compare
 
 import (
@@ -12,7 +12,8 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // The noise floor is shown and not tested, so a few samples do.
@@ -30,9 +31,9 @@ const (
 // Comparison fills a study with samples.
 type Comparison struct {
 	// Study has its Count, Axes and Parameters set, and Labels(Strategies) as its Strategies.
-	Study      *results.Study
+	Study      *folder.Study
 	Strategies []string
-	Sample     func(context.Context, results.Run) (sample.Sample, error)
+	Sample     func(context.Context, folder.Run) (sample.Sample, error)
 	// Quick cuts down the runs that are no samples of a strategy.
 	Quick bool
 	// Parallel is how many runs may be taken at once. Only forecasts do not disturb each other.
@@ -57,22 +58,22 @@ func Labels(strategies []string) []string {
 }
 
 // DefaultCount has two samples to spare, so that one outlier does not hide a difference.
-func DefaultCount(strategies int, axes results.Axes) int { return LeastCount(strategies, axes) + 2 }
+func DefaultCount(strategies int, axes folder.Axes) int { return LeastCount(strategies, axes) + 2 }
 
 // QuickCount is as many samples as fit a quick comparison, but no fewer than a finding needs, and no more than the default.
 func QuickCount(strategies int, window time.Duration) int {
 	fit := int(quickBudget / (time.Duration(strategies) * (window + setUp)))
-	return min(max(fit, results.SamplesNeeded(1)), DefaultCount(strategies, results.Axes{}))
+	return min(max(fit, decide.LeastSamples), DefaultCount(strategies, folder.Axes{}))
 }
 
 // LeastCount is the fewest samples that give intervals and leave a finding possible.
-func LeastCount(strategies int, axes results.Axes) int {
-	return max(results.IntervalSamples, results.SamplesNeeded((strategies-1)*len(axes.Points())))
+func LeastCount(strategies int, axes folder.Axes) int {
+	return max(decide.IntervalSamples, decide.SamplesNeeded((strategies-1)*len(axes.Points())))
 }
 
 // planned is a run, and the row that it is for.
 type planned struct {
-	results.Run
+	folder.Run
 	label string
 	// profileOnly says that profiling spoils the run's timings.
 	profileOnly bool
@@ -142,21 +143,21 @@ func (c *Comparison) plan() (plan []planned) {
 		for _, point := range points {
 			for i := range c.Strategies {
 				at := (round + i) % len(c.Strategies)
-				next := planned{Run: results.Run{Strategy: c.Strategies[at], Point: point, Seed: seed}, label: study.Strategies[at]}
+				next := planned{Run: folder.Run{Strategy: c.Strategies[at], Point: point, Seed: seed}, label: study.Strategies[at]}
 				if forecast && round == 0 && point == last { // its only profile is of the blame, which costs no virtual time
-					next.Profile = results.ProfileDir(next.label)
+					next.Profile = folder.ProfileDir(next.label)
 				}
 				plan = append(plan, next)
 			}
 			// A closed loop has no due times, and so no lag to put a floor under. A forecast has no noise.
 			if round%floorEvery == 0 && !study.Parameters.ClosedLoop && !forecast {
-				plan = append(plan, planned{Run: results.Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: floorWindow}, label: sample.NoScheduler})
+				plan = append(plan, planned{Run: folder.Run{Strategy: sample.NoScheduler, Point: point, Seed: seed, Window: floorWindow}, label: sample.NoScheduler})
 			}
 		}
 	}
 	if !forecast {
 		for i, label := range study.Strategies {
-			run := results.Run{Strategy: c.Strategies[i], Point: last, Seed: study.Parameters.Seed, Window: profileWindow, Profile: results.ProfileDir(label)}
+			run := folder.Run{Strategy: c.Strategies[i], Point: last, Seed: study.Parameters.Seed, Window: profileWindow, Profile: folder.ProfileDir(label)}
 			plan = append(plan, planned{Run: run, label: label, profileOnly: true})
 		}
 	}
@@ -167,13 +168,13 @@ func (c *Comparison) plan() (plan []planned) {
 func (c *Comparison) record(next planned, measured sample.Sample, err error) error {
 	study := c.Study
 	switch {
-	case errors.Is(err, context.Canceled), errors.Is(err, results.ErrNotSaved):
+	case errors.Is(err, context.Canceled), errors.Is(err, folder.ErrNotSaved):
 		return err
 	case err != nil:
-		study.Failures = append(study.Failures, results.Failure{Strategy: next.label, Point: next.Point, Message: err.Error()})
+		study.Failures = append(study.Failures, folder.Failure{Strategy: next.label, Point: next.Point, Message: err.Error()})
 		return c.Save()
 	case next.Profile != "":
-		study.Profiles = append(study.Profiles, results.Profile{Strategy: next.label, Point: next.Point, Dir: next.Profile})
+		study.Profiles = append(study.Profiles, folder.Profile{Strategy: next.label, Point: next.Point, Dir: next.Profile})
 	}
 	if !next.profileOnly {
 		measured.Strategy = next.label

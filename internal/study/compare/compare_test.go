@@ -13,23 +13,24 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // rig records a comparison's runs, and how many samples its last save held.
 type rig struct {
 	Comparison
-	runs  []results.Run
+	runs  []folder.Run
 	saved int
 }
 
-func newRig(count int, outcome func(nth int, run results.Run) error, strategies ...string) *rig {
+func newRig(count int, outcome func(nth int, run folder.Run) error, strategies ...string) *rig {
 	r := &rig{}
-	study := &results.Study{Strategies: Labels(strategies), Count: count, Parameters: results.Parameters{Seed: 7}}
+	study := &folder.Study{Strategies: Labels(strategies), Count: count, Parameters: folder.Parameters{Seed: 7}}
 	r.Comparison = Comparison{
 		Study: study, Strategies: strategies, Progress: func(int, int, string) {},
 		Save: func() error { r.saved = len(study.Samples); return nil },
-		Sample: func(_ context.Context, run results.Run) (sample.Sample, error) {
+		Sample: func(_ context.Context, run folder.Run) (sample.Sample, error) {
 			r.runs = append(r.runs, run)
 			measured := sample.Sample{Strategy: run.Strategy, Nodes: run.Point.Nodes, Procs: run.Point.Procs}
 			return measured, outcome(len(r.runs), run)
@@ -38,7 +39,7 @@ func newRig(count int, outcome func(nth int, run results.Run) error, strategies 
 	return r
 }
 
-func succeed(int, results.Run) error { return nil }
+func succeed(int, folder.Run) error { return nil }
 
 func TestRoundsRotateAndShareASeed(t *testing.T) {
 	r := newRig(3, succeed, "a", "b", "c")
@@ -59,7 +60,7 @@ func TestRepeatedStrategyGetsItsOwnRow(t *testing.T) {
 	r := newRig(6, succeed, "a", "a", "a")
 	require.NoError(t, r.Run(t.Context()))
 	for _, label := range []string{"a", "a.2", "a.3"} {
-		assert.Len(t, r.Study.SamplesOf(label, results.Point{}), 6, label)
+		assert.Len(t, r.Study.SamplesOf(label, folder.Point{}), 6, label)
 	}
 	for _, run := range r.runs {
 		assert.Contains(t, []string{"a", sample.NoScheduler}, run.Strategy)
@@ -68,31 +69,31 @@ func TestRepeatedStrategyGetsItsOwnRow(t *testing.T) {
 
 func TestSweepSamplesEveryCombination(t *testing.T) {
 	r := newRig(2, succeed, "a", "b")
-	r.Study.Axes = results.Axes{Nodes: []int{10, 20}, Procs: []int{1, 2, 4}}
+	r.Study.Axes = folder.Axes{Nodes: []int{10, 20}, Procs: []int{1, 2, 4}}
 	require.NoError(t, r.Run(t.Context()))
-	tables := r.Study.Tables()
+	tables := decide.Of(r.Study).Tables
 	require.Len(t, tables, 6)
 	for _, table := range tables {
 		assert.Len(t, table.Rows[1].Samples, 2)
 	}
-	assert.Equal(t, results.Point{Nodes: 20, Procs: 4}, r.Study.Profiles[0].Point)
+	assert.Equal(t, folder.Point{Nodes: 20, Procs: 4}, r.Study.Profiles[0].Point)
 }
 
 func TestCrashRetiresOneStrategy(t *testing.T) {
-	r := newRig(6, func(_ int, run results.Run) error {
+	r := newRig(6, func(_ int, run folder.Run) error {
 		if run.Strategy == "b" && run.Seed > 7 {
 			return errors.New("boom")
 		}
 		return nil
 	}, "a", "b")
 	require.NoError(t, r.Run(t.Context()))
-	assert.Equal(t, []results.Failure{{Strategy: "b", Message: "boom"}}, r.Study.Failures)
-	assert.Len(t, r.Study.SamplesOf("a", results.Point{}), 6)
-	assert.Equal(t, "failed", r.Study.Tables()[0].Rows[1].Verdict())
+	assert.Equal(t, []folder.Failure{{Strategy: "b", Message: "boom"}}, r.Study.Failures)
+	assert.Len(t, r.Study.SamplesOf("a", folder.Point{}), 6)
+	assert.Equal(t, decide.Failed, decide.Of(r.Study).Tables[0].Rows[1].Standing())
 }
 
 func TestInterruptionKeepsFinishedSamples(t *testing.T) {
-	r := newRig(6, func(nth int, _ results.Run) error {
+	r := newRig(6, func(nth int, _ folder.Run) error {
 		if nth == 5 {
 			return context.Canceled
 		}
@@ -105,8 +106,8 @@ func TestInterruptionKeepsFinishedSamples(t *testing.T) {
 }
 
 func TestDefaultCountLeavesAFindingPossible(t *testing.T) {
-	assert.Equal(t, 8, DefaultCount(6, results.Axes{}))
-	assert.Equal(t, 7, LeastCount(6, results.Axes{Nodes: []int{1, 2, 3}, Procs: []int{1, 2}}))
+	assert.Equal(t, 8, DefaultCount(6, folder.Axes{}))
+	assert.Equal(t, 7, LeastCount(6, folder.Axes{Nodes: []int{1, 2, 3}, Procs: []int{1, 2}}))
 }
 
 func TestForecastsRunSideBySideAndAreStoredInOrder(t *testing.T) {
@@ -114,7 +115,7 @@ func TestForecastsRunSideBySideAndAreStoredInOrder(t *testing.T) {
 	r.Study.Parameters.ForecastCores, r.Parallel = 8, 2
 	var runs atomic.Int32
 	secondEnded := make(chan struct{})
-	r.Sample = func(_ context.Context, run results.Run) (sample.Sample, error) {
+	r.Sample = func(_ context.Context, run folder.Run) (sample.Sample, error) {
 		runs.Add(1)
 		if run.Seed == 7 && run.Strategy == "a" {
 			<-secondEnded
@@ -126,12 +127,12 @@ func TestForecastsRunSideBySideAndAreStoredInOrder(t *testing.T) {
 	require.NoError(t, r.Run(t.Context()))
 	assert.Equal(t, []sample.Sample{{Strategy: "a", Seed: 7}, {Strategy: "b", Seed: 7}, {Strategy: "b", Seed: 8}, {Strategy: "a", Seed: 8}}, r.Study.Samples)
 	assert.EqualValues(t, 4, runs.Load(), "there is no noise floor, and no run for profiles")
-	assert.Equal(t, []results.Profile{{Strategy: "a", Dir: "profiles/a"}, {Strategy: "b", Dir: "profiles/b"}}, r.Study.Profiles)
+	assert.Equal(t, []folder.Profile{{Strategy: "a", Dir: "profiles/a"}, {Strategy: "b", Dir: "profiles/b"}}, r.Study.Profiles)
 }
 
 func TestAFailedWriteIsNoFaultOfAStrategy(t *testing.T) {
-	r := newRig(6, func(int, results.Run) error { return results.ErrNotSaved }, "a", "b")
-	require.ErrorIs(t, r.Run(t.Context()), results.ErrNotSaved)
+	r := newRig(6, func(int, folder.Run) error { return folder.ErrNotSaved }, "a", "b")
+	require.ErrorIs(t, r.Run(t.Context()), folder.ErrNotSaved)
 	assert.Empty(t, r.Study.Failures)
 	assert.Len(t, r.runs, 1)
 }
@@ -149,14 +150,14 @@ func TestAQuickComparisonPlansUnderAMinute(t *testing.T) {
 		assert.Less(t, planned, time.Minute)
 		assert.GreaterOrEqual(t, r.Study.Count, 4)
 		assert.Len(t, r.Study.Profiles, len(strategies))
-		assert.NotNil(t, r.Study.Tables()[0].Floor)
+		assert.NotNil(t, decide.Of(r.Study).Tables[0].Floor)
 	}
 }
 
 func TestAnInterruptionKeepsAForecastThatEndedAheadOfItsTurn(t *testing.T) {
 	r := newRig(2, succeed, "a", "b")
 	r.Study.Parameters.ForecastCores, r.Parallel = 8, 2
-	r.Sample = func(_ context.Context, run results.Run) (sample.Sample, error) {
+	r.Sample = func(_ context.Context, run folder.Run) (sample.Sample, error) {
 		if run.Strategy == "a" {
 			return sample.Sample{}, context.Canceled
 		}

@@ -1,9 +1,7 @@
 // Package diff finds the regressions between two files of benchmark results.
 //
-// A file may hold hundreds of metrics, so each test's level is divided by their number (Bonferroni). The rank
-// test cannot reach such a level with six samples, however large the change. Welch's test on the logarithms
-// can, so a change that the rank test sees is confirmed by whichever of the two gets there.
-// Forecasts differ only by their seeds, and are compared seed by seed.
+// A file may hold hundreds of metrics, so a change must stand among them all, by the correction
+// that package decide makes everywhere. Forecasts differ only by their seeds, and are compared seed by seed.
 package diff
 
 import (
@@ -17,7 +15,7 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
 )
 
 // Gate says which changes count.
@@ -72,10 +70,8 @@ type Report struct {
 	Undirected []sample.Unit
 }
 
-var minSamples = results.SamplesNeeded(1)
-
 // MinSamples is the fewest samples a side with which a change can be significant.
-func MinSamples() int { return minSamples }
+func MinSamples() int { return decide.LeastSamples }
 
 // Regressions counts the changes that fail the gate.
 func (r Report) Regressions() int {
@@ -95,8 +91,14 @@ func (g Gate) Compare(before, after *File) Report {
 	matched.matchAll()
 	metrics := matched.metrics
 	report.Tested = len(metrics)
-	for _, m := range metrics {
-		change := g.judge(m, results.Alpha/float64(len(metrics)))
+	shown, chances := make([]evidence, len(metrics)), make([]float64, len(metrics))
+	for i, m := range metrics {
+		shown[i] = g.test(m)
+		chances[i] = shown[i].chance
+	}
+	level := decide.Level(chances)
+	for i, m := range metrics {
+		change := g.judge(m, shown[i], level)
 		switch change.Outcome {
 		case Close:
 			report.Close++

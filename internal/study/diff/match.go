@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/decide"
 )
 
 // metric is one unit of one benchmark, in both files.
@@ -51,7 +52,7 @@ func (m *matcher) match(name string, was, is []line) {
 			better: direction(m.before, m.after, unit),
 			before: valuesOf(was, unit), after: valuesOf(is, unit),
 		}
-		needed := minSamples
+		needed := decide.LeastSamples
 		if found.exact {
 			needed = 1
 		}

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
@@ -50,10 +50,10 @@ func (l line) isForecast() bool { return strings.Contains(l.name, "/forecast-cor
 
 // ReadFile reads a results.txt, a result folder or the output of go test -bench.
 func ReadFile(path string) (*File, error) {
-	var study *results.Study
+	var study *folder.Study
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		study, _ = results.Load(path) // a folder that has only its results.txt will do
-		path = filepath.Join(path, results.ResultsFile)
+		study, _ = folder.Load(path) // a folder that has only its results.txt will do
+		path = filepath.Join(path, folder.ResultsFile)
 	}
 	data, err := text.ReadFile(path, maxFileBytes)
 	if err != nil {
@@ -133,7 +133,7 @@ func (p *parser) take(raw string) error {
 	p.announced = 0
 	if seed, ok := strings.CutPrefix(trimmed, sample.SeedPrefix); ok {
 		p.countFrom(seed)
-	} else if gap, ok := strings.CutPrefix(trimmed, results.GapPrefix); ok {
+	} else if gap, ok := strings.CutPrefix(trimmed, folder.GapPrefix); ok {
 		p.warn(gap)
 	} else if result := p.parse(trimmed); result != nil {
 		return p.add(result, strings.HasSuffix(raw, "\n"))

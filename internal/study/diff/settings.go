@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
@@ -61,7 +61,7 @@ func setting(raw string) (key, value string, ok bool) {
 	if !ok || isLog || settings[key] == 0 && key != "seed" {
 		return "", "", false
 	}
-	return key, results.Abridge(strings.TrimSpace(value)), true
+	return key, folder.Abridge(strings.TrimSpace(value)), true
 }
 
 // followedBy applies later settings. Those that begin another run's output replace all before them.

@@ -8,85 +8,91 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // adviceStudy has invented sizes for a baseline of 1,000 nodes.
-func adviceStudy(edit func(*results.Advice)) *results.Study {
-	advice := &results.Advice{
+func adviceStudy(edit func(*folder.Advice)) *folder.Study {
+	advice := &folder.Advice{
 		MaxLag: 1, Seeds: []uint64{1, 2},
-		Baseline: results.Change{Strategy: "global", Nodes: 1000, Ending: results.Ending{Limit: results.SchedulerLimit, Bottleneck: "propose (scheduler lock)"}},
-		Changes: []results.Change{
-			change(results.OtherStrategy, "lockfree", 1470, "--strategy", "lockfree"),
-			change(results.Faster, "propose", 1120, "--cost-scale", "propose=0.5"),
-			change(results.Unlock, "cluster-report", 1060, "--cost-under", "cluster-report=none"),
-			change(results.OtherStrategy, "fair", 1000, "--strategy", "fair"),
-			change(results.OtherLane, "", 1000, "--preempt-on", "goroutine"),
-			change(results.OtherLane, "", 1000, "--preempt-on", "scheduler"),
-			change(results.MoreCores, "", 1000, "--forecast-cores", "16"),
-			change(results.Flat, "propose", 1000, "--cost-flat", "propose"),
-			change(results.Faster, "heartbeat", 1000, "--cost-scale", "heartbeat=0.5"),
-			change(results.MoreWorkers, "", 800, "--workers", "8"),
+		Baseline: folder.Change{Strategy: "global", Nodes: 1000, Ending: heldBy("propose", "scheduler")},
+		Changes: []folder.Change{
+			change(folder.OtherStrategy, "lockfree", 1470, "--strategy", "lockfree"),
+			change(folder.Faster, "propose", 1120, "--cost-scale", "propose=0.5"),
+			change(folder.Unlock, "cluster-report", 1060, "--cost-under", "cluster-report=none"),
+			change(folder.OtherStrategy, "fair", 1000, "--strategy", "fair"),
+			change(folder.OtherLane, "", 1000, "--preempt-on", "goroutine"),
+			change(folder.OtherLane, "", 1000, "--preempt-on", "scheduler"),
+			change(folder.MoreCores, "", 1000, "--forecast-cores", "16"),
+			change(folder.Flat, "propose", 1000, "--cost-flat", "propose"),
+			change(folder.Faster, "heartbeat", 1000, "--cost-scale", "heartbeat=0.5"),
+			change(folder.MoreWorkers, "", 800, "--workers", "8"),
 		},
 	}
 	edit(advice)
-	study := comparison(results.Axes{}, "global")
+	study := comparison(folder.Axes{}, "global")
 	study.Samples, study.Advice, study.Parameters.ForecastCores = nil, advice, 8
 	study.CostModel = &sample.CostModel{Name: "yarn", Source: "measured"}
 	return study
 }
 
-func change(kind results.Kind, subject string, nodes int, flags ...string) results.Change {
-	c := results.Change{
-		Kind: kind, Operation: subject, Nodes: nodes, Gain: float64(nodes) / 1000, Effect: results.NoGain, Flags: flags,
-		Ending: results.Ending{Limit: results.SchedulerLimit, Bottleneck: "plan-step (membership lock)"},
+func heldBy(operation, lock string) folder.Ending {
+	end := folder.Ending{Limit: folder.SchedulerLimit}
+	end.Blame(folder.Culprit{Kind: folder.Holder, Operation: operation, Lock: lock})
+	return end
+}
+
+func change(kind folder.Kind, subject string, nodes int, flags ...string) folder.Change {
+	c := folder.Change{
+		Kind: kind, Operation: subject, Nodes: nodes, Gain: float64(nodes) / 1000, Effect: folder.NoGain, Flags: flags,
+		Ending: heldBy("plan-step", "membership"),
 	}
-	if kind == results.OtherStrategy {
+	if kind == folder.OtherStrategy {
 		c.Strategy, c.Operation = subject, ""
 	}
 	if nodes > 1000 {
-		c.Effect = results.Gains
+		c.Effect = folder.Gains
 	} else if nodes < 1000 {
-		c.Effect = results.Loses
+		c.Effect = folder.Loses
 	}
 	return c
 }
 
-func addPath(a *results.Advice) {
+func addPath(a *folder.Advice) {
 	a.Target = 2700
-	a.Path = []results.Change{
-		change(results.OtherStrategy, "lockfree", 1470, "--strategy", "lockfree"),
-		change(results.Flat, "plan-step", 1470, "--strategy", "lockfree", "--cost-flat", "plan-step"),
-		change(results.MoreWorkers, "", 2860, "--strategy", "lockfree", "--cost-flat", "plan-step", "--workers", "8"),
+	a.Path = []folder.Change{
+		change(folder.OtherStrategy, "lockfree", 1470, "--strategy", "lockfree"),
+		change(folder.Flat, "plan-step", 1470, "--strategy", "lockfree", "--cost-flat", "plan-step"),
+		change(folder.MoreWorkers, "", 2860, "--strategy", "lockfree", "--cost-flat", "plan-step", "--workers", "8"),
 	}
 	a.Path[1].WithNext = true
 }
 
-func adviceOutcomes() map[string]*results.Study {
-	measured := func(low, high int) results.Search {
-		return results.Search{Vary: results.VaryNodes, Sustained: low, Failed: high, Ending: results.Ending{Limit: results.SchedulerLimit}}
+func adviceOutcomes() map[string]*folder.Study {
+	measured := func(low, high int) folder.Search {
+		return folder.Search{Vary: folder.VaryNodes, Sustained: low, Failed: high, Ending: folder.Ending{Limit: folder.SchedulerLimit}}
 	}
-	return map[string]*results.Study{
-		"advice":      adviceStudy(func(*results.Advice) {}),
+	return map[string]*folder.Study{
+		"advice":      adviceStudy(func(*folder.Advice) {}),
 		"advice-path": adviceStudy(addPath),
-		"advice-unreachable": adviceStudy(func(a *results.Advice) {
+		"advice-unreachable": adviceStudy(func(a *folder.Advice) {
 			addPath(a)
 			a.Target, a.Obstacle = 5000, "plan-step (membership lock), even with every change that is left"
 		}),
-		"advice-confirmed": adviceStudy(func(a *results.Advice) {
-			a.Confirmed = []results.Confirmation{
+		"advice-confirmed": adviceStudy(func(a *folder.Advice) {
+			a.Confirmed = []folder.Confirmation{
 				{Forecast: a.Baseline, Cores: 2, Measured: measured(840, 1000)}, {Forecast: a.Changes[0], Cores: 2, Measured: measured(1470, 1750)},
 			}
 		}),
-		"advice-unranked": adviceStudy(func(a *results.Advice) {
+		"advice-unranked": adviceStudy(func(a *folder.Advice) {
 			for i := range 3 {
 				c := &a.Changes[i]
-				c.Effect, c.Limit, c.Bottleneck, c.Reason = results.Unranked, results.InvalidLimit, "", "at 1,500 nodes, no container was preempted"
+				c.Effect, c.Ending = folder.Unranked, folder.Ending{Limit: folder.InvalidLimit, Reason: "at 1,500 nodes, no container was preempted"}
 			}
 		}),
-		"advice-invalid": adviceStudy(func(a *results.Advice) {
+		"advice-invalid": adviceStudy(func(a *folder.Advice) {
 			a.Changes = nil
-			a.Baseline = results.Change{Strategy: "global", Nodes: 1000, Ending: results.Ending{Limit: results.InvalidLimit, Reason: "at 1,030 nodes, no container was preempted"}}
+			a.Baseline = folder.Change{Strategy: "global", Nodes: 1000, Ending: folder.Ending{Limit: folder.InvalidLimit, Reason: "at 1,030 nodes, no container was preempted"}}
 		}),
 	}
 }

@@ -9,14 +9,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 )
 
 // assertAgreement checks that the heading, the table and the chart of runs put the strategies in one order.
 func assertAgreement(t *testing.T, s stored, unit sample.Unit, order ...string) {
 	t.Helper()
-	assert.Equal(t, results.Winner, s.finding.Outcome)
+	assert.Equal(t, decide.Winner, s.finding.Outcome)
 	assert.Equal(t, order[:1], s.finding.Best)
 	heading := matches(`<h1>(.*)</h1>`, s.page)[0]
 	assert.Contains(t, heading, ">winner<")
@@ -60,7 +61,7 @@ func TestAFlatteringHeadlineDoesNotRankOverloadFirst(t *testing.T) {
 }
 
 func TestASweepOfWorkers(t *testing.T) {
-	s := store(t, comparison(results.Axes{Workers: []int{1, 2, 4}}, "global", "rwlock"))
+	s := store(t, comparison(folder.Axes{Workers: []int{1, 2, 4}}, "global", "rwlock"))
 	assertAgreement(t, s, sample.P99Worst, "rwlock", "global")
 	const title = "p99 worst-queue lag by scheduler workers"
 	every := s.table("every-point")
@@ -76,7 +77,7 @@ func TestASweepOfWorkers(t *testing.T) {
 }
 
 func TestAClosedLoop(t *testing.T) {
-	study := comparison(results.Axes{}, "global", "lockfree")
+	study := comparison(folder.Axes{}, "global", "lockfree")
 	study.Parameters.ClosedLoop, study.Parameters.Metric = true, sample.GrantRate
 	s := store(t, study)
 	assertAgreement(t, s, sample.GrantRate, "lockfree", "global")
@@ -87,8 +88,8 @@ func TestAClosedLoop(t *testing.T) {
 }
 
 func TestAFailedStrategyGetsNoNumberAndNobodyWins(t *testing.T) {
-	study := comparison(results.Axes{}, "global", "rwlock", "mine")
-	study.Failures = []results.Failure{{Strategy: "mine", Message: "node7 is overbooked"}}
+	study := comparison(folder.Axes{}, "global", "rwlock", "mine")
+	study.Failures = []folder.Failure{{Strategy: "mine", Message: "node7 is overbooked"}}
 	s := store(t, study)
 	assert.NotContains(t, s.finding.Best, "mine")
 	assert.Contains(t, matches(`<h1>(.*)</h1>`, s.page)[0], ">"+string(s.finding.Outcome)+"<")
@@ -101,7 +102,7 @@ func TestAFailedStrategyGetsNoNumberAndNobodyWins(t *testing.T) {
 }
 
 func TestAnInterruptedSweepShowsItsLastWholePoint(t *testing.T) {
-	study := comparison(results.Axes{Nodes: []int{1000, 2000, 3000}}, "global", "rwlock")
+	study := comparison(folder.Axes{Nodes: []int{1000, 2000, 3000}}, "global", "rwlock")
 	// Two rounds of the first two points, and one run of the third.
 	study.Complete, study.Samples = false, slices.Concat(study.Samples[:6], study.Samples[24:30], study.Samples[48:49])
 	s := store(t, study)
@@ -118,7 +119,7 @@ func TestAnInterruptedSweepShowsItsLastWholePoint(t *testing.T) {
 }
 
 func TestThePageShowsWhereTheWaitWentAfterACure(t *testing.T) {
-	study := changeRuns(comparison(results.Axes{}, "global", "preempt-goroutine"), func(s *sample.Sample) {
+	study := changeRuns(comparison(folder.Axes{}, "global", "preempt-goroutine"), func(s *sample.Sample) {
 		if s.Strategy == "preempt-goroutine" {
 			setQueue(s, sample.Scheduler, 0.08, behindTheKills)
 		}
@@ -138,7 +139,7 @@ func TestThePageShowsWhereTheWaitWentAfterACure(t *testing.T) {
 }
 
 func TestTheLockIsNamedBehindLargerCauses(t *testing.T) {
-	s := store(t, changeRuns(comparison(results.Axes{}, "global"), func(s *sample.Sample) {
+	s := store(t, changeRuns(comparison(folder.Axes{}, "global"), func(s *sample.Sample) {
 		s.DispatcherLag = sample.Blame{Total: 100, Parts: []sample.Part{
 			{Cause: sample.Cause{Activity: sample.NotRunning}, Lag: 60},
 			{Cause: sample.Cause{Activity: sample.Handling, Op: "kill"}, Lag: 30},
@@ -150,14 +151,14 @@ func TestTheLockIsNamedBehindLargerCauses(t *testing.T) {
 }
 
 func TestLateIsSaidWithTheScenariosOwnBound(t *testing.T) {
-	s := store(t, changeRuns(comparison(results.Axes{}, "global", "rwlock"), func(s *sample.Sample) { s.MaxLag = 0.015 }))
+	s := store(t, changeRuns(comparison(folder.Axes{}, "global", "rwlock"), func(s *sample.Sample) { s.MaxLag = 0.015 }))
 	assert.Equal(t, []string{"sustained", "sustained, late 8/8", "sustained"}, s.table("strategies-ranked").column("verdict"))
 	assert.Contains(t, s.finding.String(), "a p99 above 15 ms: global")
 	assert.Contains(t, matches(markdownPattern, s.page)[1], "a p99 above 15 ms")
 }
 
 func TestTheBlamedAndTheLongestHolderAreListedThoughTheyNeverWait(t *testing.T) {
-	s := store(t, changeRuns(comparison(results.Axes{}, "global"), func(s *sample.Sample) {
+	s := store(t, changeRuns(comparison(folder.Axes{}, "global"), func(s *sample.Sample) {
 		s.Locks = []sample.LockStat{{Class: "scheduler", Op: "scan", Acquisitions: 20, Hold: 0.2}, {Class: "scheduler", Op: "plan-step", Acquisitions: 2, Hold: 1.2}}
 		for i, op := range strings.Fields("ask mark kill submit collect heartbeat") {
 			s.Locks = append(s.Locks, sample.LockStat{Class: "scheduler", Op: op, Acquisitions: 99, Wait: float64(1 + i), Hold: 0.1})
@@ -169,7 +170,7 @@ func TestTheBlamedAndTheLongestHolderAreListedThoughTheyNeverWait(t *testing.T) 
 func TestTheTableOfCausesHasTheFindingsShare(t *testing.T) {
 	behindTheScanToo := behindTheScan
 	behindTheScanToo.Op = "heartbeat"
-	s := store(t, changeRuns(comparison(results.Axes{}, "global", "lockfree"), func(s *sample.Sample) {
+	s := store(t, changeRuns(comparison(folder.Axes{}, "global", "lockfree"), func(s *sample.Sample) {
 		if s.Strategy == "global" {
 			setQueue(s, sample.Scheduler, 0.3+s.Metrics[sample.P99Lag], behindTheScan)
 			s.SchedulerLag = sample.Blame{Total: 10, Parts: []sample.Part{
@@ -185,12 +186,12 @@ func TestTheTableOfCausesHasTheFindingsShare(t *testing.T) {
 }
 
 func TestAnInconclusiveComparisonShowsNoGain(t *testing.T) {
-	study := comparison(results.Axes{}, "global", "rwlock")
+	study := comparison(folder.Axes{}, "global", "rwlock")
 	quiet := store(t, study)
 	assert.Contains(t, quiet.page, `"numeric good"`)
 
 	s := store(t, changeRuns(study, func(s *sample.Sample) { s.Metrics[sample.OtherCPU] = 2 }))
-	require.Equal(t, results.Inconclusive, s.finding.Outcome)
+	require.Equal(t, decide.Inconclusive, s.finding.Outcome)
 	assert.Equal(t, "true", s.table("strategies-ranked").column("significant")[0])
 	assert.NotContains(t, s.page, `"numeric good"`)
 	assert.Equal(t, []string{"", "cannot tell"}, s.table("summary").column("answer"))
@@ -198,13 +199,13 @@ func TestAnInconclusiveComparisonShowsNoGain(t *testing.T) {
 }
 
 func TestASweepChartsTheQueueThatGaveOutAtAnyPoint(t *testing.T) {
-	study := changeRuns(comparison(results.Axes{Workers: []int{1, 4}}, "global", "rwlock"), func(s *sample.Sample) {
+	study := changeRuns(comparison(folder.Axes{Workers: []int{1, 4}}, "global", "rwlock"), func(s *sample.Sample) {
 		if s.Strategy == "global" && s.Workers == 1 {
 			overloadReaders(s)
 			s.Behind = "" // as in a folder of the first release
 		}
 	})
-	study.Parameters.Metric = ""
+	study.Parameters.Metric = sample.P99Lag
 	assert.Equal(t, "p99 report latency by scheduler workers", matches(`<figcaption><h3>(.*?)</h3>`, store(t, study).page)[0])
 }
 
@@ -212,7 +213,7 @@ func TestALongRunOutweighsShortOnesThatPassed(t *testing.T) {
 	study := capacitySearch("global")
 	search := &study.Searches[0]
 	short := search.Probes[3]
-	long := results.Probe{Size: short.Size, Long: true, Sample: invented("global", results.Point{Nodes: short.Size}, 0.01)}
+	long := folder.Probe{Size: short.Size, Long: true, Sample: invented("global", folder.Point{Nodes: short.Size}, 0.01)}
 	overloadReaders(&long.Sample)
 	search.Probes, search.Sustained, search.Failed, search.LongWindow = append(search.Probes, short, short, long), 4000, 8000, 10
 	s := store(t, study)
@@ -252,14 +253,14 @@ func TestASweepOfForecastCores(t *testing.T) {
 }
 
 func TestATimelineIsNotDrawnAcrossAnEmptyStretch(t *testing.T) {
-	s := store(t, changeRuns(comparison(results.Axes{}, "global"), func(s *sample.Sample) {
+	s := store(t, changeRuns(comparison(folder.Axes{}, "global"), func(s *sample.Sample) {
 		s.Timeline = []sample.Slice{{At: 0, Lag: 0.01, Backlog: 800}, {At: 0.5}, {At: 1, Lag: 0.01, Backlog: 800}, {At: 1.5, Lag: 0.02, Backlog: 1}}
 	}))
 	assert.ElementsMatch(t, [][]float64{{0}, {1, 1.5}}, s.chart("global: dispatcher lag over time").Lines)
 }
 
 func TestLinesThatOverlapAreNamed(t *testing.T) {
-	study := comparison(results.Axes{Nodes: []int{1000, 2000}}, "global", "rwlock", "lockfree")
+	study := comparison(folder.Axes{Nodes: []int{1000, 2000}}, "global", "rwlock", "lockfree")
 	const title = "p99 worst-queue lag by nodes"
 	assert.NotContains(t, store(t, study).chart(title).Caption, "overlap")
 	changeRuns(study, func(s *sample.Sample) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
@@ -56,7 +56,7 @@ func blameFigure(subjects []subject, shared sample.Queue) figure {
 				}
 			}
 			if left > 0 {
-				f.rows = append(f.rows, s.style.Name+": "+results.WaitIn(queue))
+				f.rows = append(f.rows, s.style.Name+": "+waitIn(queue))
 			}
 		}
 	}
@@ -88,13 +88,13 @@ func mainCauses(subjects []subject, shared sample.Queue) grid {
 	return g
 }
 
-func isLockWait(c results.Cause) bool { return c.Activity == sample.Waiting }
+func isLockWait(c decide.Cause) bool { return c.Activity == sample.Waiting }
 
 // largest keeps the largest wait for a lock however many causes are larger, since that names what a strategy can change.
-func largest(causes []results.Cause) []results.Cause {
+func largest(causes []decide.Cause) []decide.Cause {
 	lock := slices.IndexFunc(causes, isLockWait)
-	named, _ := results.MostBlamedLock(causes)
-	var kept []results.Cause
+	named, _ := decide.MostBlamedLock(causes)
+	var kept []decide.Cause
 	for i, cause := range causes {
 		if i == 0 || cause.Share >= 0.1 || cause == named || i == lock && cause.Share >= 0.01 {
 			kept = append(kept, cause)
@@ -109,10 +109,10 @@ func allCauses(subjects []subject) grid {
 	for _, s := range subjects {
 		for _, q := range sample.Queues() {
 			blame := s.BlameOf(q)
-			var causes []results.Cause
+			var causes []decide.Cause
 			for _, part := range blame.Parts {
 				if share := blame.Share(part); share >= 0.01 {
-					causes = append(causes, results.Cause{Share: share, Words: s.Describe(part.Cause)})
+					causes = append(causes, decide.Cause{Cause: part.Cause, Share: share})
 				}
 			}
 			g.addCauses(s, q, causes)
@@ -121,15 +121,15 @@ func allCauses(subjects []subject) grid {
 	return g
 }
 
-func (g *grid) addCauses(s subject, q sample.Queue, causes []results.Cause) {
+func (g *grid) addCauses(s subject, q sample.Queue, causes []decide.Cause) {
 	for i, cause := range causes {
 		p99 := medianCell("p99", s.Row, q.P99())
 		p99.fields[0].head = "p99-sec" // of any queue
 		g.add(
 			strategyCell(s.style),
-			textCell("wait", short, results.WaitIn(q)).tonedIf(i > 0, repeated),
+			textCell("wait", short, waitIn(q)).tonedIf(i > 0, repeated),
 			p99.tonedIf(i > 0, repeated),
 			numberCell("share", words.Percent(cause.Share), digits("share", cause.Share)),
-			textCell("cause", prose, cause.Words))
+			textCell("cause", prose, causeWords(cause, s.IsForecast())))
 	}
 }

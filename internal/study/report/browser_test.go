@@ -19,7 +19,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 )
 
 // tab is a page in a browser, with what it should not have done.
@@ -52,7 +53,7 @@ func openTab(t *testing.T, dir string) *tab {
 	b := &tab{t: t}
 	b.ctx, cancel = chromedp.NewContext(ctx, chromedp.WithListener(b.record))
 	t.Cleanup(cancel)
-	page := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, results.ReportFile))}
+	page := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, folder.ReportFile))}
 	require.NoError(t, chromedp.Do(b.ctx, chromedp.Navigate(page.String())))
 	evaluate[bool](t, b, `document.querySelectorAll('.fold').forEach(fold => fold.open = true), true`)
 	return b
@@ -138,8 +139,8 @@ func TestChartsKeepTheirLayoutInAWiderFont(t *testing.T) {
 }
 
 func TestThePageRendersInABrowser(t *testing.T) {
-	for name, study := range map[string]*results.Study{
-		"sweep":         comparison(results.Axes{Nodes: []int{1000, 4000}}, strategies...),
+	for name, study := range map[string]*folder.Study{
+		"sweep":         comparison(folder.Axes{Nodes: []int{1000, 4000}}, strategies...),
 		"awkward names": awkwardStudy(),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -150,7 +151,7 @@ func TestThePageRendersInABrowser(t *testing.T) {
 
 			header, err := chromedp.Run(b.ctx, chromedp.TextContent(chromedp.CSS("header")))
 			require.NoError(t, err)
-			assert.Contains(t, header, study.Finding().Answer[0])
+			assert.Contains(t, header, report.FindingOf(study).Answer[0])
 			drawn, err := chromedp.Run(b.ctx, chromedp.Evaluate[int](
 				`[...document.querySelectorAll('figure svg')].filter(svg => svg.getBBox().height > 50 && svg.clientWidth > 200).length`))
 			require.NoError(t, err)
@@ -170,7 +171,7 @@ func TestThePageRendersInABrowser(t *testing.T) {
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			assert.Empty(t, b.errors)
-			assert.Equal(t, []string{results.ReportFile}, b.requests)
+			assert.Equal(t, []string{folder.ReportFile}, b.requests)
 		})
 	}
 }

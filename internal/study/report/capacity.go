@@ -10,11 +10,12 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-func capacity(study *results.Study, colors palette) section {
+func capacity(study *folder.Study, colors palette) section {
 	first := study.Searches[0]
 	s := section{ID: "capacity", Title: "Capacity", Intro: fmt.Sprintf(
 		"Each strategy was given more and more %s, until it fell behind or its p99 passed %s.", first.Vary, sample.Seconds(first.MaxLag))}
@@ -22,7 +23,7 @@ func capacity(study *results.Study, colors palette) section {
 		s.Intro += fmt.Sprintf(" The size that it sustains had to last %s.", sample.Seconds(first.LongWindow))
 	}
 	endings := grid{Title: "What ended each search"}
-	searches := results.BySize(study.Searches)
+	searches := decide.BySize(study.Searches)
 	for _, search := range searches {
 		endings.add(strategyCell(colors.of(search.Strategy)), textCell("ended by", prose, search.Explanation()), countCell("runs", len(search.Probes)))
 	}
@@ -32,18 +33,18 @@ func capacity(study *results.Study, colors palette) section {
 }
 
 // trusted leaves out the searches in which a run failed: what is wrong gets no number.
-func trusted(searches []results.Search) []results.Search {
-	return slices.DeleteFunc(slices.Clone(searches), func(s results.Search) bool {
-		return s.Limit == results.FailureLimit || len(s.Probes) == 0
+func trusted(searches []folder.Search) []folder.Search {
+	return slices.DeleteFunc(slices.Clone(searches), func(s folder.Search) bool {
+		return s.Limit == folder.FailureLimit || len(s.Probes) == 0
 	})
 }
 
-func capacityBars(searches []results.Search, vary results.Dimension, colors palette) figure {
+func capacityBars(searches []folder.Search, vary folder.Dimension, colors palette) figure {
 	f := figure{Title: "Size sustained", Caption: "Longer is better.", chart: chart{x: axis{label: string(vary), format: number}}, rowHeight: 26}
 	for _, search := range searches {
 		look, row := colors.of(search.Strategy), len(f.rows)
 		sustained := float64(search.Sustained)
-		bracketed := search.Limit == results.SchedulerLimit
+		bracketed := search.Limit == folder.SchedulerLimit
 		if sustained > 0 {
 			f.add(bar(row, 0, sustained, look.color, 1))
 			f.meanings.add("sustained", bar(0, 0, 0, ink, 1))
@@ -59,7 +60,7 @@ func capacityBars(searches []results.Search, vary results.Dimension, colors pale
 	return f
 }
 
-func capacityCurve(searches []results.Search, colors palette) figure {
+func capacityCurve(searches []folder.Search, colors palette) figure {
 	f := figure{Title: "Lateness by size", Caption: "Each point is one run, in whichever of its queues was worst. Lines join the median at each size."}
 	var sizes []float64
 	long := false
@@ -82,7 +83,7 @@ func capacityCurve(searches []results.Search, colors palette) figure {
 		}
 		curve := mark{line: look.line(), owner: look.Name}
 		for _, size := range slices.Sorted(maps.Keys(bySize)) {
-			curve.extend(float64(size), results.NewRow(search.Strategy, bySize[size]).Cells[sample.P99Worst].Median)
+			curve.extend(float64(size), decide.NewRow(search.Strategy, bySize[size]).Cells[sample.P99Worst].Median)
 		}
 		if len(points) > 0 {
 			f.marks = slices.Concat([]mark{curve}, f.marks, points)
@@ -105,13 +106,13 @@ func capacityCurve(searches []results.Search, colors palette) figure {
 }
 
 // outlasted reports whether a probe is a short one at a size that also had a long one.
-func outlasted(search results.Search, probe results.Probe) bool {
-	return !probe.Long && slices.ContainsFunc(search.Probes, func(p results.Probe) bool { return p.Long && p.Size == probe.Size })
+func outlasted(search folder.Search, probe folder.Probe) bool {
+	return !probe.Long && slices.ContainsFunc(search.Probes, func(p folder.Probe) bool { return p.Long && p.Size == probe.Size })
 }
 
 // edges gathers the runs in which each strategy gave out, which show why, or else those of the size that it sustained.
 // It also returns the queue in which most of them are worst.
-func edges(study *results.Study, colors palette) (subjects []subject, late sample.Queue) {
+func edges(study *folder.Study, colors palette) (subjects []subject, late sample.Queue) {
 	var worst []sample.Queue
 	for _, search := range trusted(study.Searches) {
 		size := cmp.Or(search.FirstFailed(), search.Sustained)
@@ -124,10 +125,10 @@ func edges(study *results.Study, colors palette) (subjects []subject, late sampl
 		look := colors.of(search.Strategy)
 		look.strategy, look.size = look.Name, size
 		look.Name += " at " + number(float64(size))
-		if row := results.NewRow(search.Strategy, runs); len(row.Samples) > 0 {
+		if row := decide.NewRow(search.Strategy, runs); len(row.Samples) > 0 {
 			subjects = append(subjects, subject{row, look})
 			worst = append(worst, row.Queue())
 		}
 	}
-	return subjects, cmp.Or(results.Commonest(worst), sample.Dispatcher)
+	return subjects, cmp.Or(decide.Commonest(worst), sample.Dispatcher)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
@@ -20,7 +20,7 @@ var sources = map[string]string{
 	"declared":  "were declared, with no source given",
 }
 
-func costs(study *results.Study) section {
+func costs(study *folder.Study) section {
 	s := section{ID: "costs", Title: "Cost model"}
 	model := study.CostModel
 	if model == nil {
@@ -64,7 +64,7 @@ func timeCell(head, csvHead string, seconds float64) cell {
 }
 
 // blockError is empty when no run slept.
-func blockError(study *results.Study) string {
+func blockError(study *folder.Study) string {
 	var errors []float64
 	for _, run := range study.Runs() {
 		if value, ok := run.Metrics[sample.BlockError]; ok {

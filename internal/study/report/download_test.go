@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 )
 
 const markdownPattern = `(?s)<pre class="markdown" hidden>(.*?)</pre>`
@@ -26,7 +27,7 @@ func svgText(t *testing.T, file string) string {
 func TestAForecastIsCalledOneWhereverItGoes(t *testing.T) {
 	search := capacitySearch("global", "rwlock")
 	search.Parameters.ForecastCores = 32
-	for name, study := range map[string]*results.Study{"sweep": forecastStudy(), "capacity": search} {
+	for name, study := range map[string]*folder.Study{"sweep": forecastStudy(), "capacity": search} {
 		t.Run(name, func(t *testing.T) {
 			s := store(t, study)
 			assert.Equal(t, []string{"rmbench forecast: preemption-storm"}, matches(`<title>(.*)</title>`, s.page))
@@ -45,7 +46,7 @@ func TestAForecastIsCalledOneWhereverItGoes(t *testing.T) {
 			for _, file := range charts {
 				assert.Regexp(t, `^Forecast: `, svgText(t, file))
 			}
-			assert.NotContains(t, study.Heading(results.Point{}), "8 cores", "those of the machine")
+			assert.NotContains(t, report.Heading(study), "8 cores", "those of the machine")
 		})
 	}
 }
@@ -61,7 +62,7 @@ func TestNamesStayTextInMarkdownAndCSV(t *testing.T) {
 		"![a](b) <i> &lt; ~c~":    {`!\[a\](b) \<i\> \&lt; \~c\~`, "![a](b) <i> &lt; ~c~"},
 		"https://a.test www.b.cc": {`https:/\/a.test www\.b.cc`, "https://a.test www.b.cc"},
 	} {
-		study := comparison(results.Axes{}, name)
+		study := comparison(folder.Axes{}, name)
 		study.Samples = nil
 		s := store(t, study)
 		assert.Contains(t, matches(markdownPattern, s.page)[0], "\n| "+want.markdown+" | no result |")

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // Point is one that a chart draws, in the units of its axes.
@@ -26,10 +26,10 @@ type Chart struct {
 }
 
 // Charts returns the page's figures by title. A point belongs to the strategy whose colour it has.
-func Charts(study *results.Study) map[string]Chart {
+func Charts(study *folder.Study) map[string]Chart {
 	colors := newPalette(study.Strategies)
 	charts := map[string]Chart{}
-	for _, s := range newPage(study).Sections {
+	for _, s := range newPage(newResult(study)).Sections {
 		for _, f := range s.Figures {
 			chart := Chart{Caption: f.Caption, Rows: f.rows}
 			for _, key := range f.legend() {
@@ -67,3 +67,6 @@ func pointsOf(m mark, colors palette) (points []Point) {
 	}
 	return points
 }
+
+// Heading says in a line what was run.
+func Heading(study *folder.Study) string { return newResult(study).heading(folder.Point{}) }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/profiles"
 )
 
@@ -42,7 +42,7 @@ func setQueue(s *sample.Sample, q sample.Queue, p99 float64, cause sample.Cause)
 }
 
 // invented is a made-up run in which the dispatcher is the worst queue.
-func invented(strategy string, at results.Point, lag float64) sample.Sample {
+func invented(strategy string, at folder.Point, lag float64) sample.Sample {
 	s := sample.Sample{
 		Scenario: "preemption-storm", Strategy: strategy, Verdict: sample.Sustained, Duration: 2,
 		Nodes: at.Nodes, Workers: at.Workers, Procs: at.Procs, ForecastCores: at.ForecastCores,
@@ -64,10 +64,10 @@ func invented(strategy string, at results.Point, lag float64) sample.Sample {
 }
 
 // comparison is a study in which each strategy has a third of the lag of the one before.
-func comparison(axes results.Axes, names ...string) *results.Study {
-	study := &results.Study{
-		Version: results.Version, Command: "rmbench compare", Machine: results.Machine{CPU: "a test's processor", Cores: 8, Procs: 8},
-		Parameters: results.Parameters{Scenario: "preemption-storm", Description: "Waves of work", Nodes: 2700, Duration: 2, Metric: sample.P99Worst},
+func comparison(axes folder.Axes, names ...string) *folder.Study {
+	study := &folder.Study{
+		Version: folder.Version, Command: "rmbench compare", Machine: folder.Machine{CPU: "a test's processor", Cores: 8, Procs: 8},
+		Parameters: folder.Parameters{Scenario: "preemption-storm", Description: "Waves of work", Nodes: 2700, Duration: 2, Metric: sample.P99Worst},
 		Strategies: names, Descriptions: map[string]string{names[0]: "the first one"}, Complete: true, Count: 8, Axes: axes,
 	}
 	noise := rand.New(rand.NewPCG(1, 2))
@@ -88,7 +88,7 @@ func comparison(axes results.Axes, names ...string) *results.Study {
 	return study
 }
 
-func changeRuns(study *results.Study, change func(*sample.Sample)) *results.Study {
+func changeRuns(study *folder.Study, change func(*sample.Sample)) *folder.Study {
 	for _, run := range study.Runs() {
 		change(run)
 	}
@@ -104,8 +104,8 @@ func overloadReaders(s *sample.Sample) {
 }
 
 // readersStudy is a sweep in which only the readers give out: under global from 6,000 nodes, and under rwlock at 12,000.
-func readersStudy() *results.Study {
-	return changeRuns(comparison(results.Axes{Nodes: []int{2000, 6000, 12000}}, "global", "rwlock", "lockfree"), func(s *sample.Sample) {
+func readersStudy() *folder.Study {
+	return changeRuns(comparison(folder.Axes{Nodes: []int{2000, 6000, 12000}}, "global", "rwlock", "lockfree"), func(s *sample.Sample) {
 		if s.Strategy == "global" && s.Nodes >= 6000 || s.Strategy == "rwlock" && s.Nodes == 12000 {
 			overloadReaders(s)
 		}
@@ -113,8 +113,8 @@ func readersStudy() *results.Study {
 }
 
 // forecastStudy is a closed loop in which global gains up to 4 cores, and lockfree up to the last.
-func forecastStudy() *results.Study {
-	study := comparison(results.Axes{ForecastCores: []int{2, 4, 16, 64}}, "global", "lockfree")
+func forecastStudy() *folder.Study {
+	study := comparison(folder.Axes{ForecastCores: []int{2, 4, 16, 64}}, "global", "lockfree")
 	study.Parameters.ClosedLoop, study.Parameters.Metric = true, sample.GrantRate
 	study.Samples = slices.DeleteFunc(study.Samples, func(s sample.Sample) bool { return s.Strategy == sample.NoScheduler })
 	study.CostModel = &sample.CostModel{Name: "yarn", Source: "measured", WakeUp: 5e-6, LockTransfer: 4e-8, Costs: []sample.Cost{{Op: "grant", CPU: 6e-5, Under: "queue"}}}
@@ -127,14 +127,14 @@ func forecastStudy() *results.Study {
 	})
 }
 
-func capacitySearch(names ...string) *results.Study {
-	study := comparison(results.Axes{}, names...)
+func capacitySearch(names ...string) *folder.Study {
+	study := comparison(folder.Axes{}, names...)
 	study.Samples, study.Count = nil, 0
 	for i, name := range names {
-		search := results.Search{Strategy: name, Vary: results.VaryNodes, MaxLag: 0.01, Ending: results.Ending{Limit: results.SchedulerLimit, Reason: "dispatcher lag"}}
+		search := folder.Search{Strategy: name, Vary: folder.VaryNodes, MaxLag: 0.01, Ending: folder.Ending{Limit: folder.SchedulerLimit, Reason: "dispatcher lag"}}
 		for size := 1000; search.Failed == 0; size *= 2 {
 			lag := math.Pow(float64(size)/float64(i+1), 2) * 1e-10
-			probe := results.Probe{Size: size, Passed: lag <= search.MaxLag, Sample: invented(name, results.Point{Nodes: size}, lag)}
+			probe := folder.Probe{Size: size, Passed: lag <= search.MaxLag, Sample: invented(name, folder.Point{Nodes: size}, lag)}
 			search.Probes = append(search.Probes, probe)
 			if probe.Passed {
 				search.Sustained = size
@@ -150,9 +150,9 @@ func capacitySearch(names ...string) *results.Study {
 var garbage []byte
 
 // addProfiles gives the study's first strategy real profiles in dir.
-func addProfiles(t *testing.T, study *results.Study, dir string) {
+func addProfiles(t *testing.T, study *folder.Study, dir string) {
 	t.Helper()
-	p := results.Profile{Strategy: study.Strategies[0], Dir: "profiles/" + strconv.Itoa(len(study.Profiles))}
+	p := folder.Profile{Strategy: study.Strategies[0], Dir: "profiles/" + strconv.Itoa(len(study.Profiles))}
 	if !study.IsForecast() {
 		capture, err := profiles.Start(filepath.Join(dir, p.Dir))
 		require.NoError(t, err)
@@ -167,11 +167,11 @@ func addProfiles(t *testing.T, study *results.Study, dir string) {
 const awkward = `</title></text></svg></template>"'><img src=x.png><script>console.error(1)</script>&amp;$x^{2}$ 名前`
 
 // awkwardStudy has that name wherever a user's file or flag can put one.
-func awkwardStudy() *results.Study {
-	study := comparison(results.Axes{}, awkward, "<b>b</b>")
+func awkwardStudy() *folder.Study {
+	study := comparison(folder.Axes{}, awkward, "<b>b</b>")
 	study.Command, study.Machine.CPU, study.Descriptions[awkward] = awkward, awkward, awkward
 	study.Parameters.Scenario, study.Parameters.Description, study.Parameters.Trace = awkward, awkward, awkward
-	study.Failures = []results.Failure{{Strategy: awkward + "2", Message: awkward}}
+	study.Failures = []folder.Failure{{Strategy: awkward + "2", Message: awkward}}
 	study.CostModel = &sample.CostModel{Name: awkward, Description: awkward, Source: awkward, Costs: []sample.Cost{{Op: awkward, CPU: 1, Under: awkward}}}
 	return changeRuns(study, func(s *sample.Sample) {
 		s.Scenario, s.Usage[0].Queue, s.LockModels = awkward, awkward+"\x01", []string{awkward}

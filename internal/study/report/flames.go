@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/profiles"
 )
 
 // flameSet is the flame graphs of one strategy.
 type flameSet struct {
 	Style  style
-	Point  results.Point
+	Point  folder.Point
 	Graphs []flame
 	// Problems say why a profile is not among the graphs. The rest of the page does not depend on it.
 	Problems []string
@@ -45,7 +45,7 @@ var flameKinds = []flame{
 }
 
 // flames draws the profiles of each strategy.
-func flames(study *results.Study, dir string) []flameSet {
+func flames(study *folder.Study, dir string) []flameSet {
 	colors := newPalette(study.Strategies)
 	kinds := flameKinds
 	if study.IsForecast() { // Go's own profiles would be of the forecaster

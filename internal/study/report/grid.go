@@ -1,12 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
@@ -103,20 +104,15 @@ func strategyCell(s style) cell {
 }
 
 // medianCell gives CSV the unit as benchmark lines have it, since the values there are plain numbers.
-func medianCell(head string, row results.Row, unit sample.Unit) cell {
-	return numberCell(head, row.Cells[unit].String(), digits(string(unit), row.Cells[unit].Median)).onlyIf(row.Has(unit))
+func medianCell(head string, row decide.Row, unit sample.Unit) cell {
+	return numberCell(head, median(row.Cells[unit]), digits(string(unit), row.Cells[unit].Median)).onlyIf(row.Has(unit))
 }
 
-func verdictCell(row results.Row) cell {
-	c := textCell("verdict", short, row.Verdict())
-	switch {
-	case row.IsOverloaded() || len(row.Samples) == 0:
-		c.Tone = terminal.Bad
-	case row.Overloaded+row.Late+row.Invalid > 0:
-		c.Tone = terminal.Warn
-	default:
-		c.Tone = terminal.Good
-	}
+var standingTones = map[decide.Standing]terminal.Tone{decide.Sustained: terminal.Good, decide.Uneven: terminal.Warn}
+
+func verdictCell(row decide.Row) cell {
+	c := textCell("verdict", short, verdicts(row))
+	c.Tone = cmp.Or(standingTones[row.Standing()], terminal.Bad)
 	return c
 }
 

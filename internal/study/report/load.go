@@ -4,16 +4,16 @@ import (
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // load says what the strategies are, and what was asked of them.
-func load(study *results.Study, subjects []subject, colors palette) section {
+func load(study *folder.Study, subjects []subject, colors palette) section {
 	return section{ID: "load", Title: "Strategies and load", Tables: []grid{strategyGrid(study, colors), offered(subjects)}}
 }
 
 // strategyGrid is empty for a folder that has no descriptions.
-func strategyGrid(study *results.Study, colors palette) grid {
+func strategyGrid(study *folder.Study, colors palette) grid {
 	g := grid{Title: "The strategies"}
 	for _, strategy := range study.Strategies {
 		g.add(

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
@@ -25,13 +25,13 @@ func locks(subjects []subject) section {
 	slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(waited[b], waited[a]) })
 
 	waiting := axis{label: "time waiting in each second (log scale)", format: sample.Seconds, logFrom: 1e-6, include: []float64{0, 1}}
-	wait := lockFigure(subjects, classes, waiting, func(l results.LockUse) float64 { return l.Wait })
+	wait := lockFigure(subjects, classes, waiting, func(l decide.LockUse) float64 { return l.Wait })
 	wait.Title = "Wait by lock class"
 	wait.Caption = "How long goroutines waited for each class of lock. A strategy has no line for one that it does not take."
 
 	// Not logarithmic, where a lock that is half busy would look full.
 	held := axis{label: "time held in each second", format: sample.Seconds, include: []float64{1}}
-	hold := lockFigure(subjects, classes, held, func(l results.LockUse) float64 { return l.Hold })
+	hold := lockFigure(subjects, classes, held, func(l decide.LockUse) float64 { return l.Hold })
 	hold.Title = "Hold by lock class"
 	hold.Caption = "How long each class was held, readers' time included. A single mutex that nears 1 s can do no more."
 
@@ -67,7 +67,7 @@ func lockGrid(subjects []subject) grid {
 	return g.withoutEmptyColumns()
 }
 
-func lockFigure(subjects []subject, classes []string, x axis, measure func(results.LockUse) float64) figure {
+func lockFigure(subjects []subject, classes []string, x axis, measure func(decide.LockUse) float64) figure {
 	f := figure{chart: chart{rows: classes, x: x}, rowHeight: stemsHeight(len(subjects))}
 	for i, s := range subjects {
 		f.strategies.add(s.style.Name, mark{line: s.style.line()})

@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // page is what page.html shows.
 type page struct {
-	*results.Study
+	result
 	Heading  string
-	Finding  results.Finding
+	Finding  Finding
 	Sections []section
 	Flames   []flameSet
 }
@@ -42,23 +42,23 @@ func (s section) Folded() bool {
 	return slices.Contains([]string{"charts", "spread", "time", "locks", "usage", "load", "costs"}, s.ID)
 }
 
-func newPage(study *results.Study) page {
-	p := page{Study: study, Heading: study.Heading(results.Point{}), Finding: study.Finding()}
-	colors, tables := newPalette(study.Strategies), study.Tables()
-	var whole results.Point
-	p.add(whole, "", section{ID: "summary", Tables: []grid{summary(study, p.Finding)}})
+func newPage(r result) page {
+	p := page{result: r, Heading: r.heading(folder.Point{}), Finding: r.finding()}
+	study, tables, colors := r.Study, r.Tables, newPalette(r.Strategies)
+	var whole folder.Point
+	p.add(whole, "", section{ID: "summary", Tables: []grid{r.summary()}})
 	switch {
 	case study.Advice != nil:
 		p.add(whole, "", adviceSections(study.Advice)...)
 		if g := confirmations(study.Advice); len(g.Rows) > 0 { // not by add, which would call it a forecast
-			g.origin, g.warnings = p.Heading, p.warnings()
+			g.origin, g.warnings = p.Heading, p.warning()
 			p.Sections[0].Tables = append(p.Sections[0].Tables, g)
 		}
 	case len(tables) > 0:
-		focus := fullest(tables)
-		p.add(whole, "", sweeps(study, tables, focus, colors), comparison(study, tables, focus, colors))
-		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", focus.Point.InWords())),
-			details(study, ranked(focus, colors), results.LateQueue(focus), shifts(focus, colors), colors)...)
+		focus := r.Focus()
+		p.add(whole, "", sweeps(r, focus, colors), comparison(study, tables, focus, colors))
+		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", pointWords(focus.Point))),
+			details(study, ranked(focus, colors), decide.LateQueue(focus), shifts(focus, colors), colors)...)
 	default:
 		subjects, late := edges(study, colors)
 		p.add(whole, "", capacity(study, colors))
@@ -83,30 +83,30 @@ func (p *page) liftPicture() {
 	p.Sections = slices.DeleteFunc(p.Sections, section.isEmpty)
 }
 
-// Holder names the lock that the late queue waits for most, and who holds it. It is empty if the answer does, or if there is none.
+// Holder names the lock that late work waits for most, and who holds it. It is empty if the answer does, or if there is none.
 func (p page) Holder() string {
-	for _, late := range p.Finding.Late {
-		wait, share := results.MostBlamedLock(late.Row.Causes(late.Queue))
+	for _, late := range p.Finding.late {
+		wait, share := decide.MostBlamedLock(late.causes())
 		switch {
 		case share == 0:
 			continue
-		case strings.Contains(words.Sentences(p.Finding.Answer...), wait.Words):
+		case slices.Contains(p.Finding.named, wait.Cause):
 			return ""
 		}
-		return fmt.Sprintf("%s: %s is spent %s.", whyLate(late), words.Percent(wait.Share), wait.Words)
+		return fmt.Sprintf("%s: %s is spent %s.", late.title(), words.Percent(wait.Share), causeWords(wait, late.IsForecast()))
 	}
 	return ""
 }
 
 // details are the sections that look into runs. late is the queue in which most of the wait is,
 // and moved says how the waits differ from the baseline's.
-func details(study *results.Study, all []subject, late sample.Queue, moved grid, colors palette) []section {
+func details(study *folder.Study, all []subject, late sample.Queue, moved grid, colors palette) []section {
 	all = slices.DeleteFunc(all, func(s subject) bool { return len(s.Samples) == 0 })
-	strategies, headline := withoutFloor(all), study.Parameters.Headline()
+	strategies, headline := withoutFloor(all), study.Parameters.Metric
 	if len(study.Searches) > 0 {
 		headline = sample.P99Worst // what a search holds to its limit
 	}
-	shared := cmp.Or(results.QueueOf(headline), late)
+	shared := cmp.Or(decide.QueueOf(headline), late)
 	var sections []section
 	if study.Parameters.ClosedLoop {
 		sections = []section{throughput(all, headline, shared)}
@@ -118,15 +118,15 @@ func details(study *results.Study, all []subject, late sample.Queue, moved grid,
 
 // add takes what the sections have to show, and labels each table and figure so that it can leave the page.
 // scope is a sentence that says which runs they are of.
-func (p *page) add(at results.Point, scope string, sections ...section) {
-	origin := p.Study.Heading(at)
+func (p *page) add(at folder.Point, scope string, sections ...section) {
+	origin := p.heading(at)
 	forecast := words.When(p.IsForecast(), "Forecast: ")
 	labelled := func(tables []grid, note string) []grid {
 		tables = slices.DeleteFunc(tables, func(g grid) bool { return len(g.Rows) == 0 })
 		for i := range tables {
 			g := &tables[i]
 			g.Title, g.origin = forecast+g.Title, origin
-			g.scope, g.warnings = words.Sentences(scope, note), p.warnings()
+			g.scope, g.warnings = words.Sentences(scope, note), p.warning()
 			for _, row := range g.Rows {
 				if p.IsForecast() { // CSV and a selection have no title
 					row[0].Head += " (forecast)"
@@ -142,7 +142,7 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 		for i := range s.Figures {
 			f := &s.Figures[i]
 			f.Title, f.origin = forecast+f.Title, origin
-			f.scope = words.Sentences(words.When(f.Caption == "", s.Intro), scope, s.Note, p.warnings())
+			f.scope = words.Sentences(words.When(f.Caption == "", s.Intro), scope, s.Note, p.warning())
 			f.showOverlaps()
 		}
 		s.Intro = words.Sentences(s.Intro, scope)
@@ -152,28 +152,15 @@ func (p *page) add(at results.Point, scope string, sections ...section) {
 	}
 }
 
-// warnings go with everything that leaves the page.
-func (p *page) warnings() string {
+// warning goes with everything that leaves the page.
+func (p *page) warning() string {
 	return words.When(len(p.Finding.Warnings) > 0, "Warning: "+words.Sentences(p.Finding.Warnings...))
 }
 
 // Badge does not call a strategy the winner while another may be as good.
 func (p page) Badge() string {
-	if p.Finding.Outcome == results.Winner && len(p.Finding.Best) > 1 {
+	if p.IsShared() {
 		return "no sole winner"
 	}
-	return string(p.Finding.Outcome)
-}
-
-// fullest returns the last of the points at which the most strategies have a result.
-// It passes over one at which all are overloaded, where lag only measures the length of the run.
-func fullest(tables []results.Table) results.Table {
-	best := tables[0]
-	for _, table := range tables {
-		more := len(table.Ranked()) - len(best.Ranked())
-		if more > 0 || more == 0 && (best.AllOverloaded() || !table.AllOverloaded()) {
-			best = table
-		}
-	}
-	return best
+	return string(p.Outcome)
 }

@@ -5,57 +5,60 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // Print shows a study on the terminal: the answer, one table and the causes. Verbose adds every table of the page.
 // It returns the commands to try next, which end the output.
-func Print(screen *terminal.Screen, study *results.Study, verbose bool) (next [][]string) {
-	finding := study.Finding()
-	printAnswer(screen, study, finding, summary(study, finding))
+func Print(screen *terminal.Screen, study *folder.Study, verbose bool) (next [][]string) {
+	r := newResult(study)
+	finding := r.finding()
+	printAnswer(screen, r, finding, r.summary())
 	if verbose {
-		printDetails(screen, study, finding, "summary")
+		printDetails(screen, r, finding, "summary")
 	}
 	return finding.Next
 }
 
 // PrintRun is Print for a study that is one run. Its causes end with the table of locks.
-func PrintRun(screen *terminal.Screen, study *results.Study, verbose bool) (next [][]string) {
-	finding, run := study.RunFinding(), study.Samples[0]
-	printAnswer(screen, study, finding, metricGrid(run, verbose))
+func PrintRun(screen *terminal.Screen, study *folder.Study, verbose bool) (next [][]string) {
+	r := newResult(study)
+	finding := r.runFinding()
+	printAnswer(screen, r, finding, metricGrid(study.Samples[0], verbose))
 	if verbose {
-		printDetails(screen, study, finding, "summary", "comparison")
+		printDetails(screen, r, finding, "summary", "comparison")
 	} else {
-		g := lockGrid([]subject{{Row: results.NewRow(run.Strategy, study.Samples)}})
+		g := lockGrid([]subject{{Row: r.Last().Rows[0]}})
 		g.dropColumn(0)
 		g.print(screen)
 	}
 	return finding.Next
 }
 
-func printAnswer(screen *terminal.Screen, study *results.Study, finding results.Finding, table grid) {
-	screen.Say(terminal.Plain, study.Heading(results.Point{}))
+func printAnswer(screen *terminal.Screen, r result, finding Finding, table grid) {
+	screen.Say(terminal.Plain, r.heading(folder.Point{}))
 	screen.Gap()
 	screen.Say(terminal.Strong, finding.Answer[0])
 	screen.Say(terminal.Plain, finding.Answer[1:]...)
 	table.Title = ""
 	table.print(screen)
 	screen.Gap()
-	if study.Advice != nil {
-		screen.Say(terminal.Plain, notWorthDoing(study.Advice)...)
-		confirmations(study.Advice).print(screen)
+	if r.Advice != nil {
+		screen.Say(terminal.Plain, notWorthDoing(r.Advice)...)
+		confirmations(r.Advice).print(screen)
 	}
-	for i, late := range finding.Late {
-		screen.Say(terminal.Strong, whyLate(late))
+	for i, late := range finding.late {
+		screen.Say(terminal.Strong, late.title())
 		shown := 2
 		if i == 0 {
 			shown = 3
 		}
-		for n, cause := range late.Row.Causes(late.Queue) {
+		for n, cause := range late.causes() {
 			if n < shown && cause.Share >= 0.05 || n == 0 {
-				screen.Item(words.Percent(cause.Share), cause.Words)
+				screen.Item(words.Percent(cause.Share), causeWords(cause, late.IsForecast()))
 			}
 		}
 	}
@@ -65,26 +68,11 @@ func printAnswer(screen *terminal.Screen, study *results.Study, finding results.
 	}
 }
 
-// whyLate reads like "Why global's worst queue is late (scheduler lag, 42 ms)".
-func whyLate(late results.LateRow) string {
-	row, p99 := late.Row, late.Row.Cells[late.Queue.P99()].String()
-	if few := row.FewEvents(late.Queue.P99()); few != "" {
-		p99 += ", " + few
-	}
-	switch {
-	case row.Samples[0].ClosedLoop:
-		return fmt.Sprintf("Where %s spends its time", row.Strategy)
-	case late.Queue == row.Queue():
-		return fmt.Sprintf("Why %s's worst queue is late%s (%s, %s)", row.Strategy, late.At, results.WaitIn(late.Queue), p99)
-	}
-	return fmt.Sprintf("Why %s has a %s of %s", row.Strategy, results.WaitIn(late.Queue), p99)
-}
-
 // printDetails prints the rest of the finding, and the tables of all but some sections of the page.
-func printDetails(screen *terminal.Screen, study *results.Study, finding results.Finding, except ...string) {
+func printDetails(screen *terminal.Screen, r result, finding Finding, except ...string) {
 	screen.Gap()
 	screen.Say(terminal.Plain, finding.Details...)
-	for _, s := range newPage(study).Sections {
+	for _, s := range newPage(r).Sections {
 		tables := slices.Concat(s.Tables, s.Details)
 		if len(tables) == 0 || slices.Contains(except, s.ID) {
 			continue
@@ -96,7 +84,7 @@ func printDetails(screen *terminal.Screen, study *results.Study, finding results
 		}
 	}
 	settings := grid{Title: "Machine and parameters"}
-	for _, setting := range study.Settings() {
+	for _, setting := range r.Settings() {
 		if setting.Key != "costs" { // they have a table
 			settings.add(textCell("setting", short, setting.Key), textCell("value", short, setting.Value))
 		}
@@ -107,7 +95,7 @@ func printDetails(screen *terminal.Screen, study *results.Study, finding results
 // metricGrid has every metric of a run, or only each queue's p99, the rate, and the counts of lost work that are not zero.
 func metricGrid(run sample.Sample, all bool) (g grid) {
 	always := []sample.Unit{sample.GrantRate, sample.LockWait, sample.P99PlanLag}
-	row := results.NewRow(run.Strategy, []sample.Sample{run})
+	row := decide.NewRow(run.Strategy, []sample.Sample{run})
 	for _, q := range sample.Queues() {
 		if !run.ClosedLoop {
 			always = append(always, q.P99())
@@ -117,8 +105,8 @@ func metricGrid(run sample.Sample, all bool) (g grid) {
 		value, ok := run.Metrics[unit]
 		if ok && unit != sample.Overload && (all || slices.Contains(always, unit) || value > 0 && slices.Contains(losses, unit)) {
 			label := unit.Label()
-			if few := row.FewEvents(unit); few != "" {
-				label = results.Name(unit) + ", " + few
+			if few := slowestOf(row, unit); few != "" {
+				label = words.Name(unit) + ", " + few
 			}
 			g.add(textCell("figure", short, label), numberCell("value", unit.Format(value)))
 		}

@@ -13,17 +13,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 // ladder has invented runs of four strategies, with a p99 for each in the dispatcher and at the scheduler's workers.
-func ladder(dispatcher, scheduler [4]float64) *results.Study {
+func ladder(dispatcher, scheduler [4]float64) *folder.Study {
 	names := []string{"global", "preempt-goroutine", "rwlock", "lockfree"}
-	study := comparison(results.Axes{}, names...)
+	study := comparison(folder.Axes{}, names...)
 	study.CostModel = &sample.CostModel{Name: "yarn", Source: "measured"}
 	return changeRuns(study, func(s *sample.Sample) {
 		i := slices.Index(names, s.Strategy)
@@ -39,13 +39,13 @@ func ladder(dispatcher, scheduler [4]float64) *results.Study {
 	})
 }
 
-func outcomes() map[string]*results.Study {
+func outcomes() map[string]*folder.Study {
 	cured, even := [4]float64{0.03, 0.0005, 0.0007, 0.0006}, [4]float64{0.001, 0.001, 0.001, 0.001}
-	winner := func() *results.Study { return ladder(cured, [4]float64{0.042, 0.043, 0.036, 0.017}) }
+	winner := func() *folder.Study { return ladder(cured, [4]float64{0.042, 0.043, 0.036, 0.017}) }
 	capacity := capacitySearch("global", "rwlock", "lockfree", "mine")
 	run := winner()
 	run.Strategies, run.Samples, run.Count = run.Strategies[:1], run.Samples[:1], 0
-	return map[string]*results.Study{
+	return map[string]*folder.Study{
 		"winner": winner(),
 		"tie":    ladder(cured, [4]float64{0.04, 0.041, 0.04, 0.0405}),
 		"inconclusive": changeRuns(ladder(even, [4]float64{0.01, 0.009, 0.0095, 0.008}), func(s *sample.Sample) {
@@ -63,7 +63,7 @@ func outcomes() map[string]*results.Study {
 	}
 }
 
-func printed(t *testing.T, study *results.Study, verbose bool) string {
+func printed(t *testing.T, study *folder.Study, verbose bool) string {
 	var out strings.Builder
 	screen, show := terminal.New(&out, false), report.Print
 	if len(study.Samples) == 1 {
@@ -79,7 +79,7 @@ func printed(t *testing.T, study *results.Study, verbose bool) string {
 	return out.String()
 }
 
-func assertGolden(t *testing.T, name string, study *results.Study) {
+func assertGolden(t *testing.T, name string, study *folder.Study) {
 	study.Load = []string{"--scenario=preemption-storm"}
 	got, golden := printed(t, study, false), filepath.Join("testdata", name+".txt")
 	if *update {

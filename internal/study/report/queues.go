@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
@@ -43,7 +42,7 @@ func queueGrid(subjects []subject) grid {
 		row := []cell{strategyCell(s.style), verdictCell(s.Row)}
 		for _, q := range sample.Queues() {
 			isWorst := q == s.Queue() && s.Has(q.P99()) && !s.isFloor()
-			row = append(row, medianCell(results.WaitIn(q), s.Row, q.P99()).tonedIf(isWorst, terminal.Strong))
+			row = append(row, medianCell(waitIn(q), s.Row, q.P99()).tonedIf(isWorst, terminal.Strong))
 		}
 		for _, unit := range shed {
 			row = append(row, medianCell(unit.Label(), s.Row, unit))
@@ -58,9 +57,9 @@ func worstOfRuns(subjects []subject) string {
 	var higher []string
 	for _, s := range withoutFloor(subjects) {
 		worst := s.Cells[sample.P99Worst]
-		isShown := func(q sample.Queue) bool { return s.Cells[q.P99()].String() == worst.String() }
+		isShown := func(q sample.Queue) bool { return median(s.Cells[q.P99()]) == median(worst) }
 		if s.Has(sample.P99Worst) && !slices.ContainsFunc(sample.Queues(), isShown) {
-			higher = append(higher, worst.String()+" for "+s.style.Name)
+			higher = append(higher, median(worst)+" for "+s.style.Name)
 		}
 	}
 	return words.When(len(higher) > 0,
@@ -80,7 +79,7 @@ func queueFigure(subjects []subject) figure {
 			}
 		}
 		if len(f.marks) > before {
-			f.rows = append(f.rows, results.WaitIn(q))
+			f.rows = append(f.rows, waitIn(q))
 		}
 	}
 	return f

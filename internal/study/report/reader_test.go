@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // globalColor is what the charts draw that strategy in.
@@ -200,8 +200,8 @@ func testPrintedPage(t *testing.T, b *tab) {
 }
 
 func TestTheMainTableFitsAPhone(t *testing.T) {
-	for _, study := range []*results.Study{
-		comparison(results.Axes{}, strategies...), comparison(results.Axes{Nodes: []int{1000, 4000}}, strategies...), capacitySearch(strategies...),
+	for _, study := range []*folder.Study{
+		comparison(folder.Axes{}, strategies...), comparison(folder.Axes{Nodes: []int{1000, 4000}}, strategies...), capacitySearch(strategies...),
 	} {
 		dir := t.TempDir()
 		render(t, study, dir)

@@ -13,19 +13,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 )
 
-func eachSample(change func(*sample.Sample)) func(*results.Study) {
-	return func(study *results.Study) { changeRuns(study, change) }
+func eachSample(change func(*sample.Sample)) func(*folder.Study) {
+	return func(study *folder.Study) { changeRuns(study, change) }
 }
 
 func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 	const details = " queues charts spread time locks usage load setup"
 	for name, test := range map[string]struct {
-		study      *results.Study
-		change     func(*results.Study)
+		study      *folder.Study
+		change     func(*folder.Study)
 		sections   string
 		has, lacks []string
 	}{
@@ -34,9 +34,9 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 			has:      []string{"Waves of work", "the first one", "no added costs", "| 25.0% | 2,000 |", "| mine | 2,700 | 300 | 20 | 45 |"},
 			lacks:    []string{"orecast", "An overloaded strategy", "does not have every queue"},
 		},
-		"one strategy": {study: comparison(results.Axes{}, "rwlock"), sections: "summary" + details, lacks: []string{"vs rwlock", `class="outcome`}},
+		"one strategy": {study: comparison(folder.Axes{}, "rwlock"), sections: "summary" + details, lacks: []string{"vs rwlock", `class="outcome`}},
 		"a cost model": {
-			change: func(s *results.Study) {
+			change: func(s *folder.Study) {
 				s.CostModel = &sample.CostModel{Name: "ours.yaml", Source: "fitted", Description: "From last week.", Asleep: true,
 					Costs: []sample.Cost{{Op: "submit", CPU: 2e-4, Block: 2e-3, Each: 1e-6, Under: "application"}}}
 				s.Samples[0].Metrics[sample.BlockError], s.Samples[1].Metrics[sample.BlockError], s.Samples[2].Metrics[sample.BlockError] = 0.01, -0.2, 0.03
@@ -54,7 +54,7 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 			has:      []string{"every queue's timeline", "every queue's blame", "global (overloaded): dispatcher lag over time", "global: scheduler lag"}, lacks: []string{"Load offered"},
 		},
 		"interrupted at once": {
-			change:   func(s *results.Study) { s.Complete, s.Samples = false, nil },
+			change:   func(s *folder.Study) { s.Complete, s.Samples = false, nil },
 			sections: "summary load setup", lacks: []string{"<svg"},
 		},
 		"all zero and unmetered": {
@@ -67,7 +67,7 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 			sections: "summary queues charts spread time load setup", has: []string{"≤ 100 ns"}, lacks: []string{"preemption round"},
 		},
 		"a sweep of three axes": {
-			study:    comparison(results.Axes{Nodes: []int{1000, 9000, 8900}, Workers: []int{1, 2}, Procs: []int{2, 4}}, strategies[:3]...),
+			study:    comparison(folder.Axes{Nodes: []int{1000, 9000, 8900}, Workers: []int{1, 2}, Procs: []int{2, 4}}, strategies[:3]...),
 			sections: "summary scaling" + details,
 			has:      []string{"p99 dispatcher lag by nodes", "p99 dispatcher lag by scheduler workers", "p99 dispatcher lag by GOMAXPROCS", "At 2 scheduler workers and GOMAXPROCS 4.", ">9,000</text>"},
 			lacks:    []string{">8,900</text>"}, // it would run into 9,000
@@ -75,22 +75,22 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 		"capacity": {study: capacitySearch(strategies...), sections: "summary capacity" + details, has: []string{"8,000 to 16,000 nodes", "global at 16,000"}},
 		"capacity that was never reached": {
 			study: capacitySearch("global"),
-			change: func(s *results.Study) {
+			change: func(s *folder.Study) {
 				search := &s.Searches[0]
-				search.Limit, search.Failed, search.Probes = results.MemoryLimit, 0, search.Probes[:4]
+				search.Limit, search.Failed, search.Probes = folder.MemoryLimit, 0, search.Probes[:4]
 			},
 			sections: "summary capacity" + details, has: []string{"global (at least)"}, lacks: []string{"A range runs", "the limit is in here"},
 		},
 		"capacity before its first run": {
 			study:    capacitySearch("global"),
-			change:   func(s *results.Study) { s.Searches[0] = results.Search{Strategy: "global", Vary: results.VaryNodes} },
+			change:   func(s *folder.Study) { s.Searches[0] = folder.Search{Strategy: "global", Vary: folder.VaryNodes} },
 			sections: "summary capacity load setup", has: []string{"an interruption"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			study := test.study
 			if study == nil {
-				study = comparison(results.Axes{}, strategies...)
+				study = comparison(folder.Axes{}, strategies...)
 			}
 			if test.change != nil {
 				test.change(study)
@@ -113,7 +113,7 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 }
 
 func TestAFolderOfTheFirstReleaseGivesAWholePage(t *testing.T) {
-	study, err := results.Load("../../../cmd/rmbench/cli/testdata/version1")
+	study, err := folder.Load("../../../cmd/rmbench/cli/testdata/version1")
 	require.NoError(t, err)
 	s := store(t, study)
 	assert.Subset(t, matches(`<section id="(\w+)"`, s.page), strings.Fields("queues charts spread time locks setup"))
@@ -121,7 +121,7 @@ func TestAFolderOfTheFirstReleaseGivesAWholePage(t *testing.T) {
 }
 
 func TestUseIsChartedAgainstTheGuarantee(t *testing.T) {
-	s := store(t, comparison(results.Axes{}, "global", "rwlock", "lockfree"))
+	s := store(t, comparison(folder.Axes{}, "global", "rwlock", "lockfree"))
 	chart := s.chart("Use of root.batch")
 	assert.Equal(t, []string{"lockfree", "global", "guarantee", "lost containers to preemption"}, chart.Legend)
 	assert.Equal(t, []report.Point{{Strategy: "lockfree", X: 1, Y: 0.6, Shape: "triangle"}, {Strategy: "global", X: 1, Y: 0.6, Shape: "triangle"}},
@@ -140,7 +140,7 @@ func TestAStrategyKeepsAColorOfItsOwn(t *testing.T) {
 	colorsOf := func(page, name string) []string {
 		return slices.Compact(matches(`color: (#\w+)"></i>`+name+`<`, page))
 	}
-	page := render(t, comparison(results.Axes{}, strategies...), t.TempDir())
+	page := render(t, comparison(folder.Axes{}, strategies...), t.TempDir())
 	taken := map[string]bool{}
 	for _, name := range strategies {
 		colors := colorsOf(page, name)
@@ -149,7 +149,7 @@ func TestAStrategyKeepsAColorOfItsOwn(t *testing.T) {
 		taken[colors[0]] = true
 	}
 	assert.Len(t, taken, len(strategies))
-	alone := render(t, comparison(results.Axes{}, "rwlock"), t.TempDir())
+	alone := render(t, comparison(folder.Axes{}, "rwlock"), t.TempDir())
 	assert.Equal(t, colorsOf(page, "rwlock"), colorsOf(alone, "rwlock"))
 }
 
@@ -164,7 +164,7 @@ func TestUsersNamesStayText(t *testing.T) {
 }
 
 func TestAMissingOrDamagedProfileCostsOnlyItsOwnGraph(t *testing.T) {
-	study, dir := comparison(results.Axes{}, "global"), t.TempDir()
+	study, dir := comparison(folder.Axes{}, "global"), t.TempDir()
 	addProfiles(t, study, dir)
 	require.NoError(t, os.Remove(filepath.Join(dir, "profiles/0/cpu.pprof")))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "profiles/0/heap.pprof"), []byte("notes"), 0o600))
@@ -178,11 +178,11 @@ func TestAMissingOrDamagedProfileCostsOnlyItsOwnGraph(t *testing.T) {
 
 func TestABadStudyLeavesTheEarlierPage(t *testing.T) {
 	dir := t.TempDir()
-	require.ErrorContains(t, report.Write(dir), results.StudyFile)
-	before := render(t, comparison(results.Axes{}, "global"), dir)
-	require.NoError(t, os.WriteFile(filepath.Join(dir, results.StudyFile), []byte(`{"version": 99}`), 0o600))
+	require.ErrorContains(t, report.Write(dir), folder.StudyFile)
+	before := render(t, comparison(folder.Axes{}, "global"), dir)
+	require.NoError(t, os.WriteFile(filepath.Join(dir, folder.StudyFile), []byte(`{"version": 99}`), 0o600))
 	require.ErrorContains(t, report.Write(dir), "version is 99")
-	after, err := os.ReadFile(filepath.Join(dir, results.ReportFile))
+	after, err := os.ReadFile(filepath.Join(dir, folder.ReportFile))
 	require.NoError(t, err)
 	assert.Equal(t, before, string(after))
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
@@ -55,11 +54,11 @@ func percentiles(subjects []subject, queue sample.Queue) figure {
 		}
 		return strconv.FormatFloat(100-100/oneIn, 'g', 4, 64) + "%"
 	}
-	f := figure{Title: words.Capital(results.WaitIn(queue)) + " by percentile",
+	f := figure{Title: words.Capital(waitIn(queue)) + " by percentile",
 		Caption: words.Sentences("Each line is the strategy's middle run by this queue's p99.",
 			"From the last percentile that the run has events enough for, it goes straight to the worst.", betterWay(subjects, queue.P99(), "Lower", ""))}
 	f.x = axis{label: "percentile", format: label, logFrom: leastCount, ticks: []float64{2, 10, 100, 1000, rarest, worst}}
-	f.y = timeAxis(results.WaitIn(queue) + " (log scale)")
+	f.y = timeAxis(waitIn(queue) + " (log scale)")
 	for _, s := range subjects {
 		curve := mark{line: s.style.line(), owner: s.style.Name}
 		run := s.Typical(queue.P99())

@@ -14,16 +14,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/internal/study/results"
 )
 
 // render saves a study in dir and returns its page.
-func render(t *testing.T, study *results.Study, dir string) string {
+func render(t *testing.T, study *folder.Study, dir string) string {
 	t.Helper()
-	require.NoError(t, study.Save(dir))
+	require.NoError(t, report.Save(study, dir))
 	require.NoError(t, report.Write(dir))
-	page, err := os.ReadFile(filepath.Join(dir, results.ReportFile))
+	page, err := os.ReadFile(filepath.Join(dir, folder.ReportFile))
 	require.NoError(t, err)
 	return string(page)
 }
@@ -41,17 +41,17 @@ func matches(pattern, page string) []string {
 type stored struct {
 	t       *testing.T
 	page    string
-	finding results.Finding
+	finding report.Finding
 	charts  map[string]report.Chart
 }
 
-func store(t *testing.T, study *results.Study) stored {
+func store(t *testing.T, study *folder.Study) stored {
 	t.Helper()
 	dir := t.TempDir()
 	page := render(t, study, dir)
-	study, err := results.Load(dir)
+	study, err := folder.Load(dir)
 	require.NoError(t, err)
-	return stored{t, page, study.Finding(), report.Charts(study)}
+	return stored{t, page, report.FindingOf(study), report.Charts(study)}
 }
 
 // files returns the contents of the page's downloads whose names match a pattern.

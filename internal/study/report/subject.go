@@ -4,19 +4,19 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // subject is a strategy's runs at one size.
 type subject struct {
-	results.Row
+	decide.Row
 	style style
 }
 
 // ranked has all of a table's rows: the best first, then those with no result, then the noise floor.
-func ranked(table results.Table, colors palette) (subjects []subject) {
-	unranked := slices.DeleteFunc(slices.Clone(table.Rows), func(row results.Row) bool { return row.Has(table.Headline) })
+func ranked(table decide.Table, colors palette) (subjects []subject) {
+	unranked := slices.DeleteFunc(slices.Clone(table.Rows), func(row decide.Row) bool { return row.Has(table.Headline) })
 	for _, row := range append(table.Ranked(), unranked...) {
 		subjects = append(subjects, subject{row, colors.of(row.Strategy)})
 	}

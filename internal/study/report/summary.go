@@ -6,33 +6,29 @@ import (
 	"strconv"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
 // summary is the one table that the terminal shows, and the first of the page. It fits a phone.
-func summary(study *results.Study, finding results.Finding) grid {
-	if study.Advice != nil {
-		return adviceSummary(study.Advice)
+func (r result) summary() grid {
+	colors := newPalette(r.Strategies)
+	switch {
+	case r.Advice != nil:
+		return adviceSummary(r.Advice, r.Leader())
+	case len(r.Sizes) > 0:
+		return capacitySummary(r.Sizes, r.Leader(), colors)
+	case len(r.Tables) == 1:
+		return comparisonSummary(r.Last(), r.Parameters.ClosedLoop, r.Leader(), colors)
 	}
-	tables, colors := study.Tables(), newPalette(study.Strategies)
-	winner := ""
-	if finding.Outcome == results.Winner {
-		winner = finding.Best[0]
-	}
-	switch len(tables) {
-	case 0:
-		return capacitySummary(study.Searches, winner, colors)
-	case 1:
-		return comparisonSummary(tables[0], study.Parameters.ClosedLoop, winner, colors)
-	}
-	return sweepSummary(tables)
+	return sweepSummary(r.Tables)
 }
 
 const lagMeaning = "Lag is how late work starts, at p99. The worst queue is the place where work waits longest."
 
-func comparisonSummary(table results.Table, closedLoop bool, winner string, colors palette) grid {
+func comparisonSummary(table decide.Table, closedLoop bool, winner string, colors palette) grid {
 	units := []sample.Unit{sample.P99Lag, sample.P99Worst}
 	if closedLoop {
 		units = []sample.Unit{sample.LockWait, sample.GrantRate}
@@ -42,25 +38,25 @@ func comparisonSummary(table results.Table, closedLoop bool, winner string, colo
 	g := grid{Title: "Summary", Caption: words.Sentences(words.When(!closedLoop, lagMeaning), "Each figure is the median of the runs.")}
 	g.Caption = words.Sentences(g.Caption, fewEvents(table.Rows, units))
 	if table.Floor != nil && table.Floor.Has(sample.P99Worst) {
-		g.Caption += fmt.Sprintf(" Lag under %s is this machine's own noise.", table.Floor.Cells[sample.P99Worst])
+		g.Caption += fmt.Sprintf(" Lag under %s is this machine's own noise.", median(table.Floor.Cells[sample.P99Worst]))
 	}
 	for _, row := range table.Rows {
 		cells := []cell{strategyCell(colors.of(row.Strategy)).tonedIf(row.Strategy == winner, terminal.Good)}
 		for _, unit := range units {
-			cells = append(cells, medianCell(results.Name(unit), row, unit))
+			cells = append(cells, medianCell(words.Name(unit), row, unit))
 		}
-		g.add(append(cells, versusCell(table.Rows[0].Strategy, againstBaseline(table, row, table.Headline)), verdictCell(row))...)
+		g.add(append(cells, versusCell(table.Rows[0].Strategy, table.Versus(row, table.Headline)), verdictCell(row))...)
 	}
 	return g.withoutEmptyColumns()
 }
 
 // fewEvents names the figures of a table that are no true p99.
-func fewEvents(rows []results.Row, units []sample.Unit) string {
+func fewEvents(rows []decide.Row, units []sample.Unit) string {
 	var few []string
 	for _, unit := range units {
 		for _, row := range rows {
-			if slowest := row.FewEvents(unit); slowest != "" {
-				few = append(few, fmt.Sprintf("%s's %s is %s", row.Strategy, results.Name(unit), slowest))
+			if slowest := slowestOf(row, unit); slowest != "" {
+				few = append(few, fmt.Sprintf("%s's %s is %s", row.Strategy, words.Name(unit), slowest))
 			}
 		}
 	}
@@ -69,7 +65,7 @@ func fewEvents(rows []results.Row, units []sample.Unit) string {
 }
 
 // sweepSummary has a row for each point, and a column for each strategy.
-func sweepSummary(tables []results.Table) grid {
+func sweepSummary(tables []decide.Table) grid {
 	headline := tables[0].Headline
 	g := grid{Title: headline.Label() + " at each point",
 		Caption: words.Sentences(words.When(headline == sample.P99Worst, lagMeaning), fmt.Sprintf("Each figure is a strategy's median %s.", headline.Label()))}
@@ -78,7 +74,7 @@ func sweepSummary(tables []results.Table) grid {
 		for _, row := range table.Rows {
 			c := medianCell(row.Strategy, row, headline).onlyIf(!row.IsOverloaded())
 			c.fields[0].head = row.Strategy + " " + string(headline)
-			c.fields = append(c.fields, field{row.Strategy + " verdict", row.Verdict()})
+			c.fields = append(c.fields, field{row.Strategy + " verdict", verdicts(row)})
 			if row.IsOverloaded() {
 				c.Text, c.Tone = string(sample.Overloaded), terminal.Bad
 			}
@@ -92,45 +88,41 @@ func sweepSummary(tables []results.Table) grid {
 	return g
 }
 
-func winnerAt(table results.Table) (string, terminal.Tone) {
-	switch outcome, best := table.Outcome(); {
+func winnerAt(table decide.Table) (string, terminal.Tone) {
+	switch outcome, best := table.Outcome, table.Best; {
 	case table.AllOverloaded():
 		return "none", terminal.Plain
-	case outcome == results.Winner:
+	case outcome == decide.Winner:
 		return best[0] + words.When(len(best) > 1, fmt.Sprintf(" and %d more", len(best)-1)), terminal.Good
-	case outcome == results.Tie:
+	case outcome == decide.Tie:
 		return string(outcome), terminal.Plain
 	}
-	return string(results.CannotTell), terminal.Warn
+	return string(decide.CannotTell), terminal.Warn
 }
 
-func axisCells(point results.Point) (cells []cell) {
+func axisCells(point folder.Point) (cells []cell) {
 	for _, axis := range point.Axes() {
 		value := float64(axis.At(point))
-		cells = append(cells, numberCell(axis.Name, number(value), digits(axis.Key, value)))
+		cells = append(cells, numberCell(axisName(axis), number(value), digits(string(axis), value)))
 	}
 	return cells
 }
 
-func capacitySummary(searches []results.Search, winner string, colors palette) grid {
+func capacitySummary(searches []decide.Size, winner string, colors palette) grid {
 	baseline := searches[0]
 	vary := string(baseline.Vary)
 	g := grid{Title: "Capacity in " + vary}
 	for _, search := range searches {
-		bracketed := search.Limit == results.SchedulerLimit
+		bracketed := search.Limit == folder.SchedulerLimit
 		if bracketed {
 			g.Caption = "Sizes up to the start of a range kept up, and none from its end on."
 		}
-		var d results.Difference
-		if search.Strategy != baseline.Strategy && search.HasResult() && baseline.HasResult() {
-			d = results.Difference{Answer: search.Against(baseline), Ratio: float64(search.Sustained) / float64(baseline.Sustained)}
-		}
 		g.add(
 			strategyCell(colors.of(search.Strategy)).tonedIf(search.Strategy == winner, terminal.Good),
-			numberCell("capacity", search.Bracket(),
-				field{"sustained-" + vary, words.When(search.Sustained > 0 && search.Limit != results.FailureLimit, strconv.Itoa(search.Sustained))},
+			numberCell("capacity", Bracket(search.Search),
+				field{"sustained-" + vary, words.When(search.Sustained > 0 && search.Limit != folder.FailureLimit, strconv.Itoa(search.Sustained))},
 				field{"failed-" + vary, words.When(bracketed, strconv.Itoa(search.Failed))}),
-			versusCell(baseline.Strategy, d),
+			versusCell(baseline.Strategy, search.Versus),
 			textCell("ended by", short, search.EndedBy()).tonedIf(!bracketed, terminal.Warn))
 	}
 	return g.withoutEmptyColumns()

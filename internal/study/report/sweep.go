@@ -9,14 +9,16 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-func sweeps(study *results.Study, tables []results.Table, focus results.Table, colors palette) section {
-	s := section{ID: "scaling", Title: "Scaling", Details: []grid{coreLimits(tables, colors)}}
+func sweeps(r result, focus decide.Table, colors palette) section {
+	tables := r.Tables
+	s := section{ID: "scaling", Title: "Scaling", Details: []grid{coreLimits(r.Decision, colors)}}
 	for _, swept := range focus.Point.Axes() {
-		for _, unit := range sweptUnits(append([]results.Table{focus}, tables...), study.Parameters.ClosedLoop) {
+		for _, unit := range sweptUnits(append([]decide.Table{focus}, tables...), r.Parameters.ClosedLoop) {
 			s.Figures = append(s.Figures, sweepFigure(swept, tables, focus.Point, unit, colors))
 		}
 	}
@@ -24,10 +26,10 @@ func sweeps(study *results.Study, tables []results.Table, focus results.Table, c
 }
 
 // sweptUnits are the headline, and one that shows what it may hide: the late queue, or else the worst of all.
-func sweptUnits(tables []results.Table, closedLoop bool) []sample.Unit {
+func sweptUnits(tables []decide.Table, closedLoop bool) []sample.Unit {
 	headline := tables[0].Headline
-	overloads := func(t results.Table) bool { return slices.ContainsFunc(t.Rows, results.Row.IsOverloaded) }
-	switch late := results.LateQueue(tables...).P99(); {
+	overloads := func(t decide.Table) bool { return slices.ContainsFunc(t.Rows, decide.Row.IsOverloaded) }
+	switch late := decide.LateQueue(tables...).P99(); {
 	case closedLoop:
 		return slices.Compact([]sample.Unit{headline, sample.LockWait})
 	case late == headline:
@@ -39,12 +41,12 @@ func sweptUnits(tables []results.Table, closedLoop bool) []sample.Unit {
 	}
 }
 
-func sweepFigure(a results.Axis, tables []results.Table, held results.Point, unit sample.Unit, colors palette) figure {
-	f := figure{Title: unit.Label() + " by " + a.Name}
-	f.x, f.y = axis{label: a.Name + " (log scale)", format: number, logFrom: leastCount}, metricAxis(unit)
+func sweepFigure(a folder.Axis, tables []decide.Table, held folder.Point, unit sample.Unit, colors palette) figure {
+	f := figure{Title: unit.Label() + " by " + axisName(a)}
+	f.x, f.y = axis{label: axisName(a) + " (log scale)", format: number, logFrom: leastCount}, metricAxis(unit)
 	var points []mark
 	curves, intervals := map[string]plotter.XYs{}, false
-	for _, table := range a.Along(tables, held) {
+	for _, table := range decide.Along(a, tables, held) {
 		x := float64(a.At(table.Point))
 		f.x.ticks = append(f.x.ticks, max(x, leastCount))
 		for _, s := range ranked(table, colors) {
@@ -68,31 +70,30 @@ func sweepFigure(a results.Axis, tables []results.Table, held results.Point, uni
 	f.add(points...)
 	f.Caption = words.Sentences(
 		"Each point is the median of a strategy's runs.",
-		words.When(intervals, fmt.Sprintf("An upright bar is its %s interval.", words.Percent(results.Confidence))),
+		words.When(intervals, fmt.Sprintf("An upright bar is its %s interval.", words.Percent(decide.Confidence))),
 		betterWay(nil, unit, "Lower", "Higher"),
 		words.When(f.meanings.has("overloaded"), "A cross fell behind, however good it looks here."),
 		heldAt(a.Others(held)))
 	return f
 }
 
-func heldAt(held results.Point) string {
-	return words.When(held != results.Point{}, fmt.Sprintf("At %s.", held.InWords()))
+func heldAt(held folder.Point) string {
+	return words.When(held != folder.Point{}, fmt.Sprintf("At %s.", pointWords(held)))
 }
 
 // coreLimits is empty unless forecast cores were swept.
-func coreLimits(tables []results.Table, colors palette) grid {
-	held := tables[len(tables)-1].Point
-	held.ForecastCores = 0
+func coreLimits(d decide.Decision, colors palette) grid {
+	held := folder.CoresAxis.Others(d.Point())
 	g := grid{Title: "Where more cores stop helping", Caption: words.Sentences(
-		fmt.Sprintf("A gain ends an overload, or is shown in %s. No gain means that it is shown to be under a tenth.", tables[0].Headline.Label()),
+		fmt.Sprintf("A gain ends an overload, or is shown in %s. No gain means that it is shown to be under a tenth.", d.Metric.Label()),
 		heldAt(held))}
-	for _, scaling := range results.Scalings(tables) {
-		cores := textCell("with more cores it", short, scaling.Words)
+	for _, scaling := range d.Scalings {
+		cores := textCell("with more cores it", short, scalingWords(scaling).of(1))
 		cores.fields = []field{{"cores", strconv.Itoa(scaling.Cores)}, {"more cores", string(scaling.Beyond)}}
 		if scaling.Overloaded {
 			cores.fields = []field{{"cores", ""}, {"more cores", string(sample.Overloaded)}}
 		}
-		g.add(strategyCell(colors.of(scaling.Strategy)), cores, textCell("its limit is then", prose, scaling.Limit))
+		g.add(strategyCell(colors.of(scaling.Strategy)), cores, textCell("its limit is then", prose, limitWords(scaling.Limit)))
 	}
 	return g.withoutEmptyColumns()
 }

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
 )
 
 // timelines draws each strategy's worst queue, and behind it the shared one where that is another.
@@ -81,12 +80,12 @@ func busyStretches(timeline []sample.Slice) (stretches [][]sample.Slice) {
 
 // timeline leaves the axes to its caller.
 func timeline(s subject, run sample.Sample, queues []sample.Queue) figure {
-	f := figure{Title: s.label() + ": " + results.WaitIn(queues[0]) + " over time", smallHeight: smallHeight,
+	f := figure{Title: s.label() + ": " + waitIn(queues[0]) + " over time", smallHeight: smallHeight,
 		chart: chart{rules: run.Rounds}, below: &chart{rules: run.Rounds}}
 	lines := []draw.LineStyle{{Color: s.style.color, Width: 1.25}, {Color: ink, Width: 0.7}}
 	for i, q := range queues {
 		dotted := mark{line: lines[i], glyph: draw.GlyphStyle{Color: lines[i].Color, Radius: 0.8 + lines[i].Width, Shape: dot}}
-		f.meanings.add(results.WaitIn(q), dotted)
+		f.meanings.add(waitIn(q), dotted)
 		for _, stretch := range busyStretches(run.Of(q).Timeline) {
 			wait := mark{line: lines[i]}
 			if len(stretch) < 4 { // too short to see as a line

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 func TestASweepsCSVSaysWhoIsOverloaded(t *testing.T) {
@@ -17,8 +17,8 @@ func TestASweepsCSVSaysWhoIsOverloaded(t *testing.T) {
 }
 
 // disturbedStudy has one difference that is too large for a busy machine to explain, and one that is not.
-func disturbedStudy() *results.Study {
-	return changeRuns(comparison(results.Axes{}, "global", "rwlock", "lockfree"), func(s *sample.Sample) { s.Metrics[sample.OtherCPU] = 2 })
+func disturbedStudy() *folder.Study {
+	return changeRuns(comparison(folder.Axes{}, "global", "rwlock", "lockfree"), func(s *sample.Sample) { s.Metrics[sample.OtherCPU] = 2 })
 }
 
 func TestWhateverLeavesThePageCarriesItsWarnings(t *testing.T) {
@@ -42,7 +42,7 @@ func TestALeaderThatIsInDoubtIsNoSoleWinnerAndSaysWhy(t *testing.T) {
 
 func TestAMedianOfWorstsIsToldFromTheWorstMedian(t *testing.T) {
 	const explained = "higher than any figure here: 90 ms for global."
-	study := comparison(results.Axes{}, "global")
+	study := comparison(folder.Axes{}, "global")
 	assert.NotContains(t, store(t, study).page, "higher than any figure here")
 	changeRuns(study, func(s *sample.Sample) {
 		setQueue(s, []sample.Queue{sample.Scheduler, sample.Calls, sample.Reports}[s.Seed%3], 0.09, behindTheScan)
@@ -51,13 +51,13 @@ func TestAMedianOfWorstsIsToldFromTheWorstMedian(t *testing.T) {
 }
 
 func TestAStrategyThatNeverKeepsUpIsNotSaidToGainFromCores(t *testing.T) {
-	s := store(t, changeRuns(comparison(results.Axes{ForecastCores: []int{1, 32}}, "global"), overloadReaders))
+	s := store(t, changeRuns(comparison(folder.Axes{ForecastCores: []int{1, 32}}, "global"), overloadReaders))
 	assert.Contains(t, s.finding.Answer[0], "global falls behind even with 32 cores")
 	assert.Equal(t, []string{"overloaded"}, s.table("forecast-where-more-cores").column("more cores"))
 }
 
 func TestASweepThatEndsInOverloadShowsTheLastSizeThatRanks(t *testing.T) {
-	s := store(t, changeRuns(comparison(results.Axes{Nodes: []int{1000, 2000, 3000}}, "global", "rwlock"), func(s *sample.Sample) {
+	s := store(t, changeRuns(comparison(folder.Axes{Nodes: []int{1000, 2000, 3000}}, "global", "rwlock"), func(s *sample.Sample) {
 		if s.Nodes == 3000 {
 			overloadReaders(s)
 		}

@@ -8,7 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 )
 
 // bisect returns the size to run, or zero when the lower end is found. Then end is empty if some size has failed.
-func (r Rules) bisect(known tallies) (size int, end results.Ending) {
+func (r Rules) bisect(known tallies) (size int, end folder.Ending) {
 	low, high := known.edge()
 	floor := max(low, known.voidBelow(high))
 	if len(known) == 0 {
@@ -67,30 +68,30 @@ func middle(low, high int) int {
 
 // apart reports whether two sizes are further apart than the search's resolution.
 func (r Rules) apart(low, high int) bool {
-	resolution := results.MeasuredResolution
+	resolution := decide.MeasuredResolution
 	if r.Forecast {
-		resolution = results.ForecastResolution
+		resolution = decide.ForecastResolution
 	}
 	return high > low+1 && float64(high) > resolution*float64(low)
 }
 
 // grow doubles a size, or goes as near to that as the limits allow.
-func (r Rules) grow(known tallies, size int) (int, results.Ending) {
-	refusal := func(larger int) results.Ending {
+func (r Rules) grow(known tallies, size int) (int, folder.Ending) {
+	refusal := func(larger int) folder.Ending {
 		if err := r.Accept(larger); err != nil {
-			return results.Ending{Limit: results.SizeLimit, Reason: err.Error()}
+			return folder.Ending{Limit: folder.SizeLimit, Reason: err.Error()}
 		}
 		if need := known.predict(larger); need > float64(r.MaxMemory) {
-			return results.Ending{Limit: results.MemoryLimit, Reason: fmt.Sprintf("a larger run is predicted to need more than %s", humanize.IBytes(r.MaxMemory))}
+			return folder.Ending{Limit: folder.MemoryLimit, Reason: fmt.Sprintf("a larger run is predicted to need more than %s", humanize.IBytes(r.MaxMemory))}
 		}
-		return results.Ending{}
+		return folder.Ending{}
 	}
 	if refusal(2*size).Limit == "" {
-		return 2 * size, results.Ending{}
+		return 2 * size, folder.Ending{}
 	}
 	largest := size + sort.Search(size, func(extra int) bool { return refusal(size+extra+1).Limit != "" })
 	if r.apart(size, largest) {
-		return largest, results.Ending{}
+		return largest, folder.Ending{}
 	}
 	return 0, refusal(largest + 1)
 }

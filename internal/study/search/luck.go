@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // Near the limit, one size or seed may pass where a smaller one fails. A forecast's bracket takes that in:
@@ -34,7 +34,7 @@ const scatter = 1.08
 // tryLuck returns the next run once bisection is over, or none.
 func (r Rules) tryLuck(known tallies, misled bool) Step {
 	low, high := known.edge()
-	if Fault(known[high].failure().Sample, r.MaxLag).Limit != results.SchedulerLimit {
+	if Fault(known[high].failure().Sample, r.MaxLag).Limit != folder.SchedulerLimit {
 		return Step{}
 	}
 	checks := 1
@@ -70,9 +70,9 @@ func (r Rules) tryAbove(known tallies, doubtful bool) Step {
 }
 
 // hasFailedCheck also counts a check that only just passed, since the next seed's would not.
-func (r Rules) hasFailedCheck(probes []results.Probe) bool {
+func (r Rules) hasFailedCheck(probes []folder.Probe) bool {
 	const onlyJust = 0.95
-	return r.CheckWindow > 0 && slices.ContainsFunc(probes, func(p results.Probe) bool {
+	return r.CheckWindow > 0 && slices.ContainsFunc(probes, func(p folder.Probe) bool {
 		return p.Window == r.CheckWindow && !isInvalid(p) && (!p.Passed || r.Strain(p.Sample) > onlyJust)
 	})
 }
@@ -158,7 +158,7 @@ func (t tallies) easiestSeed(otherwise uint64) uint64 {
 func (t tallies) luckyEdge() (lucky, beyond int) {
 	for _, size := range t.sizes() {
 		switch {
-		case slices.ContainsFunc(t[size].probes, func(p results.Probe) bool { return p.Passed }):
+		case slices.ContainsFunc(t[size].probes, func(p folder.Probe) bool { return p.Passed }):
 			lucky, beyond = size, size
 		case beyond == lucky && !t.isVoid(size):
 			beyond = size

@@ -17,12 +17,12 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // Rules are the settings of a search.
 type Rules struct {
-	Vary  results.Dimension
+	Vary  folder.Dimension
 	Start int
 	// Seed is that of a size's first run. Each repeat adds one.
 	Seed      uint64
@@ -48,7 +48,7 @@ type Step struct {
 }
 
 // Next returns the run to take or, with a size of zero, what ended the search.
-func (r Rules) Next(probes []results.Probe) (Step, results.Ending) {
+func (r Rules) Next(probes []folder.Probe) (Step, folder.Ending) {
 	known := r.tally(probes)
 	size, end := r.bisect(known)
 	step := Step{Size: size, Seed: r.Seed + uint64(len(known[size].probes))}
@@ -67,7 +67,7 @@ func (r Rules) Next(probes []results.Probe) (Step, results.Ending) {
 		case known[size].passed(), known[size].long, known.shortRunsMislead():
 			step.Window = r.LongWindow
 		}
-		return step, results.Ending{}
+		return step, folder.Ending{}
 	}
 	if end.Limit == "" {
 		end = r.Explain(probes)
@@ -76,8 +76,8 @@ func (r Rules) Next(probes []results.Probe) (Step, results.Ending) {
 }
 
 // Record adds a run to a search, and brings its bracket up to date.
-func (r Rules) Record(search *results.Search, step Step, run sample.Sample) {
-	probe := results.Probe{Size: step.Size, Seed: step.Seed, Long: step.Window > 0, Window: step.Window, Sample: run, Peak: run.Metrics[sample.PeakRSS]}
+func (r Rules) Record(search *folder.Search, step Step, run sample.Sample) {
+	probe := folder.Probe{Size: step.Size, Seed: step.Seed, Long: step.Window > 0, Window: step.Window, Sample: run, Peak: run.Metrics[sample.PeakRSS]}
 	probe.Passed = Fault(run, r.MaxLag).Limit == "" && probe.Peak <= float64(r.MaxMemory)
 	search.Probes = append(search.Probes, probe)
 	known := r.tally(search.Probes)
@@ -88,7 +88,7 @@ func (r Rules) Record(search *results.Search, step Step, run sample.Sample) {
 }
 
 // Fault says what gave out in a run, and whose fault that is. It is empty if the run passed.
-func Fault(run sample.Sample, maxLag time.Duration) (fault results.Ending) {
+func Fault(run sample.Sample, maxLag time.Duration) (fault folder.Ending) {
 	switch queue, p99 := run.Worst(); {
 	case run.Verdict != sample.Sustained:
 		fault.Reason = fmt.Sprintf("the run was %s (%s)", run.Verdict, run.Reason)
@@ -99,17 +99,17 @@ func Fault(run sample.Sample, maxLag time.Duration) (fault results.Ending) {
 	}
 	switch {
 	case run.HarnessBound:
-		fault.Limit = results.HarnessLimit
+		fault.Limit = folder.HarnessLimit
 	case run.Verdict == sample.Invalid:
-		fault.Limit = results.InvalidLimit
+		fault.Limit = folder.InvalidLimit
 	default:
-		fault.Limit = results.SchedulerLimit
+		fault.Limit = folder.SchedulerLimit
 	}
 	return fault
 }
 
 // Explain says what gave out at the first size that failed. There must be one.
-func (r Rules) Explain(probes []results.Probe) results.Ending {
+func (r Rules) Explain(probes []folder.Probe) folder.Ending {
 	known := r.tally(probes)
 	low, size := known.edge()
 	if low == 0 && isInvalid(known[size].failure()) { // every size was, so the user's own says most
@@ -118,7 +118,7 @@ func (r Rules) Explain(probes []results.Probe) results.Ending {
 	failed, at := known[size], r.At(size)
 	if failed.overMemory {
 		reason := fmt.Sprintf("%s, a run took %s, over the limit of %s", at, sample.PeakRSS.Format(failed.peak), humanize.IBytes(r.MaxMemory))
-		return results.Ending{Limit: results.MemoryLimit, Reason: reason}
+		return folder.Ending{Limit: folder.MemoryLimit, Reason: reason}
 	}
 	if window := failed.failure().Window; window > 0 {
 		at += " for " + sample.Seconds(window.Seconds())

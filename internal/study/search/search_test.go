@@ -11,13 +11,15 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/decide"
+	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/internal/study/report"
 )
 
 // forecast searches a load whose lag, as a multiple of the bound, is a formula. A negative one is an invalid run.
-func forecast(t require.TestingT, start int, lag func(size int, seed uint64) float64) (found results.Search) {
+func forecast(t require.TestingT, start int, lag func(size int, seed uint64) float64) (found folder.Search) {
 	rules := Rules{
-		Vary: results.VaryNodes, Start: start, Forecast: true, MaxLag: time.Second, MaxMemory: math.MaxUint64,
+		Vary: folder.VaryNodes, Start: start, Forecast: true, MaxLag: time.Second, MaxMemory: math.MaxUint64,
 		Accept: func(int) error { return nil },
 	}
 	found.Vary = rules.Vary
@@ -47,7 +49,7 @@ func TestEveryRunOutsideTheBracketAgrees(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		lag := lucky(rapid.Uint64Max(1000).Draw(t, "stream"), rapid.Float64Range(0, 0.4).Draw(t, "deviation"))
 		found := forecast(t, rapid.IntRange(1, 50_000).Draw(t, "start"), lag)
-		require.Equal(t, results.SchedulerLimit, found.Limit)
+		require.Equal(t, folder.SchedulerLimit, found.Limit)
 		seeds := map[int]int{}
 		for _, probe := range found.Probes {
 			assert.True(t, probe.Passed || probe.Size > found.Sustained)
@@ -68,11 +70,11 @@ func TestLuckSeldomNamesAWinnerAndSeldomHidesOne(t *testing.T) {
 		for i := range uint64(pairs) {
 			other := lucky(2*i+1, deviation)
 			one := forecast(t, 2700, lucky(2*i, deviation))
-			if answer := one.Against(forecast(t, 2700, other)); answer == results.Better || answer == results.Worse {
+			if answer := decide.Against(one, forecast(t, 2700, other)); answer == decide.Better || answer == decide.Worse {
 				falseWinners++
 			}
 			fourfold := forecast(t, 2700, func(size int, seed uint64) float64 { return other(size, seed) / 4 })
-			if fourfold.Against(one) == results.Better {
+			if decide.Against(fourfold, one) == decide.Better {
 				trueWinners++
 			}
 		}
@@ -83,7 +85,7 @@ func TestLuckSeldomNamesAWinnerAndSeldomHidesOne(t *testing.T) {
 
 func TestALongerCheckFindsALoadThatIsStillSettling(t *testing.T) {
 	rules := Rules{Start: 100, Forecast: true, MaxLag: time.Second, CheckWindow: time.Minute, Accept: func(int) error { return nil }}
-	var found results.Search
+	var found folder.Search
 	for step, _ := rules.Next(nil); step.Size > 0; step, _ = rules.Next(found.Probes) {
 		limit := map[time.Duration]float64{0: 1000, time.Minute: 700}[step.Window]
 		rules.Record(&found, step, sample.Sample{Verdict: sample.Sustained, Metrics: map[sample.Unit]float64{sample.P99Lag: float64(step.Size) / limit}})
@@ -93,8 +95,8 @@ func TestALongerCheckFindsALoadThatIsStillSettling(t *testing.T) {
 }
 
 func TestAForecastLooksDownToOneNode(t *testing.T) {
-	assert.Equal(t, "28 to 29 nodes", forecast(t, 2700, func(size int, _ uint64) float64 { return float64(size) / 28 }).Bracket())
-	assert.Equal(t, "no nodes", forecast(t, 2700, func(int, uint64) float64 { return 2 }).Bracket())
+	assert.Equal(t, "28 to 29 nodes", report.Bracket(forecast(t, 2700, func(size int, _ uint64) float64 { return float64(size) / 28 })))
+	assert.Equal(t, "no nodes", report.Bracket(forecast(t, 2700, func(int, uint64) float64 { return 2 })))
 }
 
 func TestASizeTooSmallForItsScenarioDoesNotEndTheSearch(t *testing.T) {
@@ -105,11 +107,11 @@ func TestASizeTooSmallForItsScenarioDoesNotEndTheSearch(t *testing.T) {
 			}
 			return float64(size) / limit
 		})
-		assert.Equal(t, want, found.Bracket())
+		assert.Equal(t, want, report.Bracket(found))
 	}
 	small := func(size int, _ uint64) float64 { return math.Copysign(float64(size)/200, float64(size-30)) }
 	assert.InEpsilon(t, 200, forecast(t, 8, small).Sustained, 0.03)
 	found := forecast(t, 5000, func(int, uint64) float64 { return -1 })
-	assert.Equal(t, results.InvalidLimit, found.Limit)
+	assert.Equal(t, folder.InvalidLimit, found.Limit)
 	assert.Contains(t, found.Reason, "at 5,000 nodes")
 }

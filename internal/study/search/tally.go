@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/internal/study/results"
+	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
 // tally is what the probes of one size have shown.
 type tally struct {
-	probes []results.Probe
+	probes []folder.Probe
 	// passes and fails count only the long runs, once there is one.
 	passes, fails int
 	long          bool
@@ -25,11 +25,11 @@ func (t tally) passed() bool { return t.passes > t.fails && !t.overMemory }
 func (t tally) split() bool { return t.passes == t.fails && !t.overMemory }
 
 func (t tally) has(seed uint64) bool {
-	return slices.ContainsFunc(t.probes, func(p results.Probe) bool { return p.Seed == seed })
+	return slices.ContainsFunc(t.probes, func(p folder.Probe) bool { return p.Seed == seed })
 }
 
 // failure is the latest run that did not pass, and a valid one if there is any.
-func (t tally) failure() (failure results.Probe) {
+func (t tally) failure() (failure folder.Probe) {
 	for _, probe := range t.probes {
 		if !probe.Passed && (failure.Size == 0 || isInvalid(failure) || !isInvalid(probe)) {
 			failure = probe
@@ -38,11 +38,11 @@ func (t tally) failure() (failure results.Probe) {
 	return failure
 }
 
-func isInvalid(probe results.Probe) bool { return probe.Sample.Verdict == sample.Invalid }
+func isInvalid(probe folder.Probe) bool { return probe.Sample.Verdict == sample.Invalid }
 
 type tallies map[int]tally
 
-func (r Rules) tally(probes []results.Probe) tallies {
+func (r Rules) tally(probes []folder.Probe) tallies {
 	known, misled := tallies{}, r.hasFailedCheck(probes)
 	for _, probe := range probes {
 		if misled && probe.Passed && probe.Window != r.CheckWindow {
@@ -75,7 +75,7 @@ func (r Rules) tally(probes []results.Probe) tallies {
 }
 
 // isDecisive holds for a long run, unless it failed in a way that a stall or another process could explain.
-func isDecisive(probe results.Probe) bool {
+func isDecisive(probe folder.Probe) bool {
 	return probe.Long && (probe.Passed || probe.Sample.Verdict == sample.Overloaded && !probe.Sample.Disturbed())
 }
 

@@ -3,11 +3,14 @@ package words
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
 // Percent writes a share. Holds that span the window's ends can carry one a little past the whole.
@@ -89,4 +92,26 @@ func Printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Name is a metric's label without its "p99", for a table whose caption says so once.
+func Name(unit sample.Unit) string { return strings.TrimPrefix(unit.Label(), "p99 ") }
+
+// PValue writes a p-value.
+func PValue(p float64) string {
+	if p < 0.001 {
+		return "p<0.001"
+	}
+	return fmt.Sprintf("p=%.3f", p)
+}
+
+// Ratio writes the ratio of two values as a change in percent.
+func Ratio(ratio float64) string {
+	if math.IsInf(ratio, 0) || math.IsNaN(ratio) {
+		return "from 0"
+	}
+	if ratio > 0 {
+		ratio = max(ratio, 0.001) // only a fall to nothing is -100%
+	}
+	return fmt.Sprintf("%+.1f%%", 100*(ratio-1))
 }
