@@ -9,9 +9,7 @@ const Alpha = 0.05
 
 // Level is the one correction for many comparisons, Holm's. Given the chances of all the tests that one question
 // takes, it returns the level at or below which one of them stands.
-//
-// A question takes every test that its answer could have rested on. Who wins is asked of every pair at every
-// point, since the first in rank is chosen by its results.
+// The p-values that are printed are not corrected.
 func Level(chances []float64) float64 {
 	for i, chance := range slices.Sorted(slices.Values(chances)) {
 		if level := Alpha / float64(len(chances)-i); chance > level {
@@ -22,7 +20,8 @@ func Level(chances []float64) float64 {
 }
 
 // Chance is that of two sides lying so far apart by luck, before any correction. Once they no longer overlap, the
-// U test has no smaller p-value to give, however far apart they are. Welch's test then says how far.
+// U test has no smaller p-value to give, however far apart they are: with four a side it is never below 0.029.
+// Welch's test then says how far.
 func Chance(a, b []float64) float64 {
 	p := RankTest(a, b)
 	if apart := slices.Max(a) < slices.Min(b) || slices.Max(b) < slices.Min(a); apart && p <= Alpha {

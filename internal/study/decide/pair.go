@@ -101,44 +101,6 @@ func (t Table) judge(p pair) Difference {
 	return p.Difference
 }
 
-// level is that of the question which a test belongs to. Two are asked of the whole study: who wins, and whose
-// dispatcher is late. The third is asked of one pair: what else differs between the two.
-func (t Table) level(p pair) float64 {
-	if level, ok := t.levels[p.unit]; ok {
-		return level()
-	}
-	var chances []float64
-	for _, unit := range t.sideEffects() {
-		chances = append(chances, t.chances(p.best, p.other, unit)...)
-	}
-	return Level(chances)
-}
-
-// chances are those of the tests that could set two rows apart in a unit.
-func (t Table) chances(a, b Row, unit sample.Unit) []float64 {
-	if !a.Has(unit) || !b.Has(unit) {
-		return nil
-	}
-	chances := []float64{Chance(a.values(unit), b.values(unit))}
-	if unit == t.Headline && a.IsOverloaded() != b.IsOverloaded() {
-		chances = append(chances, Chance(a.overloads(), b.overloads()))
-	}
-	return chances
-}
-
-// levelOver corrects for every pair at every point.
-func levelOver(tables []Table, unit sample.Unit) float64 {
-	var chances []float64
-	for _, t := range tables {
-		for i, row := range t.Rows {
-			for _, earlier := range t.Rows[:i] {
-				chances = append(chances, t.chances(earlier, row, unit)...)
-			}
-		}
-	}
-	return Level(chances)
-}
-
 func clearlyBetter(a, b Row, unit sample.Unit) bool {
 	return shownBetter(a, b, unit, 1+leastGain)
 }

@@ -62,7 +62,7 @@ func TestTiesDoNotHideADifferenceFromAComparison(t *testing.T) {
 	assert.True(t, change.Significant)
 }
 
-// noisy makes a study whose samples vary by a quarter. One in twenty meets a stall that triples it.
+// noisy makes a study whose samples are log-normal, with a deviation of 0.25. One in twenty meets a stall that triples it.
 func noisy(random *rand.Rand, count int, lags ...float64) *folder.Study {
 	study := studytest.New()
 	for i, lag := range lags {
@@ -92,6 +92,40 @@ func TestAStrategyRarelyBeatsItself(t *testing.T) {
 	assert.LessOrEqual(t, outcomes(200, 8, 1, 1, 1, 1, 1, 1)[Winner], 5)
 }
 
+// The bounds are what a correction of its own for each kind of pair gave, on the same samples.
+func TestOneCorrectionNamesNoMoreFalseWinnersThanSeveral(t *testing.T) {
+	for _, c := range []struct{ count, strategies, most int }{{4, 2, 8}, {4, 3, 7}, {4, 4, 18}, {8, 4, 16}} {
+		assert.LessOrEqual(t, outcomes(500, c.count, slices.Repeat([]float64{1}, c.strategies)...)[Winner], c.most, "%+v", c)
+	}
+}
+
+// Uncorrected, seven of these sweeps find a gain.
+func TestIdleCoresRarelySeemToHelp(t *testing.T) {
+	const tries = 100
+	random, gains := rand.New(rand.NewPCG(1, 2)), 0
+	for range tries {
+		study := studytest.New("a", "b", "c")
+		study.Axes.ForecastCores = []int{2, 4, 8, 16}
+		for _, cores := range study.Axes.ForecastCores {
+			for _, run := range noisy(random, 8, 1, 1, 1).Samples {
+				run.ForecastCores = cores
+				study.Samples = append(study.Samples, run)
+			}
+		}
+		if slices.ContainsFunc(Of(study).Scalings, func(s Scaling) bool { return s.Cores > s.Fewest }) {
+			gains++
+		}
+	}
+	assert.LessOrEqual(t, gains, tries/20)
+}
+
+func TestTheLevelRisesAsTestsStand(t *testing.T) {
+	assert.InDelta(t, Alpha/4, Level([]float64{0.5, 0.02, 0.02, 0.02}), 0)
+	assert.InDelta(t, Alpha/2, Level([]float64{0.5, 0.03, 0.015, 0.01}), 0)
+	assert.InDelta(t, Alpha, Level([]float64{0.04, 0.02}), 0)
+	assert.Equal(t, LeastSamples, SamplesNeeded(1))
+}
+
 func TestADoublingIsFoundNineTimesInTen(t *testing.T) {
 	assert.GreaterOrEqual(t, outcomes(10, 8, 1, 2)[Winner], 9)
 	counts := outcomes(300, 8, 2, 1)
@@ -101,5 +135,5 @@ func TestADoublingIsFoundNineTimesInTen(t *testing.T) {
 
 func TestFourSamplesCanNameAWinnerAndRarelyInventOne(t *testing.T) {
 	assert.LessOrEqual(t, outcomes(400, 4, 1, 1, 1, 1)[Winner], 20)
-	assert.GreaterOrEqual(t, outcomes(200, 4, 5, 5, 5, 1)[Winner], 170)
+	assert.GreaterOrEqual(t, outcomes(2000, 4, 5, 5, 5, 1)[Winner], 1800)
 }

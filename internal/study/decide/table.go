@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"golang.org/x/perf/benchmath"
 
@@ -32,8 +31,8 @@ type Table struct {
 	Ruling
 
 	forecast bool
-	// levels are the corrected ones of the units that the whole study is asked about. Its tables share them.
-	levels map[sample.Unit]func() float64
+	// levels are shared by the tables of a study.
+	levels map[question]func() float64
 }
 
 // Cell is the median of one metric. Lo and Hi are infinite with fewer than IntervalSamples samples.
@@ -63,12 +62,9 @@ func summarize(runs []map[sample.Unit]float64) map[sample.Unit]Cell {
 
 // tables returns one for each point of a comparison.
 func tables(study *folder.Study) (all []Table) {
-	headline, levels := study.Parameters.Metric, map[sample.Unit]func() float64{}
-	for _, unit := range []sample.Unit{headline, sample.P99Lag} {
-		levels[unit] = sync.OnceValue(func() float64 { return levelOver(all, unit) })
-	}
+	headline := study.Parameters.Metric
 	for _, point := range study.Axes.Points() {
-		table := Table{Point: point, Headline: headline, forecast: study.IsForecast(), levels: levels}
+		table := Table{Point: point, Headline: headline, forecast: study.IsForecast()}
 		for _, strategy := range study.Strategies {
 			table.Rows = append(table.Rows, rowOf(study, strategy, point))
 		}
@@ -77,8 +73,11 @@ func tables(study *folder.Study) (all []Table) {
 		}
 		all = append(all, table)
 	}
-	for i, table := range all {
-		all[i].Ruling = rule(table.rank(), table.Names(func(row Row) bool { return !row.Has(headline) }))
+	shared := levels(all)
+	for i := range all {
+		table := &all[i]
+		table.levels = shared
+		table.Ruling = rule(table.rank(), table.Names(func(row Row) bool { return !row.Has(headline) }))
 	}
 	return all
 }
