@@ -9,18 +9,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner"
-	"github.com/rmbench/rmbench/loadgen"
-	"github.com/rmbench/rmbench/loadgen/input"
 )
-
-// Options chooses the load, the strategy and the instruments of one run. It has a field for each
-// flag of `rmbench run`, and a field's zero value is that flag's default:
-//
-//	bench.Options{
-//		Scenario: "steady", Nodes: 256, Duration: time.Second, Seed: new(uint64(7)),
-//		Strategy: "rwlock", Workers: 4, PreemptOn: "scheduler", Costs: []string{"kill=50us"},
-//	}
-type Options input.Options
 
 // Sample is the result of one run, as `rmbench run --format json` prints it. Its fields are
 // those of the JSON, capitalised: s.Verdict == "sustained", s.Metrics["p99-lag-sec"].
@@ -30,7 +19,7 @@ type Sample = sample.Sample
 // failed audit, a deadlock or a panic is an error, and has no figures.
 // Memory is measured for the whole process, so nothing else should run beside it.
 func Run(ctx context.Context, options Options) (Sample, error) {
-	run, err := loadgen.Resolve(input.Options(options))
+	run, err := options.resolve()
 	if err != nil {
 		return Sample{}, err
 	}
@@ -40,7 +29,7 @@ func Run(ctx context.Context, options Options) (Sample, error) {
 // Simulate plays a run on one goroutine in virtual time, and writes its journal.
 // The same options give the same bytes under every strategy.
 func Simulate(ctx context.Context, options Options, w io.Writer) error {
-	run, err := loadgen.Resolve(input.Options(options))
+	run, err := options.resolve()
 	if err != nil {
 		return err
 	}
@@ -64,12 +53,20 @@ type Verified struct {
 // Options that name no load get a suite of scenarios. It goes round, with the next seed and lane
 // each time, until it has checked this many events or, for 0, for a few seconds.
 func Verify(ctx context.Context, options Options, events int64) (Verified, error) {
-	verified, err := runner.Verify(ctx, input.Options(options), events)
+	parsed, err := options.Parse()
+	if err != nil {
+		return Verified{}, err
+	}
+	verified, err := runner.Verify(ctx, parsed, events)
 	return Verified(verified), err
 }
 
 // VerifyInterleaving replays the interleaving that an error of [Verify] names, given the same options.
 func VerifyInterleaving(ctx context.Context, options Options, seed uint64) (Verified, error) {
-	verified, err := runner.VerifyInterleaving(ctx, input.Options(options), seed)
+	parsed, err := options.Parse()
+	if err != nil {
+		return Verified{}, err
+	}
+	verified, err := runner.VerifyInterleaving(ctx, parsed, seed)
 	return Verified(verified), err
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/bench"
-	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -40,8 +40,8 @@ func TestGolden(t *testing.T) {
 }
 
 func TestBuiltinJournalsDependOnTheSeedAndNotTheStrategy(t *testing.T) {
-	require.NotEmpty(t, loadgen.Builtins())
-	for _, builtin := range loadgen.Builtins() {
+	require.NotEmpty(t, scenarios.All())
+	for _, builtin := range scenarios.All() {
 		t.Run(builtin.Name, func(t *testing.T) {
 			seed := uint64(1)
 			options := bench.Options{Scenario: builtin.Name, Nodes: 32, Duration: 2 * time.Second, Seed: &seed}

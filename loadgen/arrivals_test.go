@@ -17,6 +17,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/internal/testfiles"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
@@ -138,7 +139,7 @@ func TestArrivalsKeepNoMoreMemoryInALongerRun(t *testing.T) {
 }
 
 func TestAProductionDayIsSustainedOnAnyTree(t *testing.T) {
-	queues := savedAs(t, "capacity-scheduler.xml", `<configuration>
+	queues := testfiles.Save(t, "capacity-scheduler.xml", `<configuration>
 <property><name>yarn.scheduler.capacity.root.queues</name><value>x,y</value></property>
 <property><name>yarn.scheduler.capacity.root.x.capacity</name><value>50</value></property>
 <property><name>yarn.scheduler.capacity.root.y.capacity</name><value>50</value></property>

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core"
+	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
@@ -75,5 +76,24 @@ workloads: [{apps: 7, tasks: 1, memory: 1GiB, run: 1s}]`, callers))
 		for _, polls := range r.polls {
 			assert.Equal(t, 9, polls, "its first turn submits it; %d callers", callers)
 		}
+	}
+}
+
+func TestABurstFollowsCallersAndMaxLagWhereTheFileGivesThem(t *testing.T) {
+	const (
+		aBurst     = "burst: {apps: 3, memory: 1GiB}\n"
+		twoCallers = "queues: [{name: a}]\ncluster: {nodes: [{count: 4, memory: 4GiB, vcores: 4}], poll: 1s, callers: 2}\n"
+	)
+	alone, _ := played(t, parsed(t, fourNodes+aBurst))
+	assert.Len(t, alone.Clients(), 1)
+	shared, h := played(t, parsed(t, twoCallers+aBurst))
+	assert.Len(t, shared.Clients(), 2)
+	assert.Len(t, h[core.Granted], 4)
+	assert.Empty(t, shared.Unfinished())
+
+	for maxLag, late := range map[float64]bool{0: false, 0.5: true, 2: false} {
+		s := sample.Sample{Verdict: sample.Sustained, ClosedLoop: true, MaxLag: maxLag, Metrics: map[sample.Unit]float64{sample.P99Call: 1}}
+		s.Derive()
+		assert.Equal(t, late, s.Late, maxLag)
 	}
 }

@@ -16,9 +16,12 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch"
 	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/internal/testfiles"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
+	_ "github.com/rmbench/rmbench/strategies"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -124,4 +127,12 @@ func judged(t *testing.T, sc *scenario.Scenario) (s sample.Sample) {
 		r.Judge(&s, after.Capped-before.Capped)
 	})
 	return s
+}
+
+// loaded resolves options as a command does.
+func loaded(t *testing.T, options input.Options) (sc *scenario.Scenario, warnings string) {
+	t.Helper()
+	run, err := input.Resolve(options)
+	require.NoError(t, err)
+	return run.Scenario, testfiles.Warnings(run.Warnings)
 }

@@ -14,12 +14,13 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/resource"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/internal/testfiles"
 )
 
 func hadoopFile(name string) string { return filepath.Join("testdata", "hadoop", name) }
 
 func savedSite(t *testing.T, key, value string) string {
-	return savedAs(t, "site.xml", fmt.Sprintf(`<configuration><property name="yarn.%s" value=%q/></configuration>`, key, value))
+	return testfiles.Save(t, "site.xml", fmt.Sprintf(`<configuration><property name="yarn.%s" value=%q/></configuration>`, key, value))
 }
 
 func TestContainersThatHadoopsLimitsAllow(t *testing.T) {
@@ -66,7 +67,7 @@ func TestSynthFilesAsHadoopPlaysThem(t *testing.T) {
 }
 
 func TestAStreamRestartsItsTasks(t *testing.T) {
-	sc, _ := loaded(t, input.Options{Nodes: 1, Trace: savedAs(t, "t.json",
+	sc, _ := loaded(t, input.Options{Nodes: 1, Trace: testfiles.Save(t, "t.json",
 		`{"job.start.ms": 0, "job.end.ms": 60000, "job.queue.name": "q", "am.type": "stream", "job.tasks": [{"count": 2, "duration.ms": 20000}]}`)})
 	r, h := played(t, sc)
 	assert.Len(t, h[core.Completed], 4)
@@ -84,7 +85,7 @@ func TestAStuckJobsErrorNamesTheLimit(t *testing.T) {
 		{job("small", 2, 2048, 2048), "small.maximum-capacity=10 small.maximum-am-resource-percent=1", "masters hold 4096 MiB of the maximum of 4096 MiB in root.small"},
 		{job("large", 4, 6144, 6144), "large.maximum-am-resource-percent=1", "it waits for a task of 6144 MiB, and masters hold 24576 MiB"},
 	} {
-		sc, _ := loaded(t, input.Options{Nodes: 4, Trace: savedAs(t, "t.json", c.trace), Queues: savedQueues(t, c.settings)})
+		sc, _ := loaded(t, input.Options{Nodes: 4, Trace: testfiles.Save(t, "t.json", c.trace), Queues: testfiles.SaveQueues(t, c.settings)})
 		r, _ := played(t, sc)
 		assert.Contains(t, r.Unfinished().Seen, c.want)
 	}
@@ -96,7 +97,7 @@ func TestTheDefaultScenarioSuitsAUsersFiles(t *testing.T) {
 	const killAfter = "resourcemanager.monitor.capacity.preemption.max_wait_before_kill"
 	for name, options := range map[string]input.Options{
 		"its own queues":    {},
-		"no reservations":   {Queues: savedQueues(t, "")},
+		"no reservations":   {Queues: testfiles.SaveQueues(t, "")},
 		"leaves with a cap": {Queues: hadoopFile("two-leaves-with-maxima.xml")},
 		"a quick kill":      {YarnSite: savedSite(t, killAfter, "1000")},
 		"a slow kill":       {YarnSite: savedSite(t, killAfter, "31000")},
@@ -115,11 +116,11 @@ func TestTheDefaultScenarioSuitsAUsersFiles(t *testing.T) {
 func TestTheStormPreemptsWhereTheQueuesLetIt(t *testing.T) {
 	const closed = "queues=large,small large.capacity=60 small.capacity=40 "
 	for queues, want := range map[string]string{
-		hadoopFile("two-leaves-with-maxima.xml"):                                     "",
-		savedQueues(t, closed+"small.user-limit-factor=0"):                           "no container was marked",
-		savedQueues(t, "small.user-limit-factor=0.1 closed.state=RUNNING"):           "",
-		savedQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "had reached its maximum",
-		savedQueues(t, closed+"small.maximum-capacity=42 large.maximum-capacity=63"): "no preemptable leaf",
+		hadoopFile("two-leaves-with-maxima.xml"):                                              "",
+		testfiles.SaveQueues(t, closed+"small.user-limit-factor=0"):                           "no container was marked",
+		testfiles.SaveQueues(t, "small.user-limit-factor=0.1 closed.state=RUNNING"):           "",
+		testfiles.SaveQueues(t, "small.maximum-capacity=15 large.maximum-capacity=80"):        "had reached its maximum",
+		testfiles.SaveQueues(t, closed+"small.maximum-capacity=42 large.maximum-capacity=63"): "no preemptable leaf",
 	} {
 		sc, warnings := loaded(t, input.Options{Scenario: storm, Queues: queues, Nodes: 128})
 		// An ask for one host may preempt there though the cluster has room, which no estimate foresees.
@@ -139,8 +140,8 @@ func TestTheStormPreemptsWhereTheQueuesLetIt(t *testing.T) {
 
 func TestASiteWithOtherFlags(t *testing.T) {
 	minimum := savedSite(t, "scheduler.minimum-allocation-mb", "1536")
-	for _, queues := range []string{"", savedQueues(t, "")} {
-		sc, warnings := loaded(t, input.Options{Trace: savedAs(t, "t.json", oneJobTrace), Queues: queues, YarnSite: minimum})
+	for _, queues := range []string{"", testfiles.SaveQueues(t, "")} {
+		sc, warnings := loaded(t, input.Options{Trace: testfiles.Save(t, "t.json", testfiles.OneJobTrace), Queues: queues, YarnSite: minimum})
 		assert.Equal(t, resource.Amount{Memory: 1536, VCores: 1}, sc.Jobs[0].Phases[0][0].Size)
 		assert.Equal(t, sc.Jobs[0].Phases[0][0].Size, sc.Jobs[0].Master)
 		assert.Contains(t, warnings, "rounded up to the minimum allocation")
@@ -155,10 +156,10 @@ func TestASiteWithOtherFlags(t *testing.T) {
 	assert.Equal(t, "a kill takes 15s and a wave of work lasts only 750ms", newFixture(sc, nil, nil).ending().ofPreemption().text)
 
 	off := savedSite(t, "resourcemanager.scheduler.monitor.enable", "false")
-	sc, _ = loaded(t, input.Options{YarnSite: off, Scenario: savedAs(t, "s.yaml", strings.TrimSpace(fourNodes)+"\npreemption: {}")})
+	sc, _ = loaded(t, input.Options{YarnSite: off, Scenario: testfiles.Save(t, "s.yaml", strings.TrimSpace(fourNodes)+"\npreemption: {}")})
 	assert.Nil(t, sc.Scheduler.Preemption)
 
-	_, _, err := resolveScenario(input.Options{Nodes: 8, Scenario: "reservation-pressure", YarnSite: savedSite(t, "resourcemanager.reservation-system.enable", "false")})
+	_, err := input.Resolve(input.Options{Nodes: 8, Scenario: "reservation-pressure", YarnSite: savedSite(t, "resourcemanager.reservation-system.enable", "false")})
 	assert.ErrorContains(t, err, "reservations are turned off")
 }
 
@@ -168,23 +169,22 @@ func TestFilesMayNameAQueueThatTheEnvironmentNamed(t *testing.T) {
 	for key, value := range map[string]string{"queues": "${env.TEAM}", "hush.capacity": "100", "hush.queues": "x", "hush.x.capacity": "100"} {
 		fmt.Fprintf(&xml, `<property name="yarn.scheduler.capacity.root.%s" value=%q/>`, key, value)
 	}
-	sc, warnings, err := resolveScenario(input.Options{
-		Queues: savedAs(t, "cs.xml", "<configuration>"+xml.String()+"</configuration>"),
-		Scenario: savedAs(t, "s.yaml", "cluster: {nodes: [{memory: 8GiB, vcores: 8}]}\n"+
+	sc, warnings := loaded(t, input.Options{
+		Queues: testfiles.Save(t, "cs.xml", "<configuration>"+xml.String()+"</configuration>"),
+		Scenario: testfiles.Save(t, "s.yaml", "cluster: {nodes: [{memory: 8GiB, vcores: 8}]}\n"+
 			"workloads: [{queues: [root.hush], tasks: 1, memory: 1GiB, run: 1s}]\nevents: [{at: 0s, submit: {app: a, queue: root.hush.x}}]"),
-		Trace: savedAs(t, "t.json", `{"job.start.ms": 0, "job.queue.name": "root.hush.x", "job.tasks": [{"duration.ms": 5}]}`),
+		Trace: testfiles.Save(t, "t.json", `{"job.start.ms": 0, "job.queue.name": "root.hush.x", "job.tasks": [{"duration.ms": 5}]}`),
 	})
-	require.NoError(t, err)
 	assert.Empty(t, warnings)
 	const shown = "root.${env.TEAM}.x"
 	assert.Equal(t, []string{shown, shown, shown}, []string{sc.Workloads[0].Queues[0], sc.Events[0].Queue, sc.Jobs[0].Queue})
 }
 
 func TestWhatIsChangedToSuitTheQueuesIsSaid(t *testing.T) {
-	own, err := Resolve(input.Options{Scenario: storm, Nodes: 128})
+	own, err := input.Resolve(input.Options{Scenario: storm, Nodes: 128})
 	require.NoError(t, err)
 	assert.Empty(t, own.Adapted)
-	run, err := Resolve(input.Options{Scenario: storm, Nodes: 128, Queues: hadoopFile("two-leaves-with-maxima.xml")})
+	run, err := input.Resolve(input.Options{Scenario: storm, Nodes: 128, Queues: hadoopFile("two-leaves-with-maxima.xml")})
 	require.NoError(t, err)
 	var grown int
 	for i, is := range run.Scenario.Workloads {

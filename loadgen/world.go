@@ -1,7 +1,7 @@
 // Package loadgen is the world around the scheduler: simulated nodes,
 // applications, readers and reservation clients, on a seeded open-loop schedule.
 //
-// [Resolve] reads the description of a load, and a [World] acts it out. Every due
+// Package input reads the description of a load, and a [World] acts it out. Every due
 // time is worked out when it is reached, so memory does not grow with a run's length.
 package loadgen
 

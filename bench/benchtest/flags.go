@@ -20,7 +20,7 @@ import (
 // Set by Main's flags, before any benchmark runs.
 var (
 	given      input.Options
-	scenarios  []string
+	named      []string
 	strategies []string
 	sizes      []int
 	metrics    []sample.Unit // nil for the usual ones
@@ -64,7 +64,7 @@ func testFlag(name string) string {
 // addFlags adds rmbench's load flags, of which two take several values here, and those that only benchmarks have.
 func addFlags() {
 	flag.Func("scenario", "a built-in scenario or a scenario `file`; may be repeated (default: every built-in one)", func(name string) error {
-		scenarios = append(scenarios, name)
+		named = append(named, name)
 		return nil
 	})
 	flag.Func("nodes", "cluster `sizes`, such as 256,2700 (default: each scenario's)", func(list string) error {
@@ -148,11 +148,12 @@ func writeHeader() error {
 	if err != nil {
 		return err
 	}
-	if len(given.Costs) > 0 {
-		fmt.Printf("costs: %s\n", strings.Join(strings.Fields(strings.Join(given.Costs, ",")), ""))
-	}
-	for _, setting := range given.Given("cost", "seed") {
-		fmt.Printf("%s: %s\n", setting.Name, strings.Join(strings.Fields(setting.Value), " "))
+	for _, setting := range given.Given("seed") {
+		if setting.Name == input.CostSet.Flag() { // under the key and in the form that a results.txt has
+			fmt.Printf("costs: %s\n", strings.Join(strings.Fields(setting.Value), ""))
+		} else {
+			fmt.Printf("%s: %s\n", setting.Name, strings.Join(strings.Fields(setting.Value), " "))
+		}
 	}
 	digests := given.Files.Digests()
 	for _, name := range slices.Sorted(maps.Keys(digests)) {

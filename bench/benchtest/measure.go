@@ -13,7 +13,7 @@ import (
 
 	"github.com/rmbench/rmbench/bench"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/loadgen"
+	"github.com/rmbench/rmbench/internal/runner"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -26,8 +26,14 @@ var taken = map[string]map[int]uint64{}
 // Measure takes one sample: it makes a run for each iteration of b, and reports the median of each metric. The first sample
 // has the seed of the options, and each repeat of -count the next. A failed or invalid run fails the benchmark, which then reports nothing.
 func Measure(b *testing.B, options bench.Options) {
+	parsed, err := options.Parse()
+	must(b, err)
+	measure(b, parsed)
+}
+
+func measure(b *testing.B, options input.Options) {
 	earlier := countSample(b.Name())
-	run, err := loadgen.Resolve(input.Options(options))
+	run, err := input.Resolve(options)
 	must(b, err)
 	if options.ForecastCores > 0 && testFlag("benchmem") == "true" {
 		must(b, errors.New("-benchmem: a forecast has no figures of memory; leave out that or -forecast-cores"))
@@ -74,8 +80,12 @@ func countSample(benchmark string) (earlier uint64) {
 	return earlier
 }
 
-func validRun(ctx context.Context, options bench.Options) (bench.Sample, error) {
-	measured, err := bench.Run(ctx, options)
+func validRun(ctx context.Context, options input.Options) (bench.Sample, error) {
+	run, err := input.Resolve(options)
+	if err != nil {
+		return bench.Sample{}, err
+	}
+	measured, err := runner.Measure(ctx, run)
 	if err == nil && measured.Verdict == sample.Invalid {
 		err = fmt.Errorf("the run with seed %d is invalid: %s", measured.Seed, measured.Reason)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/rmbench/rmbench/bench/internal/operation"
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
@@ -44,7 +43,7 @@ func operationBenchmarks() (all []operationBenchmark, err error) {
 	}
 	var clusters []operation.Size
 	for _, nodes := range chosenSizes() {
-		run, err := loadgen.Resolve(input.Options{Nodes: nodes, Reservations: given.Reservations})
+		run, err := input.Resolve(input.Options{Nodes: nodes, Reservations: given.Reservations})
 		if err != nil {
 			return nil, err
 		}
@@ -64,7 +63,7 @@ func operationBenchmarks() (all []operationBenchmark, err error) {
 func operationStrategies() (chosen []locking.Strategy, err error) {
 	names := strategies
 	if len(names) == 0 {
-		names, err = loadgen.DefaultStrategies(&scenario.Scenario{Strategies: []string{"global", "rwlock", "lockfree"}})
+		names, err = input.DefaultStrategies(&scenario.Scenario{Strategies: []string{"global", "rwlock", "lockfree"}})
 	}
 	for _, name := range names {
 		strategy, err := locking.Lookup(name)

@@ -8,19 +8,19 @@ import (
 
 	"github.com/rmbench/rmbench/bench/internal/operation"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
 
 // scenarioNames are those that `rmbench list` prints, and those of the files that -scenario names.
 func scenarioNames() (names []string) {
-	for _, builtin := range loadgen.Builtins() {
+	for _, builtin := range scenarios.All() {
 		names = append(names, builtin.Name)
 	}
-	for _, file := range scenarios {
+	for _, file := range named {
 		// A file that cannot be read is refused elsewhere.
-		if run, err := loadgen.Resolve(input.Options{Scenario: file}); err == nil && !slices.Contains(names, run.Scenario.Name) {
+		if run, err := input.Resolve(input.Options{Scenario: file}); err == nil && !slices.Contains(names, run.Scenario.Name) {
 			names = append(names, run.Scenario.Name)
 		}
 	}

@@ -8,21 +8,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rmbench/rmbench/bench"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 )
 
 // benchmarks returns the runs that the flags choose. Unless scenarios were named, one that the
 // flags do not suit is left out with its reason, since -bench may be about to select another.
 func benchmarks() (all []*input.Run, unsuited map[string]error, err error) {
-	names := scenarios
+	names := named
 	unsuited = map[string]error{}
 	if len(names) == 0 && given.Trace != "" {
 		names = []string{""}
 	} else if len(names) == 0 {
-		for _, builtin := range loadgen.Builtins() {
+		for _, builtin := range scenarios.All() {
 			names = append(names, builtin.Name)
 		}
 	}
@@ -36,7 +35,7 @@ func benchmarks() (all []*input.Run, unsuited map[string]error, err error) {
 		}
 	}
 	for _, name := range names {
-		if unsuited[name] != nil && (len(scenarios) > 0 || len(all) == 0) {
+		if unsuited[name] != nil && (len(named) > 0 || len(all) == 0) {
 			return nil, nil, unsuited[name]
 		}
 	}
@@ -47,10 +46,10 @@ func underEachStrategy(scenario string, nodes int) (runs []*input.Run, err error
 	options := given
 	options.Scenario, options.Nodes = scenario, nodes
 	options.Reservations = 0
-	run, err := loadgen.Resolve(options)
+	run, err := input.Resolve(options)
 	if err == nil && run.Reservations() > 0 { // the flag is for the scenarios that have some
 		options.Reservations = given.Reservations
-		run, err = loadgen.Resolve(options)
+		run, err = input.Resolve(options)
 	}
 	if err != nil {
 		return nil, err
@@ -70,12 +69,12 @@ func underEachStrategy(scenario string, nodes int) (runs []*input.Run, err error
 // defaultStrategies takes the default scenario's list for a scenario that has none, so that the whole suite stays short.
 func defaultStrategies(run *input.Run) (names []string, err error) {
 	if len(run.Scenario.Strategies) == 0 {
-		run, err = loadgen.Resolve(input.Options{})
+		run, err = input.Resolve(input.Options{})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return loadgen.DefaultStrategies(run.Scenario)
+	return input.DefaultStrategies(run.Scenario)
 }
 
 // Scenarios runs every scenario under the four main strategies and your own. One iteration is one whole run.
@@ -86,7 +85,7 @@ func Scenarios(b *testing.B) {
 		b.Fatal(err)
 	}
 	for _, run := range all {
-		b.Run(nameOf(run), func(b *testing.B) { Measure(b, bench.Options(run.Options)) })
+		b.Run(nameOf(run), func(b *testing.B) { measure(b, run.Options) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(unsuited)) {
 		b.Run("scenario="+sample.Token(name), func(b *testing.B) {

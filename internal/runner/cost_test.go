@@ -16,7 +16,6 @@ import (
 	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -39,7 +38,7 @@ func forecastOf(t *testing.T, options input.Options, costs string) sample.Sample
 
 func resolved(t *testing.T, options input.Options) *input.Run {
 	t.Helper()
-	run, err := loadgen.Resolve(options)
+	run, err := input.Resolve(options)
 	require.NoError(t, err)
 	return run
 }
@@ -144,7 +143,7 @@ func TestBlockHoldsItsLocksButNoCore(t *testing.T) {
 }
 
 func TestCostsArePaidInTheWindowOnly(t *testing.T) {
-	h := virtualHarness(t, resolved(t, input.Options{Scenario: "steady", Nodes: 64, Costs: []string{"heartbeat=1s"}}))
+	h := virtualHarness(t, resolved(t, input.Options{Scenario: "steady", Nodes: 64, Costs: costFlags(t, "--cost=heartbeat=1s")}))
 	virtual, _ := h.machine.(*forecast.Machine)
 	assert.Zero(t, virtual.Now())
 	require.NoError(t, h.driver.Play(t.Context(), h.world.End()))
@@ -271,4 +270,10 @@ func TestABurstPaysForItsPollsAndItsOpenRequests(t *testing.T) {
 	assert.InEpsilon(t, often, collecting("poll: 100us, ", "separate"), 1e-9)
 	assert.Less(t, collecting("poll: 20ms, ", "separate"), often/20)
 	assert.Less(t, collecting("", "merged"), often/5)
+}
+
+func costFlags(t testing.TB, flags ...string) []input.CostChange {
+	options, err := input.Parse(flags)
+	require.NoError(t, err)
+	return options.Costs
 }

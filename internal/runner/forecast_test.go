@@ -17,7 +17,6 @@ import (
 	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/forecast"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
@@ -46,13 +45,13 @@ func TestASeedGivesTheSameForecastUnderEveryStrategy(t *testing.T) {
 }
 
 func TestAForecastNeedsCosts(t *testing.T) {
-	_, err := loadgen.Resolve(input.Options{ForecastCores: 8, CostModel: "none"})
+	_, err := input.Resolve(input.Options{ForecastCores: 8, CostModel: "none"})
 	require.ErrorContains(t, err, "add --cost-model yarn")
 	assert.True(t, input.IsError(err))
 }
 
 func TestAForecastCanBeInterrupted(t *testing.T) {
-	run, err := loadgen.Resolve(input.Options{Scenario: "steady", Nodes: 16, Duration: 1000 * time.Hour, CostModel: "yarn", ForecastCores: 4})
+	run, err := input.Resolve(input.Options{Scenario: "steady", Nodes: 16, Duration: 1000 * time.Hour, CostModel: "yarn", ForecastCores: 4})
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	h := newHarness(run, instruments{virtual: forecast.New(forecast.Config{Cores: 4})})
@@ -139,7 +138,7 @@ func TestEveryForecastEndsAndStopsWhenAsked(t *testing.T) {
 		file, options := generatedScenario(t)
 		require.NoError(t, os.WriteFile(path, []byte(file), 0o666))
 		options.Scenario = path
-		run, err := loadgen.Resolve(options)
+		run, err := input.Resolve(options)
 		require.NoError(t, err)
 		s, err := Measure(t.Context(), run)
 		require.NoError(t, err)
@@ -194,7 +193,7 @@ costs: {propose: %s}
 			t.Run(name+"/"+cost, func(t *testing.T) {
 				path := filepath.Join(t.TempDir(), "async.yaml")
 				require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, file, shape.nodes, shape.asks, cost), 0o666))
-				run, err := loadgen.Resolve(input.Options{Scenario: path, Strategy: "global", ForecastCores: 8})
+				run, err := input.Resolve(input.Options{Scenario: path, Strategy: "global", ForecastCores: 8})
 				require.NoError(t, err)
 				s, err := Measure(t.Context(), run)
 				require.NoError(t, err)
@@ -214,7 +213,7 @@ costs: {grant: 1s}
 `
 	path := filepath.Join(t.TempDir(), "slow.yaml")
 	require.NoError(t, os.WriteFile(path, []byte(file), 0o666))
-	run, err := loadgen.Resolve(input.Options{Scenario: path, Strategy: "global", ForecastCores: 4})
+	run, err := input.Resolve(input.Options{Scenario: path, Strategy: "global", ForecastCores: 4})
 	require.NoError(t, err)
 	s, err := Measure(t.Context(), run)
 	require.NoError(t, err)

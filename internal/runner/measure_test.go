@@ -10,14 +10,13 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/runner/model"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 var smallBurst = input.Options{Scenario: "burst", Nodes: 64}
 
 func measure(t *testing.T, options input.Options) (sample.Sample, error) {
-	run, err := loadgen.Resolve(options)
+	run, err := input.Resolve(options)
 	require.NoError(t, err)
 	return Measure(t.Context(), run)
 }
@@ -33,7 +32,7 @@ func TestGrantRateIsOverTheWholeWindow(t *testing.T) {
 }
 
 func TestVerifyFailsOnWhatTheModelRefuses(t *testing.T) {
-	run, err := loadgen.Resolve(smallBurst)
+	run, err := input.Resolve(smallBurst)
 	require.NoError(t, err)
 	stricter := run.Scenario.Scheduler
 	stricter.Queues = slices.Clone(stricter.Queues)
@@ -57,7 +56,7 @@ func TestAProfileFolderNeverMixesTwoRuns(t *testing.T) {
 // BenchmarkOwnCPU measures a forecast's Overhead.Payment: a burst whose costs are next to nothing takes this long for each that it pays.
 func BenchmarkOwnCPU(b *testing.B) {
 	const nodes = 5000
-	run, err := loadgen.Resolve(input.Options{Scenario: "burst", Nodes: nodes, Costs: []string{"heartbeat=1ns", "propose=1ns", "grant=1ns"}})
+	run, err := input.Resolve(input.Options{Scenario: "burst", Nodes: nodes, Costs: costFlags(b, "--cost=heartbeat=1ns", "--cost=propose=1ns", "--cost=grant=1ns")})
 	require.NoError(b, err)
 	var seconds, payments float64
 	for b.Loop() {

@@ -9,12 +9,13 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/locking"
 )
 
 func TestAPlanStepTakesItsLockForEachReservationThatItPaysFor(t *testing.T) {
-	holdsInAStep := func(flat ...string) (holds, longestCall float64) {
-		options := input.Options{Nodes: 270, Reservations: 100, Duration: 10 * time.Second, ForecastCores: 2, CostFlat: flat}
-		options.Costs = []string{"plan-step={each: 1ms, cpu: 10us}"}
+	holdsInAStep := func(flat ...input.CostChange) (holds, longestCall float64) {
+		options := input.Options{Nodes: 270, Reservations: 100, Duration: 10 * time.Second, ForecastCores: 2}
+		options.Costs = append(costFlags(t, "--cost=plan-step={each: 1ms, cpu: 10us}"), flat...)
 		s, err := Measure(t.Context(), resolved(t, options))
 		require.NoError(t, err)
 		for _, lock := range s.Locks {
@@ -27,7 +28,7 @@ func TestAPlanStepTakesItsLockForEachReservationThatItPaysFor(t *testing.T) {
 	holds, call := holdsInAStep()
 	assert.InDelta(t, 102, holds, 12, "one for each, one to read the plan and one to close the step")
 	assert.Less(t, call, 0.01, "a call waits for a few holds of 1 ms, and not for the step's 100 ms")
-	holds, _ = holdsInAStep("plan-step")
+	holds, _ = holdsInAStep(input.FlattenCost(locking.OpPlanStep))
 	assert.InDelta(t, 2, holds, 0.5)
 }
 

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/loadgen/text"
@@ -121,12 +120,12 @@ func checksFor(given input.Options) []check {
 // resolve gives each round the next seed and, unless one was asked for, the next preemption lane.
 func (c check) resolve(round uint64) (*input.Run, error) {
 	const lanes = uint64(locking.OnGoroutine) + 1
-	run, err := loadgen.Resolve(c.Options)
+	run, err := input.Resolve(c.Options)
 	if err != nil {
 		return nil, err
 	}
 	run.Scenario.Seed += round
-	if c.PreemptOn == "" {
+	if c.PreemptOn == nil {
 		run.Strategy.PreemptOn = locking.Lane((uint64(run.Strategy.PreemptOn) + round%lanes) % lanes)
 	}
 	if c.adapt != nil {

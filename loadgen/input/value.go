@@ -94,43 +94,77 @@ func factor(target *float64) pflag.Value {
 
 // Seed is a flag that leaves its target nil unless it is given, because zero is a seed like any other.
 func Seed(target **uint64) pflag.Value {
-	return seed{Parsed(target, "N", parseSeed), target}
+	return optional(target, "N", func(text string) (uint64, error) {
+		n, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return 0, errors.New("expected a whole number, zero or more")
+		}
+		return n, nil
+	})
 }
 
-func parseSeed(text string) (*uint64, error) {
-	n, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return nil, errors.New("expected a whole number, zero or more")
-	}
-	return &n, nil
+// optional is a flag whose zero value can be given.
+func optional[T any](target **T, kind string, parse func(string) (T, error)) pflag.Value {
+	return pointer[T]{target: target, Value: Parsed(target, kind, func(text string) (*T, error) {
+		parsed, err := parse(text)
+		if err != nil {
+			return nil, err
+		}
+		return &parsed, nil
+	})}
 }
 
-// seed shows the number, where a plain value would show its address.
-type seed struct {
+// pointer shows what it points to, where a plain value would show an address.
+type pointer[T any] struct {
 	pflag.Value
-	target **uint64
+	target **T
 }
 
-func (s seed) String() string {
-	if *s.target == nil {
+func (p pointer[T]) String() string {
+	if *p.target == nil {
 		return ""
 	}
-	return strconv.FormatUint(**s.target, 10)
+	return fmt.Sprint(**p.target)
 }
 
-// list may be repeated, or have commas between its items. A comma inside braces belongs to its item.
-type list struct {
-	target *[]string
-	kind   string
+// costList is the changes of one kind. It may be repeated, or have commas between its items.
+type costList struct {
+	target *[]CostChange
+	kind   CostKind
+	form   string
 }
 
-func (l list) Type() string { return l.kind }
+func (l costList) Type() string { return l.form }
 
-func (l list) String() string { return strings.Join(*l.target, ",") }
+func (l costList) String() string {
+	var items []string
+	for _, change := range *l.target {
+		if change.Kind == l.kind {
+			items = append(items, change.String())
+		}
+	}
+	return strings.Join(items, ",")
+}
 
-func (l list) Set(text string) error {
+func (l costList) Set(text string) error {
+	items, err := splitItems(text)
+	if err != nil {
+		return err
+	}
+	for _, item := range items {
+		change, err := l.kind.parse(item)
+		if err != nil {
+			return err
+		}
+		*l.target = inOrder(*l.target, []CostChange{change})
+	}
+	return nil
+}
+
+// splitItems splits at commas. A comma inside braces belongs to its item.
+func splitItems(text string) (items []string, err error) {
 	if text == "" {
-		return nil
+		return nil, nil
 	}
 	start, depth := 0, 0
 	for i, r := range text {
@@ -140,13 +174,12 @@ func (l list) Set(text string) error {
 		case r == '}':
 			depth--
 		case r == ',' && depth == 0:
-			*l.target = append(*l.target, text[start:i])
+			items = append(items, text[start:i])
 			start = i + 1
 		}
 	}
 	if depth != 0 { // or it would swallow the next item when the list is joined again
-		return errors.New("its braces do not pair up; put quotes round a value that has braces")
+		return nil, errors.New("its braces do not pair up; put quotes round a value that has braces")
 	}
-	*l.target = append(*l.target, text[start:])
-	return nil
+	return append(items, text[start:]), nil
 }

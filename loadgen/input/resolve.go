@@ -1,4 +1,4 @@
-package loadgen
+package input
 
 import (
 	"cmp"
@@ -10,18 +10,18 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/loadgen/hadoop"
-	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 )
 
-// Resolve turns flags, the scenario and Hadoop's files into the description of a run. Its error is an [input.Error].
-func Resolve(options input.Options) (*input.Run, error) {
+// Resolve turns flags, the scenario and Hadoop's files into the description of a run. Its error is an [Error].
+func Resolve(options Options) (*Run, error) {
 	began := time.Now()
 	strategy, err := resolveStrategy(options)
 	if err != nil {
-		return nil, input.Error{Err: err}
+		return nil, Error{Err: err}
 	}
 	options.Files = cmp.Or(options.Files, new(text.Files))
 	l := loader{Options: options, files: hadoop.Files{Seed: options.Seed}}
@@ -30,34 +30,32 @@ func Resolve(options input.Options) (*input.Run, error) {
 		err = adjust(sc, options)
 	}
 	if err != nil {
-		return nil, input.Error{Err: err}
+		return nil, Error{Err: err}
 	}
-	return &input.Run{
+	return &Run{
 		Options: options, Scenario: sc, Strategy: strategy, Workers: cmp.Or(options.Workers, sc.Workers, 1),
 		Warnings: slices.Concat(l.xmlWarnings, l.files.Warnings, l.warnings), Adapted: l.adapted, Written: l.written, ReadTime: time.Since(began),
 	}, nil
 }
 
-func resolveStrategy(in input.Options) (strategy locking.Strategy, err error) {
+func resolveStrategy(in Options) (strategy locking.Strategy, err error) {
 	if strings.EqualFold(strings.TrimSpace(in.Strategy), sample.NoScheduler) {
 		strategy.Name = sample.NoScheduler
-	} else if strategy, err = locking.Lookup(cmp.Or(in.Strategy, input.DefaultStrategy)); err != nil {
+	} else if strategy, err = locking.Lookup(cmp.Or(in.Strategy, DefaultStrategy)); err != nil {
 		return strategy, fmt.Errorf("--strategy: %w", err)
 	}
-	if in.PreemptOn != "" {
-		if strategy.PreemptOn, err = locking.ParseLane(in.PreemptOn); err != nil {
-			return strategy, fmt.Errorf("--preempt-on: %w", err)
-		}
+	if in.PreemptOn != nil {
+		strategy.PreemptOn = *in.PreemptOn
 	}
 	return strategy, nil
 }
 
-func checkRanges(in input.Options) error {
+func checkRanges(in Options) error {
 	switch {
 	case in.Workers < 0 || in.Workers > scenario.MaxGoroutines:
 		return fmt.Errorf("--workers: expected 1 to %d, found %d", scenario.MaxGoroutines, in.Workers)
-	case in.ForecastCores < 0 || in.ForecastCores > input.MaxForecastCores:
-		return fmt.Errorf("--forecast-cores: expected 1 to %d, found %d", input.MaxForecastCores, in.ForecastCores)
+	case in.ForecastCores < 0 || in.ForecastCores > MaxForecastCores:
+		return fmt.Errorf("--forecast-cores: expected 1 to %d, found %d", MaxForecastCores, in.ForecastCores)
 	case in.Nodes < 0 || in.Nodes > scenario.MaxNodes:
 		return fmt.Errorf("--nodes: expected 1 to %d, found %d", scenario.MaxNodes, in.Nodes)
 	case in.Reservations < 0 || in.Reservations > scenario.MaxCount:
@@ -71,7 +69,7 @@ func checkRanges(in input.Options) error {
 }
 
 // adjust applies the flags that do not depend on which files were read.
-func adjust(sc *scenario.Scenario, in input.Options) error {
+func adjust(sc *scenario.Scenario, in Options) error {
 	if in.Reservations > 0 && sc.Reservations == nil {
 		return fmt.Errorf("--reservations: the scenario %s has no reservations section; reservation-pressure has one", sc.Name)
 	}
@@ -84,7 +82,7 @@ func adjust(sc *scenario.Scenario, in input.Options) error {
 	if policy := sc.Scheduler.Preemption; policy != nil {
 		sc.FixedRounds = sc.FixedRounds || sc.Duration < policy.Interval
 	}
-	if _, builtIn := builtinName(cmp.Or(in.Scenario, DefaultScenario)); builtIn && in.ForecastCores > 0 && in.Trace == "" {
+	if _, builtIn := scenarios.Lookup(cmp.Or(in.Scenario, scenarios.Default)); builtIn && in.ForecastCores > 0 && in.Trace == "" {
 		sc.Duration = max(sc.Duration, sc.WholeWindow()) // its own window is short only to save a measurement's time
 	}
 	sc.Duration, sc.Scheduler.HeartbeatInterval = cmp.Or(in.Duration, sc.Duration), sc.Heartbeat
@@ -104,7 +102,7 @@ func DefaultStrategies(sc *scenario.Scenario) (names []string, err error) {
 	for _, listed := range sc.Strategies {
 		strategy, err := locking.Lookup(listed)
 		if err != nil {
-			return nil, input.Errorf("%s: strategies: %w", sc.Name, err)
+			return nil, Errorf("%s: strategies: %w", sc.Name, err)
 		}
 		names = append(names, strategy.Name)
 	}

@@ -1,11 +1,10 @@
-package loadgen
+package input
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
@@ -31,11 +30,11 @@ func when(holds bool, why string) string {
 
 // CheckUse refuses a flag that would do nothing in a run, and warns of each such key of a user's
 // scenario file. A key is never refused: one file serves every command, and older files must open.
-func CheckUse(run *input.Run, purpose Purpose) (warnings []string, err error) {
+func CheckUse(run *Run, purpose Purpose) (warnings []string, err error) {
 	given := run.Options.Given()
 	for _, flag := range idleFlags(run, purpose) {
-		if flag.why != "" && slices.ContainsFunc(given, func(s input.Setting) bool { return s.Name == flag.name }) {
-			return nil, input.Errorf("--%s would do nothing: %s", flag.name, flag.why)
+		if flag.why != "" && slices.ContainsFunc(given, func(s Setting) bool { return s.Name == flag.name }) {
+			return nil, Errorf("--%s would do nothing: %s", flag.name, flag.why)
 		}
 	}
 	// Printed commands repeat a run with its seed, whatever the load, so this flag is only warned of.
@@ -57,26 +56,26 @@ const (
 	untimed = "in simulate no operation takes time"
 )
 
-func idleFlags(run *input.Run, purpose Purpose) []idle {
+func idleFlags(run *Run, purpose Purpose) []idle {
 	sc, o, simulating := run.Scenario, run.Options, purpose == Simulating
 	shrinks := sc.Churn.Resizes > 0 || hasEvent(sc, func(e scenario.Event) bool { return e.Kind == scenario.Resize })
 	marks := sc.Scheduler.Preemption != nil && !sc.Scheduler.Preemption.ObserveOnly
-	return []idle{
+	flags := []idle{
 		{"workers", when(simulating, serial)},
 		{"preempt-on", cmp.Or(when(simulating, serial), when(!run.HasScheduler(), "the harness alone preempts nothing"),
 			when(sc.Scheduler.Preemption == nil && !shrinks, sc.Name+" has no preemption, and shrinks no node"),
 			when(!marks && !shrinks, "the preemption of "+sc.Name+" only observes"))},
 		{"cost-model", when(simulating, untimed)},
-		{"cost", when(simulating, untimed)},
-		{"cost-under", when(simulating, untimed)},
-		{"cost-scale", when(simulating, untimed)},
-		{"cost-flat", when(simulating, untimed)},
 		{"speed", when(purpose == Timing && isOnlyBurst(sc), "a burst is offered as fast as it is taken")},
 		{"profile", when(o.ForecastCores > 0 && o.Unmetered, "a forecast has only the profiles of lag and locks, which --unmetered turns off")},
 	}
+	for kind := range costKinds {
+		flags = append(flags, idle{kind.Flag(), when(simulating, untimed)})
+	}
+	return flags
 }
 
-func idleKeys(run *input.Run, purpose Purpose) []idle {
+func idleKeys(run *Run, purpose Purpose) []idle {
 	sc, o := run.Scenario, run.Options
 	simulating, generated := purpose == Simulating, len(sc.Workloads) > 0 || sc.Reservations != nil
 	unjudged := when(purpose != Timing, "only a timed run is judged and ranked")
@@ -120,7 +119,7 @@ func idleLoad(sc *scenario.Scenario) (found []idle) {
 	return found
 }
 
-func whySeedIsIdle(run *input.Run, purpose Purpose) string {
+func whySeedIsIdle(run *Run, purpose Purpose) string {
 	sc := run.Scenario
 	draws := len(sc.Workloads) > 0 || sc.Reservations != nil || sc.Churn.Rate() > 0 || len(sc.Jobs) > 0
 	return when(!draws && purpose != Verifying && run.Options.ForecastCores == 0, "this load draws nothing at random")

@@ -1,4 +1,4 @@
-package loadgen
+package input
 
 import (
 	"encoding/json"
@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/internal/testfiles"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
@@ -25,7 +25,7 @@ type omission struct {
 	// defaults maps the end of a field's path to its documented default, or to null if it is
 	// just optional. The longest match counts, and a field with none must be named in an error.
 	defaults string
-	load     func(t *testing.T, path string, tree map[string]any) input.Options
+	load     func(t *testing.T, path string, tree map[string]any) Options
 }
 
 // eachField visits every key of every mapping in a decoded document.
@@ -106,7 +106,7 @@ func TestEachFieldOfAScenarioLeftOut(t *testing.T) {
   removals: 0, resizes: 0, downtime: 1s, asks-per-node: 1, requests: separate, events: [], user: default, arrival: 1s, order: all, gang: 1,
   ask/run: 8760h, relax: true, resize/memory: 8GiB, resize/vcores: 4, grace: 0s,
   preemption: null, reservations: null, readers: null, churn: null, burst: null}`,
-		load: func(_ *testing.T, path string, _ map[string]any) input.Options { return input.Options{Scenario: path} },
+		load: func(_ *testing.T, path string, _ map[string]any) Options { return Options{Scenario: path} },
 	}.check(t)
 }
 
@@ -118,18 +118,18 @@ func TestEachFieldOfAQueueFileLeftOut(t *testing.T) {
 		defaults: `{a.maximum-capacity: 100, a.disable_preemption: false, a.ordering-policy: fifo, a.minimum-user-limit-percent: 100,
   a.user-limit-factor: 1, a.maximum-am-resource-percent: 0.1, b.state: RUNNING,
   a.reservable: false, a.instantaneous-max-capacity: 100, a.average-capacity: 100, a.reservation-window: 86400000}`,
-		load: func(t *testing.T, _ string, tree map[string]any) input.Options {
+		load: func(t *testing.T, _ string, tree map[string]any) Options {
 			var properties strings.Builder
 			for key, value := range tree {
 				fmt.Fprintf(&properties, `<property name="yarn.scheduler.capacity.root.%s" value="%v"/>`, key, value)
 			}
-			return input.Options{Scenario: "steady", Nodes: 4, Queues: savedAs(t, "queues.xml", "<configuration>"+properties.String()+"</configuration>")}
+			return Options{Scenario: "steady", Nodes: 4, Queues: testfiles.Save(t, "queues.xml", "<configuration>"+properties.String()+"</configuration>")}
 		},
 	}.check(t)
 }
 
-func asTrace(_ *testing.T, path string, _ map[string]any) input.Options {
-	return input.Options{Trace: path, Nodes: 4}
+func asTrace(_ *testing.T, path string, _ map[string]any) Options {
+	return Options{Trace: path, Nodes: 4}
 }
 
 func TestEachFieldOfAnSLSTraceLeftOut(t *testing.T) {
@@ -166,8 +166,8 @@ func TestEachFieldOfATopologyLeftOut(t *testing.T) {
 	omission{
 		file:     `{rack: r, nodes: [{node: a, memory-mb: 65536, vcores: 32}]}`,
 		defaults: `{memory-mb: 10240, vcores: 10}`,
-		load: func(_ *testing.T, path string, _ map[string]any) input.Options {
-			return input.Options{Scenario: "steady", Topology: path}
+		load: func(_ *testing.T, path string, _ map[string]any) Options {
+			return Options{Scenario: "steady", Topology: path}
 		},
 	}.check(t)
 }

@@ -1,4 +1,4 @@
-package loadgen
+package input
 
 import (
 	"strings"
@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/rmbench/rmbench/core"
 	"github.com/rmbench/rmbench/core/dispatch/sample"
-	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/internal/testfiles"
+	"github.com/rmbench/rmbench/locking"
 )
 
 const (
@@ -22,24 +22,24 @@ const (
 func TestAFlagThatWouldDoNothingIsRefused(t *testing.T) {
 	for _, tc := range []struct {
 		purpose Purpose
-		options input.Options
+		options Options
 		refused string
 	}{
-		{Simulating, input.Options{Workers: 2}, "--workers"},
-		{Simulating, input.Options{PreemptOn: "goroutine"}, "--preempt-on"},
-		{Simulating, input.Options{CostModel: "yarn"}, "--cost-model"},
-		{Simulating, input.Options{Costs: []string{"kill=1ms"}}, "--cost"},
-		{Simulating, input.Options{CostScale: []string{"kill=2"}}, "--cost-scale"},
-		{Simulating, input.Options{CostFlat: []string{"kill"}}, "--cost-flat"},
-		{Simulating, input.Options{CostUnder: []string{"kill=none"}}, "--cost-under"},
-		{Simulating, input.Options{Scenario: "burst", Speed: 2}, ""},
-		{Timing, input.Options{Scenario: "burst", Speed: 2}, "--speed"},
-		{Timing, input.Options{Scenario: "burst", PreemptOn: "goroutine"}, "--preempt-on"},
-		{Verifying, input.Options{Scenario: "burst", PreemptOn: "goroutine"}, "--preempt-on"},
-		{Timing, input.Options{Scenario: "node-churn", PreemptOn: "goroutine"}, ""},
-		{Timing, input.Options{Strategy: sample.NoScheduler, PreemptOn: "goroutine"}, "--preempt-on"},
-		{Timing, input.Options{ForecastCores: 2, Unmetered: true, Profile: "p"}, "--profile"},
-		{Timing, input.Options{Workers: 2, PreemptOn: "goroutine", Speed: 2, Costs: []string{"kill=1ms"}, Profile: "p"}, ""},
+		{Simulating, Options{Workers: 2}, "--workers"},
+		{Simulating, Options{PreemptOn: new(locking.OnGoroutine)}, "--preempt-on"},
+		{Simulating, Options{CostModel: "yarn"}, "--cost-model"},
+		{Simulating, Options{Costs: costFlags(t, "--cost=kill=1ms")}, "--cost"},
+		{Simulating, Options{Costs: costFlags(t, "--cost-scale=kill=2")}, "--cost-scale"},
+		{Simulating, Options{Costs: costFlags(t, "--cost-flat=kill")}, "--cost-flat"},
+		{Simulating, Options{Costs: costFlags(t, "--cost-under=kill=none")}, "--cost-under"},
+		{Simulating, Options{Scenario: "burst", Speed: 2}, ""},
+		{Timing, Options{Scenario: "burst", Speed: 2}, "--speed"},
+		{Timing, Options{Scenario: "burst", PreemptOn: new(locking.OnGoroutine)}, "--preempt-on"},
+		{Verifying, Options{Scenario: "burst", PreemptOn: new(locking.OnGoroutine)}, "--preempt-on"},
+		{Timing, Options{Scenario: "node-churn", PreemptOn: new(locking.OnGoroutine)}, ""},
+		{Timing, Options{Strategy: sample.NoScheduler, PreemptOn: new(locking.OnGoroutine)}, "--preempt-on"},
+		{Timing, Options{ForecastCores: 2, Unmetered: true, Profile: "p"}, "--profile"},
+		{Timing, Options{Workers: 2, PreemptOn: new(locking.OnGoroutine), Speed: 2, Costs: costFlags(t, "--cost=kill=1ms"), Profile: "p"}, ""},
 	} {
 		tc.options.Nodes = 8
 		run, err := Resolve(tc.options)
@@ -50,7 +50,7 @@ func TestAFlagThatWouldDoNothingIsRefused(t *testing.T) {
 			require.NoError(t, err)
 		} else {
 			require.ErrorContains(t, err, tc.refused+" would do nothing: ")
-			assert.True(t, input.IsError(err))
+			assert.True(t, IsError(err))
 		}
 	}
 }
@@ -60,21 +60,21 @@ func TestAKeyThatDoesNothingIsNamed(t *testing.T) {
 	for name, tc := range map[string]struct {
 		purpose Purpose
 		yaml    string
-		options input.Options
+		options Options
 		keys    string
 	}{
 		"open loop":    {yaml: timed + "\nseed: 2\nwarmup: 1s"},
 		"simulate":     {purpose: Simulating, yaml: timed, keys: "expects, measure, max-lag, workers, cost-model"},
 		"verify":       {purpose: Verifying, yaml: timed, keys: "expects, measure, max-lag, workers"},
 		"a burst":      {yaml: aBurst + "max-lag: 1s\nWarmup: 1s\nseed: 2", keys: "seed, warmup"},
-		"a forecast":   {yaml: aBurst + "seed: 2\ncost-model: yarn", options: input.Options{ForecastCores: 2}},
+		"a forecast":   {yaml: aBurst + "seed: 2\ncost-model: yarn", options: Options{ForecastCores: 2}},
 		"a script":     {yaml: aScript + "duration: 500ms", keys: "cluster.callers, an event after 500ms"},
 		"no load":      {yaml: "readers: {goroutines: 2}\nchurn: {}", keys: "cluster.callers, cluster.poll, readers, churn"},
 		"no hosts":     {yaml: aWorkload + "scheduler: {<<: {node-delay: 1}, rack-delay: 2, async: {}}", keys: "scheduler.node-delay, scheduler.rack-delay"},
 		"observing":    {yaml: aWorkload + "preemption: {observe-only: true, kill-after: 1s}", keys: "preemption.kill-after"},
 		"in workloads": {yaml: "workloads: [{name: w, tasks: 1, memory: 1GiB, run: 1s, strict: 1, priority: 1}]", keys: "strict in workload w, priority in workload w"},
 	} {
-		tc.options.Scenario = savedAs(t, "s.yaml", smallCluster+tc.yaml)
+		tc.options.Scenario = testfiles.Save(t, "s.yaml", smallCluster+tc.yaml)
 		run, err := Resolve(tc.options)
 		require.NoError(t, err, name)
 		warnings, err := CheckUse(run, tc.purpose)
@@ -85,20 +85,5 @@ func TestAKeyThatDoesNothingIsNamed(t *testing.T) {
 			keys = append(keys, key)
 		}
 		assert.Equal(t, tc.keys, strings.Join(keys, ", "), name)
-	}
-}
-
-func TestABurstFollowsCallersAndMaxLagWhereTheFileGivesThem(t *testing.T) {
-	alone, _ := played(t, parsed(t, fourNodes+aBurst))
-	assert.Len(t, alone.Clients(), 1)
-	shared, h := played(t, parsed(t, smallCluster+aBurst))
-	assert.Len(t, shared.Clients(), 2)
-	assert.Len(t, h[core.Granted], 4)
-	assert.Empty(t, shared.Unfinished())
-
-	for maxLag, late := range map[float64]bool{0: false, 0.5: true, 2: false} {
-		s := sample.Sample{Verdict: sample.Sustained, ClosedLoop: true, MaxLag: maxLag, Metrics: map[sample.Unit]float64{sample.P99Call: 1}}
-		s.Derive()
-		assert.Equal(t, late, s.Late, maxLag)
 	}
 }
