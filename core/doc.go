@@ -19,6 +19,21 @@
 //
 // Steps 5 to 7 repeat until the node is full or nothing fits.
 //
+// # Words
+//
+//   - A queue is a tenant's, and a leaf borrows when it passes its guarantee.
+//   - A hold is a node that is kept for an ask which does not fit there yet. A reservation is capacity booked over time.
+//   - A claim is room for one container of an ask, and the victims that make it. Once they are to be killed it stands
+//     as a hold on the node, and counts against every maximum, so that nobody else gets the room (preempt_claim.go).
+//   - An ask is due if it fits a node and what its leaf has left of its guarantee. Kept room is room under a parent's
+//     maximum that no leaf may borrow, since a due ask needs it. It lasts until the heartbeat's next grant (place_keptroom.go).
+//   - An ask is overdue if a guarantee covers it and it has had no container for as long as preemption should take.
+//     A round then clears a node for it, whatever the proportional amounts say (preempt_overdue.go).
+//   - A reservation is satisfied if it asks for nothing and uses no more than it has booked. A round takes all those of
+//     one plan as a single leaf (preempt_satisfied.go).
+//   - A gang is an application that can do no work until it has all its containers (preempt_gang.go). The containers that a
+//     reservation books for the same moment, which its file also calls a gang, are a group.
+//
 // # Files
 //
 // Files are named by topic: app, node and queue for the state, place for placing containers, and preempt for taking

@@ -40,7 +40,7 @@ const (
 	// These set Queue and Reservation.
 	Admitted
 	Rejected // Reason
-	Booked   // Amount is what it is now guaranteed, Gang whether that is also its maximum, and Cluster
+	Booked   // Amount is what it is now guaranteed, Fixed whether that is also its maximum, and Cluster
 	Expired  // Reason, if it was deleted
 	Dropped  // Reason
 	Stepping // a plan step begins; it sets only Queue
@@ -61,7 +61,7 @@ type Event struct {
 	Count       int64
 	// Only lists the hosts of a strict request.
 	Only   []NodeID
-	Gang   bool
+	Fixed  bool
 	Reason string
 	User   string
 	// Cluster is the total from which the limits of a grant or a booking were worked out.

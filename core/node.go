@@ -199,15 +199,15 @@ func (n *node) shedExcess(now time.Duration, orders []Order) []Order {
 		}
 	})
 	for _, c := range candidates {
-		order, excess := Order{container: c, shrinking: true}, isShort(room)
+		order, excess := Order{container: c}, isShort(room)
 		room = room.Add(c.size())
 		switch {
 		case excess && now >= n.graceEnds:
-			order.Op = locking.OpKill
+			order.Kind = KillExcess
 		case excess && c.mark == unmarked:
-			order.Op = locking.OpMark
+			order.Kind = MarkExcess
 		case !excess && c.mark == forShrinking:
-			order.Op = locking.OpUnmark
+			order.Kind = UnmarkExcess
 		default:
 			continue
 		}

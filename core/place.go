@@ -132,7 +132,7 @@ func (o *offer) givesWay(h *hold) bool {
 		return false
 	}
 	o.capacity = o.free
-	o.kept = append(o.kept, keptRoom{o.s.root, o.total})
+	o.guaranteedOnly = true
 	return o.propose().ask != nil
 }
 

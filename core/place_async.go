@@ -81,7 +81,7 @@ func (s *Scheduler) Search(a *kit.Actor, id NodeID) (found Found) {
 // passedOverAsks reports whether a search that found nothing left an ask that another node might take:
 // one that waits for a nearer node, that is held for elsewhere, or that it did not reach.
 func (o *offer) passedOverAsks() bool {
-	return o.delayed || o.misses > 0 || len(o.kept) > 0 || o.declines >= maxDeclines
+	return o.delayed || o.misses > 0 || o.limitsBorrowing() || o.declines >= maxDeclines
 }
 
 // Commit grants a placement or holds its node, unless that is no longer possible, which counts as a conflict.

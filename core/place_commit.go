@@ -21,9 +21,7 @@ func (o *offer) commit(p proposal, reply *Reply) bool {
 	if c != nil {
 		s.dropSurplus(a, k)
 		reply.Start = append(reply.Start, c)
-		if len(o.kept) > 0 {
-			o.forgetKept()
-		}
+		o.kept = o.kept[:0] // the grant may have met the due ask
 	} else if p.fills == nil {
 		s.conflicts.Add(1)
 	}

@@ -45,8 +45,13 @@ func (o *offer) guaranteedRoom(leaf *queue) (unused resource.Amount) {
 	return unused
 }
 
+func (o *offer) limitsBorrowing() bool { return o.guaranteedOnly || len(o.kept) > 0 }
+
 // borrowable is the room that is not kept, under the maximums of q and its ancestors.
 func (o *offer) borrowable(q *queue) resource.Amount {
+	if o.guaranteedOnly {
+		return resource.Amount{}
+	}
 	room := resource.Unlimited
 	for _, kept := range o.kept {
 		if depth := len(kept.queue.path) - 1; depth < len(q.path) && q.path[depth] == kept.queue {
@@ -81,11 +86,6 @@ func (o *offer) keepRoomFrom(k *ask) (kept bool) {
 		}
 	}
 	return kept
-}
-
-// forgetKept follows a grant, which may have met the due ask. What [offer.givesWay] keeps at root stays.
-func (o *offer) forgetKept() {
-	o.kept = slices.DeleteFunc(o.kept, func(r keptRoom) bool { return r.queue.parent != nil })
 }
 
 // maximumsAllow reports whether an ordinary hold may be filled. A commit would overlook claimed and kept room.

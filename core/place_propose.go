@@ -21,9 +21,13 @@ type offer struct {
 	total, capacity, free resource.Amount
 
 	// A search that is spreading passes over applications that another worker is committing to.
+	// It comes back to them only if it finds no other.
 	spreading, passedOver bool
 
 	delayed bool // an application has declined the node, to wait for a nearer one
+
+	// guaranteedOnly lets no leaf borrow for the rest of the heartbeat, since a hold has given way.
+	guaranteedOnly bool
 
 	misses, declines int
 	kept             []keptRoom
@@ -108,7 +112,7 @@ func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
 		if p := o.fromQueue(child, headroom); p.ask != nil {
 			return p
 		}
-		if len(o.kept) > 0 && !q.nested && ranking.RankOf(key) >= fullRank {
+		if o.limitsBorrowing() && !q.nested && ranking.RankOf(key) >= fullRank {
 			above = above.Min(o.borrowable(q)) // the leaves that follow have their guarantees, so most can be skipped
 		}
 	}
@@ -116,7 +120,7 @@ func (o *offer) fromQueue(q *queue, above resource.Amount) proposal {
 }
 
 func (o *offer) fromLeaf(leaf *queue, above resource.Amount) proposal {
-	if len(o.kept) > 0 {
+	if o.limitsBorrowing() {
 		above = above.Min(o.unkept(leaf))
 	}
 	entering := true
@@ -241,7 +245,7 @@ func (o *offer) limitsOf(k *ask) limits { return o.limitsFor(k.app.leaf.Load(), 
 
 func (o *offer) limitsFor(leaf *queue, u *user, size resource.Amount) limits {
 	a, total, room := o.a, o.total, limits{grant: resource.Unlimited}
-	if len(o.kept) > 0 {
+	if o.limitsBorrowing() {
 		room.grant = o.unkept(leaf)
 	}
 	for _, q := range leaf.path {

@@ -234,11 +234,11 @@ func (sc *scan) addContainer(c *Container, queue int) {
 func (sc *scan) orders(d preempt.Decision, markedBy time.Duration, orders []Order) []Order {
 	for _, i := range d.Unmark {
 		sc.containers[i].spared.Store(true)
-		orders = append(orders, Order{Op: locking.OpUnmark, container: sc.containers[i]})
+		orders = append(orders, Order{Kind: Unmark, container: sc.containers[i]})
 	}
 	orders = sc.await(d, orders)
 	for _, i := range d.Mark {
-		orders = append(orders, Order{Op: locking.OpMark, container: sc.containers[i]})
+		orders = append(orders, Order{Kind: Mark, container: sc.containers[i]})
 	}
 	newClaim := func(decided preempt.Claim) *claim {
 		cl := &claim{ask: sc.asks[decided.Request], node: sc.nodes[decided.Node], markedBy: markedBy}
@@ -249,7 +249,7 @@ func (sc *scan) orders(d preempt.Decision, markedBy time.Duration, orders []Orde
 	}
 	orders = sc.gangOrders(d, newClaim, orders)
 	for _, decided := range d.Claims {
-		orders = append(orders, Order{Op: locking.OpKill, claim: newClaim(decided)})
+		orders = append(orders, Order{Kind: MakeRoom, claim: newClaim(decided)})
 	}
 	return orders
 }

@@ -118,7 +118,7 @@ func (sc *scan) gangOrders(d preempt.Decision, newClaim func(preempt.Claim) *cla
 			whole.victims = append(whole.victims, part.victims...)
 			whole.ask, whole.markedBy = part.ask, part.markedBy
 		}
-		orders = append(orders, Order{Op: locking.OpKill, claim: whole})
+		orders = append(orders, Order{Kind: MakeRoomForGang, claim: whole})
 	}
 	return orders
 }

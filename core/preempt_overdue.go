@@ -7,7 +7,6 @@ import (
 
 	"github.com/rmbench/rmbench/core/preempt"
 	"github.com/rmbench/rmbench/core/resource"
-	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
 
@@ -130,7 +129,7 @@ func (sc *scan) await(d preempt.Decision, orders []Order) []Order {
 		k, n := sc.asks[each.Request], sc.nodes[each.Node]
 		sc.overdue.awaited = append(sc.overdue.awaited, n)
 		n.awaited.Store(k)
-		orders = append(orders, Order{Op: locking.OpMark, claim: &claim{ask: k, node: n}})
+		orders = append(orders, Order{Kind: HoldOverdue, claim: &claim{ask: k, node: n}})
 	}
 	for _, n := range before {
 		if !slices.Contains(sc.overdue.awaited, n) {

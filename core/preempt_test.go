@@ -28,7 +28,7 @@ func (r *fixture) queueKill() (victim *core.Container, kill core.Order) {
 	require.Equal(r.t, 1, r.count(core.Marked))
 	orders := r.round()
 	require.Len(r.t, orders, 1)
-	require.Equal(r.t, locking.OpKill, orders[0].Op)
+	require.Equal(r.t, core.MakeRoom, orders[0].Kind)
 	return victim, orders[0]
 }
 
@@ -53,7 +53,7 @@ func TestNoQueuedKillFollowsAWithdrawnMark(t *testing.T) {
 		r.Join(r.actor, 1, slots(4))
 		unmark := r.round()
 		require.Len(r.t, unmark, 1)
-		require.Equal(r.t, locking.OpUnmark, unmark[0].Op)
+		require.Equal(r.t, locking.OpUnmark, unmark[0].Op())
 		r.Remove(r.actor, 1)
 		return unmark
 	}

@@ -27,7 +27,7 @@ type queue struct {
 
 	// Written under its home's membership lock.
 	masters atomic.Int64 // packed
-	gang    atomic.Bool  // booked is its maximum too
+	fixed   atomic.Bool  // booked is its maximum too
 
 	// Fixed when it is made.
 	capped       bool // it has a configured maximum of its own
@@ -177,13 +177,13 @@ func (q *queue) guarantee(total resource.Amount) resource.Amount {
 }
 
 // isCapped is false for a queue that only its ancestors' maximums bound.
-func (q *queue) isCapped() bool { return q.capped || q.gang.Load() }
+func (q *queue) isCapped() bool { return q.capped || q.fixed.Load() }
 
 func (q *queue) maximum(total resource.Amount) resource.Amount {
 	if q.parent == nil {
 		return total
 	}
-	if q.gang.Load() {
+	if q.fixed.Load() {
 		// Its ancestors keep their own maximums. This one must not move with the cluster, or a node's arrival would have to rank it again.
 		return resource.Unpack(q.booked.Load())
 	}

@@ -112,7 +112,7 @@ func (s *Scheduler) shrinkFirst(a *kit.Actor, b *reservations) {
 	for _, change := range b.step.changes {
 		if q := b.queues[change.ID]; q != nil {
 			if old := resource.Unpack(q.booked.Load()); !old.Fits(change.Amount) && !change.Amount.Fits(old) {
-				s.rebookQueue(a, q, plan.Change{Amount: old.Min(change.Amount), Gang: q.gang.Load()})
+				s.rebookQueue(a, q, plan.Change{Amount: old.Min(change.Amount), Fixed: q.fixed.Load()})
 			}
 		}
 	}

@@ -118,7 +118,7 @@ func (s *Scheduler) leafFor(a *kit.Actor, home *queue, id plan.ID) *queue {
 		return home
 	}
 	b.lock.Read(a)
-	gang, booked := b.plan.Has(id)
+	fixed, booked := b.plan.Has(id)
 	b.lock.Unlock(a)
 	if !booked {
 		return b.fallback
@@ -126,7 +126,7 @@ func (s *Scheduler) leafFor(a *kit.Actor, home *queue, id plan.ID) *queue {
 	fresh := b.queues[id] == nil
 	q := s.reservationQueue(a, home, id)
 	if fresh {
-		s.rebookQueue(a, q, plan.Change{Gang: gang})
+		s.rebookQueue(a, q, plan.Change{Fixed: fixed})
 	}
 	return q
 }
@@ -148,13 +148,13 @@ func (s *Scheduler) rebookQueue(a *kit.Actor, q *queue, to plan.Change) {
 	// As in Resize, a limit tightens before the change is observed and loosens after it.
 	old := resource.Unpack(q.booked.Load())
 	q.booked.Store(old.Min(to.Amount).Pack())
-	q.gang.Store(q.gang.Load() || to.Gang)
+	q.fixed.Store(q.fixed.Load() || to.Fixed)
 	s.observe(Event{
 		Kind: Booked, Queue: q.home.name, Reservation: q.reservation,
-		Amount: to.Amount, Gang: to.Gang, Cluster: q.parent.reservations.cluster,
+		Amount: to.Amount, Fixed: to.Fixed, Cluster: q.parent.reservations.cluster,
 	})
 	q.booked.Store(to.Amount.Pack())
-	q.gang.Store(to.Gang)
+	q.fixed.Store(to.Fixed)
 
 	q.parent.booked.Add(to.Amount.Pack() - old.Pack())
 	if !old.IsZero() {

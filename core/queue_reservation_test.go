@@ -16,16 +16,16 @@ var planned = core.Config{Queues: []core.QueueConfig{
 	{Name: "plan", Share: 1, Max: 1, Plan: &plan.Policy{Step: time.Second, InstantShare: 1, AverageShare: 1}},
 }}
 
-// reserve books one gang after another from time zero, for a second each.
-func (r *fixture) reserve(id plan.ID, gang int64, sizes ...resource.Amount) {
+// reserve books one group after another from time zero, for a second each.
+func (r *fixture) reserve(id plan.ID, group int64, sizes ...resource.Amount) {
 	d := plan.Definition{ID: id, Deadline: time.Duration(len(sizes)) * time.Second, Order: plan.InOrder}
 	for _, size := range sizes {
-		d.Stages = append(d.Stages, plan.Stage{Count: gang, Gang: gang, Size: size, Duration: time.Second})
+		d.Stages = append(d.Stages, plan.Stage{Count: group, Group: group, Size: size, Duration: time.Second})
 	}
 	require.NoError(r.t, r.Reserve(r.actor, 0, "root.plan", d))
 }
 
-func TestAGangIsServedWhenTheClusterGrowsBack(t *testing.T) {
+func TestAGroupIsServedWhenTheClusterGrowsBack(t *testing.T) {
 	eachStrategy(t, planned, func(t *testing.T, r *fixture) {
 		r.join(4)
 		r.reserve("gang", 2, slots(1))
@@ -59,7 +59,7 @@ func TestARoundSparesAndUnmarksReservationsWithinTheirBookings(t *testing.T) {
 	eachStrategy(t, config, func(t *testing.T, r *fixture) {
 		r.join(8)
 		for _, id := range []plan.ID{"within", "beyond", "starved"} {
-			stage := plan.Stage{Count: 2, Gang: 1, Size: slots(1), Duration: time.Hour}
+			stage := plan.Stage{Count: 2, Group: 1, Size: slots(1), Duration: time.Hour}
 			require.NoError(t, r.Reserve(r.actor, 0, "root.plan", plan.Definition{ID: id, Deadline: time.Hour, Stages: []plan.Stage{stage}}))
 		}
 		r.FollowPlans(r.actor, 0)

@@ -247,8 +247,8 @@ func (w *world) reservations(a *kit.Actor, d generator) {
 	}
 	booking := plan.Definition{ID: d.reservation(), Arrival: now, Deadline: now + 4*time.Second + d.seconds(4), Order: plan.Order(d.IntN(4))}
 	for range 1 + d.IntN(2) {
-		gang := 1 + d.Int64N(2)
-		booking.Stages = append(booking.Stages, plan.Stage{Count: gang * (1 + d.Int64N(2)), Gang: gang, Size: d.amount(2), Duration: time.Second + d.seconds(3)})
+		group := 1 + d.Int64N(2)
+		booking.Stages = append(booking.Stages, plan.Stage{Count: group * (1 + d.Int64N(2)), Group: group, Size: d.amount(2), Duration: time.Second + d.seconds(3)})
 	}
 	switch d.IntN(6) {
 	case 0:

@@ -123,7 +123,7 @@ func (b *reservationClient) Call(a *kit.Actor, now time.Duration, _ func(dispatc
 func (b *reservationClient) book(a *kit.Actor, now time.Duration, n int) {
 	queue, user := b.owner(n)
 	start, end := b.span(n)
-	stage := plan.Stage{Count: b.plans[queue].containers, Gang: 1, Size: b.settings.Size, Duration: end - start}
+	stage := plan.Stage{Count: b.plans[queue].containers, Group: 1, Size: b.settings.Size, Duration: end - start}
 	definition := plan.Definition{ID: bookingID(n), User: user, Arrival: start, Deadline: end, Stages: []plan.Stage{stage}}
 	if err := b.scheduler.Reserve(a, now, b.settings.Queues[queue], definition); !b.countBooking(definition.ID, err) {
 		b.rejection = err

@@ -78,8 +78,9 @@ type committer struct {
 	*worker
 	uncommitted atomic.Int64
 
-	// Asks that fit and still wait are the searchers' backlog. It stands in no queue, but it can be dated: a node's
+	// Asks that fit and still wait are the searchers' backlog. It stands in no mailbox, but it can be dated: a node's
 	// began after a search last found nothing for that node, or found no ask waiting at all. Any searcher writes these times.
+	// Placement lag starts one rest after the later of that and the ask, so it can be early by one pass.
 	nodeServed []atomic.Int64
 	allServed  atomic.Int64
 }

@@ -70,9 +70,9 @@ func TestPartsAddUpToTheLagThatTheLoadSaw(t *testing.T) {
 func TestASlowOrderIsBlamedAheadOfTheHeartbeats(t *testing.T) {
 	s := newStage(ms)
 	s.receive = costing(ms / 100)
-	s.PreemptFrom, s.PreemptEvery, s.scan = 100*ms, time.Hour, ordering(locking.OpKill, locking.OpMark)
+	s.PreemptFrom, s.PreemptEvery, s.scan = 100*ms, time.Hour, ordering(core.MakeRoom, core.Mark)
 	s.apply = func(_ *kit.Actor, order core.Order) {
-		if order.Op == locking.OpMark {
+		if order.Op() == locking.OpMark {
 			time.Sleep(200 * ms)
 		}
 	}
@@ -107,10 +107,10 @@ func TestAKillBehindTheScanIsBlamedOnTheScan(t *testing.T) {
 	}
 	s.deliver = func(_ *kit.Actor, e NodeEvent, reply *core.Reply) {
 		if e.Due == 101*ms {
-			reply.Orders = append(reply.Orders, core.Order{Op: locking.OpKill})
+			reply.Orders = append(reply.Orders, core.Order{Kind: core.KillExcess})
 		}
 	}
-	s.apply = func(a *kit.Actor, order core.Order) { s.hold(a, order.Op, ms) }
+	s.apply = func(a *kit.Actor, order core.Order) { s.hold(a, order.Op(), ms) }
 	got := s.measure(t, time.Second)
 
 	assertStallBlamedOn(t, got.Of(sample.Dispatcher).Blame, "applying a kill, waiting for the scheduler lock, held by the preemption scan")

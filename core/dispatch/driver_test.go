@@ -22,10 +22,10 @@ import (
 )
 
 // ordering is a scan that gives the same orders in every round.
-func ordering(ops ...locking.Op) func(*kit.Actor, time.Duration) []core.Order {
+func ordering(kinds ...core.OrderKind) func(*kit.Actor, time.Duration) []core.Order {
 	return func(*kit.Actor, time.Duration) (orders []core.Order) {
-		for _, op := range ops {
-			orders = append(orders, core.Order{Op: op})
+		for _, kind := range kinds {
+			orders = append(orders, core.Order{Kind: kind})
 		}
 		return orders
 	}
@@ -41,9 +41,9 @@ func TestOnlyTheLaneAndWhatIsBehindItPayForOrders(t *testing.T) {
 			ops := []locking.Op{locking.OpMark, locking.OpUnmark, locking.OpKill}
 			var applied []locking.Op
 			s := newStage(ms)
-			s.Workers, s.PreemptOn, s.PreemptFrom, s.PreemptEvery, s.scan = 2, lane, 100*ms+ms/2, 500*ms, ordering(ops...)
+			s.Workers, s.PreemptOn, s.PreemptFrom, s.PreemptEvery, s.scan = 2, lane, 100*ms+ms/2, 500*ms, ordering(core.Mark, core.Unmark, core.MakeRoom)
 			s.apply = func(_ *kit.Actor, order core.Order) {
-				applied = append(applied, order.Op)
+				applied = append(applied, order.Op())
 				time.Sleep(30 * ms)
 			}
 			got := s.measure(t, time.Second)
@@ -159,7 +159,7 @@ func TestPlayKeepsItsOrderAndRunGoesOnFromIt(t *testing.T) {
 	s.addClient(kit.RoleApplication, 0, time.Hour, func(*kit.Actor) { note("call") })
 	s.planStep, s.follow = time.Hour, func(time.Duration) int { note("plan"); return 0 }
 	s.deliver = onWorker(func(e NodeEvent) { log = append(log, fmt.Sprint("node ", e.Due)) })
-	s.PreemptEvery, s.scan = time.Hour, ordering(locking.OpKill)
+	s.PreemptEvery, s.scan = time.Hour, ordering(core.MakeRoom)
 	s.apply = func(*kit.Actor, core.Order) { note("kill") }
 	d = s.driver()
 	require.NoError(t, d.Play(t.Context(), 10*ms))

@@ -35,7 +35,7 @@ func (e *event) awaited() time.Duration {
 
 func appendOrders(events []event, now time.Duration, orders []core.Order) []event {
 	for _, order := range orders {
-		events = append(events, event{NodeEvent: NodeEvent{Due: now, Op: order.Op}, order: order})
+		events = append(events, event{NodeEvent: NodeEvent{Due: now, Op: order.Op()}, order: order})
 	}
 	return events
 }

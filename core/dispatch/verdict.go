@@ -54,6 +54,8 @@ func (r *run) overload() (behind sample.Station, why sample.Why) {
 
 // searchersBehind is zero unless some node has gone unserved for long, and that has left asks waiting. The first alone is
 // no proof, since a slow pass may meet every ask on other nodes. Nor is the second, since those asks may fit nowhere.
+// Long is a rest and a heartbeat, the latter kept within a quarter and a half of the window. Asks count as left
+// waiting if there are more than the searchers place in a tenth of that time.
 func (r *run) searchersBehind() sample.Why {
 	async, window := r.Async, r.end-r.start
 	if async == nil {

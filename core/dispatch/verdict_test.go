@@ -76,7 +76,7 @@ func TestEveryStationCountsInTheVerdict(t *testing.T) {
 		"the reservation client":  {slowClient(kit.RoleReservation), sample.P99Call},
 		"the readers":             {slowClient(kit.RoleReader), sample.P99Report},
 		"the preemption goroutine": {func(s *stage) {
-			s.PreemptOn, s.PreemptEvery, s.scan = locking.OnGoroutine, ms, ordering(locking.OpKill)
+			s.PreemptOn, s.PreemptEvery, s.scan = locking.OnGoroutine, ms, ordering(core.MakeRoom)
 			s.apply = func(*kit.Actor, core.Order) { time.Sleep(2 * ms) }
 		}, sample.P99PreemptLag},
 	} {
@@ -156,7 +156,7 @@ func TestAPassingStallIsNotOverload(t *testing.T) {
 		"of a station that was idle until then": func(s *stage) {
 			s.receive = stallAt(900*ms, 50*ms)
 			s.PreemptOn, s.PreemptFrom, s.PreemptEvery = locking.OnGoroutine, 910*ms, time.Hour
-			s.scan = ordering(locking.OpKill, locking.OpKill)
+			s.scan = ordering(core.MakeRoom, core.MakeRoom)
 			s.apply = func(*kit.Actor, core.Order) { time.Sleep(100 * ms) }
 		},
 		"of a client with few calls": func(s *stage) {

@@ -9,7 +9,7 @@ import (
 	"github.com/rmbench/rmbench/core/resource"
 )
 
-// piece is some gangs of one stage, placed over the steps [from, to).
+// piece is some groups of one stage, placed over the steps [from, to).
 type piece struct {
 	from, to int64
 	amount   resource.Amount
@@ -34,9 +34,9 @@ type booking struct {
 	// amount is the sum of the edges passed, and ahead the rest of them in order.
 	amount resource.Amount
 	ahead  []edge
-	// reported and reportedGang are what the follower knows.
-	reported     resource.Amount
-	reportedGang bool
+	// reported and reportedFixed are what the follower knows.
+	reported      resource.Amount
+	reportedFixed bool
 
 	// due is the step at which Advance must look at it again.
 	due    int64

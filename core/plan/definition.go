@@ -34,11 +34,11 @@ const (
 	InOrderNoGap              // every stage, each exactly as the one before ends
 )
 
-// Stage is Count containers of one Size for a Duration, placed Gang at a time.
+// Stage is Count containers of one Size for a Duration, placed Group at a time. Files and messages call a group a gang, as Hadoop does.
 type Stage struct {
-	Count, Gang int64
-	Size        resource.Amount
-	Duration    time.Duration
+	Count, Group int64
+	Size         resource.Amount
+	Duration     time.Duration
 }
 
 // Definition is a request for capacity between Arrival and Deadline.
@@ -66,6 +66,6 @@ type Change struct {
 	ID     ID
 	Kind   ChangeKind
 	Amount resource.Amount
-	// Gang says that the reservation has gangs, so its queue may not grow past Amount.
-	Gang bool
+	// Fixed says that the reservation has groups, so its queue may not grow past Amount.
+	Fixed bool
 }

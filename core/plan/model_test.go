@@ -50,23 +50,23 @@ func (s *series) span() (first, end int) {
 	return first, end
 }
 
-// placeStage places one gang at a time, each as late as it fits beside taken.
+// placeStage places one group at a time, each as late as it fits beside taken.
 func (m *model) placeStage(s Stage, user string, taken series, from, to int) (placed series, ok bool) {
 	all, own := sum(m.live, ""), sum(m.live, user)
 	instant := resource.Amount{Memory: int64(float64(m.capacity.Memory) * m.InstantShare), VCores: int64(float64(m.capacity.VCores) * m.InstantShare)}
-	gang, length := s.Size.Times(s.Gang), int(s.Duration/sec)
+	group, length := s.Size.Times(s.Group), int(s.Duration/sec)
 	for left := s.Count; left > 0; {
 		if to-length < from {
 			return placed, false
 		}
 		next, fits := placed, true
 		for t := to - length; t < to; t++ {
-			next[t] = next[t].Add(gang)
+			next[t] = next[t].Add(group)
 			mine := next[t].Add(taken[t])
 			fits = fits && mine.Add(all[t]).Fits(m.capacity) && mine.Add(own[t]).Fits(instant)
 		}
 		if fits {
-			placed, left = next, left-s.Gang
+			placed, left = next, left-s.Group
 		} else {
 			to--
 		}
@@ -149,8 +149,8 @@ func drawDefinition(t *rapid.T, now int, vcores int64) Definition {
 		arrival, arrival+time.Duration(rapid.IntRange(2, 16).Draw(t, "window")), Order(rapid.IntRange(0, 3).Draw(t, "order")))
 	d.User = rapid.SampledFrom([]string{"ann", "bob"}).Draw(t, "user")
 	for range rapid.IntRange(1, 3).Draw(t, "stages") {
-		gang := rapid.Int64Range(1, 3).Draw(t, "gang")
-		s := stage(gang*rapid.Int64Range(1, 4).Draw(t, "gangs"), gang, time.Duration(rapid.IntRange(1, 4).Draw(t, "seconds")))
+		group := rapid.Int64Range(1, 3).Draw(t, "gang")
+		s := stage(group*rapid.Int64Range(1, 4).Draw(t, "gangs"), group, time.Duration(rapid.IntRange(1, 4).Draw(t, "seconds")))
 		s.Size = resource.Amount{Memory: rapid.Int64Range(1, 3).Draw(t, "memory"), VCores: vcores * rapid.Int64Range(0, 3).Draw(t, "vcores")}
 		d.Stages = append(d.Stages, s)
 	}
@@ -193,7 +193,7 @@ func TestAgainstNaiveArrays(t *testing.T) {
 				i := m.index(id)
 				require.Equal(t, i >= 0, p.Delete(id))
 				if i >= 0 {
-					deleted = append(deleted, Change{ID: id, Kind: Deleted, Gang: m.live[i].hasGangs()})
+					deleted = append(deleted, Change{ID: id, Kind: Deleted, Fixed: m.live[i].hasGroups()})
 					m.live = slices.Delete(m.live, i, i+1)
 					delete(amounts, id)
 				}

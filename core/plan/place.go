@@ -162,25 +162,25 @@ func (a *placement) add(pc piece) {
 	a.pieces = append(a.pieces, pc)
 }
 
-// stage puts as many gangs as fit in the latest stretch that holds any, and repeats with the rest.
+// stage puts as many groups as fit in the latest stretch that holds any, and repeats with the rest.
 func (a *placement) stage(index int, s Stage, from, to int64) error {
 	for _, c := range a.ceilings {
-		if s.Gang > s.Size.TimesIn(c.limit) {
+		if s.Group > s.Size.TimesIn(c.limit) {
 			return errNoRoom
 		}
 	}
-	gang, length := s.Size.Times(s.Gang), a.plan.stepsUp(s.Duration)
-	for left := s.Count / s.Gang; left > 0; {
+	group, length := s.Size.Times(s.Group), a.plan.stepsUp(s.Duration)
+	for left := s.Count / s.Group; left > 0; {
 		start := to - length
 		if start < from {
 			return errNoRoom
 		}
-		gangs, end := left, to
+		groups, end := left, to
 		for _, c := range a.ceilings {
-			if at, blocked := c.load.blockedFrom(start, to, c.limit.Sub(gang)); blocked {
+			if at, blocked := c.load.blockedFrom(start, to, c.limit.Sub(group)); blocked {
 				end = min(end, at)
-			} else if gangs > 1 {
-				gangs = min(gangs, gang.TimesIn(c.limit.Sub(c.load.peak(start, to))))
+			} else if groups > 1 {
+				groups = min(groups, group.TimesIn(c.limit.Sub(c.load.peak(start, to))))
 			}
 		}
 		if end < to {
@@ -190,8 +190,8 @@ func (a *placement) stage(index int, s Stage, from, to int64) error {
 		if len(a.pieces) == maxPieces {
 			return fmt.Errorf("it would be split into more than %d pieces", maxPieces)
 		}
-		a.add(piece{from: start, to: to, amount: gang.Times(gangs), stage: index, began: start, count: gangs * s.Gang})
-		left -= gangs
+		a.add(piece{from: start, to: to, amount: group.Times(groups), stage: index, began: start, count: groups * s.Group})
+		left -= groups
 	}
 	return nil
 }

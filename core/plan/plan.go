@@ -68,7 +68,7 @@ func (p *Plan) Admit(now time.Duration, d Definition) error {
 	if err != nil {
 		return err
 	}
-	b := &booking{owner: owner, reportedGang: d.hasGangs()}
+	b := &booking{owner: owner, reportedFixed: d.hasGroups()}
 	b.entry = p.accepted.PushBack(b)
 	p.bookings[d.ID] = b
 	p.retain(owner)
@@ -112,10 +112,10 @@ func (p *Plan) Delete(id ID) bool {
 	return true
 }
 
-// Has reports whether id is booked, and whether it has gangs.
-func (p *Plan) Has(id ID) (gang, ok bool) {
+// Has reports whether id is booked, and whether it has groups.
+func (p *Plan) Has(id ID) (fixed, ok bool) {
 	b := p.bookings[id]
-	return b != nil && b.definition.hasGangs(), b != nil
+	return b != nil && b.definition.hasGroups(), b != nil
 }
 
 // Advance moves the plan to now and appends what has changed since the last
@@ -136,14 +136,14 @@ func (p *Plan) Advance(now time.Duration, changes []Change) []Change {
 			continue
 		}
 		p.bookingHeap.fix(b)
-		change := Change{ID: b.definition.ID, Kind: Resized, Amount: b.amount, Gang: b.definition.hasGangs()}
+		change := Change{ID: b.definition.ID, Kind: Resized, Amount: b.amount, Fixed: b.definition.hasGroups()}
 		switch {
 		case !change.Amount.Fits(b.reported):
 			p.grown = append(p.grown, change)
-		case change.Amount != b.reported || change.Gang != b.reportedGang:
+		case change.Amount != b.reported || change.Fixed != b.reportedFixed:
 			changes = append(changes, change)
 		}
-		b.reported, b.reportedGang = change.Amount, change.Gang
+		b.reported, b.reportedFixed = change.Amount, change.Fixed
 	}
 	p.load.forget(p.step)
 	p.forgetIdleUsers()
@@ -189,7 +189,7 @@ func (p *Plan) end(b *booking, kind ChangeKind) Change {
 	p.accepted.Remove(b.entry)
 	heap.Remove(&p.bookingHeap, b.slot)
 	p.release(b.owner)
-	return Change{ID: b.definition.ID, Kind: kind, Gang: b.definition.hasGangs()}
+	return Change{ID: b.definition.ID, Kind: kind, Fixed: b.definition.hasGroups()}
 }
 
 // charge adds pieces to the load of the plan and of their owner, or with a sign of -1 takes them off.

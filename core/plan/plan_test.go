@@ -24,8 +24,8 @@ func planOf(policy Policy, capacity int64) *Plan {
 	return p
 }
 
-func stage(count, gang int64, seconds time.Duration) Stage {
-	return Stage{Count: count, Gang: gang, Size: slots(1), Duration: seconds * sec}
+func stage(count, group int64, seconds time.Duration) Stage {
+	return Stage{Count: count, Group: group, Size: slots(1), Duration: seconds * sec}
 }
 
 func define(id ID, arrival, deadline time.Duration, order Order, stages ...Stage) Definition {
@@ -96,7 +96,7 @@ func TestRejections(t *testing.T) {
 		"gang size of 0":                    define("r", 0, 20, All, stage(1, 0, 1)),
 		"multiple of its gang size":         define("r", 0, 20, All, stage(3, 2, 1)),
 		"duration of 0s":                    define("r", 0, 20, All, stage(1, 1, 0)),
-		"expected some memory":              define("r", 0, 20, All, Stage{Count: 1, Gang: 1, Duration: sec}),
+		"expected some memory":              define("r", 0, 20, All, Stage{Count: 1, Group: 1, Duration: sec}),
 		"more than the plan's capacity":     define("r", 0, 20, All, stage(huge, huge, 1)),
 		"no stage fits":                     define("r", 0, 20, Any, stage(huge, huge, 1)),
 		"no room":                           define("r", 0, 20, All, stage(huge, 1, 1)),
@@ -137,10 +137,10 @@ func TestResubmit(t *testing.T) {
 	d := define("r", 0, 1, All, stage(2, 2, 1))
 	require.NoError(t, p.Admit(0, d))
 	require.NoError(t, p.Admit(0, d))
-	d.Stages[0].Gang = 1
+	d.Stages[0].Group = 1
 	require.ErrorContains(t, p.Admit(0, d), "different definition")
-	gang, ok := p.Has("r")
-	assert.True(t, gang && ok)
+	group, ok := p.Has("r")
+	assert.True(t, group && ok)
 }
 
 func TestUpdateAndDelete(t *testing.T) {
@@ -158,7 +158,7 @@ func TestUpdateAndDelete(t *testing.T) {
 	assert.True(t, p.Delete("r"))
 	assert.False(t, p.Delete("r"))
 	require.NoError(t, p.Admit(sec, define("r", 0, 5, All, stage(4, 1, 4))))
-	assert.Equal(t, []Change{{ID: "r", Kind: Deleted, Gang: true}, {"r", Resized, slots(4), false}}, p.Advance(sec, nil))
+	assert.Equal(t, []Change{{ID: "r", Kind: Deleted, Fixed: true}, {"r", Resized, slots(4), false}}, p.Advance(sec, nil))
 }
 
 func TestEndingsComeBeforeGrowth(t *testing.T) {

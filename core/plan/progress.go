@@ -40,7 +40,7 @@ func (p *Plan) progressOf(old []piece, d Definition, step int64) progress {
 		s := d.Stages[pc.stage]
 		rest := piece{from: step, stage: pc.stage, began: max(pc.began, arrival)}
 		rest.to = rest.began + p.stepsUp(s.Duration)
-		rest.count = min(pr.left[pc.stage], (pc.count+s.Gang-1)/s.Gang*s.Gang)
+		rest.count = min(pr.left[pc.stage], (pc.count+s.Group-1)/s.Group*s.Group)
 		pr.left[pc.stage] -= rest.count
 		pr.stage = max(pr.stage, pc.stage)
 		if pc.to >= step && rest.to > step && rest.count > 0 {
@@ -59,8 +59,8 @@ func (p *Plan) progressOf(old []piece, d Definition, step int64) progress {
 func (pr *progress) joinAdded(d Definition, unbegun []int64) {
 	for i := range pr.running {
 		rest := &pr.running[i]
-		gang := d.Stages[rest.stage].Gang
-		added := max(0, pr.left[rest.stage]-unbegun[rest.stage]) / gang * gang
+		group := d.Stages[rest.stage].Group
+		added := max(0, pr.left[rest.stage]-unbegun[rest.stage]) / group * group
 		rest.count += added
 		pr.left[rest.stage] -= added
 	}

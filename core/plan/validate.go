@@ -12,8 +12,8 @@ func (d Definition) equal(e Definition) bool {
 		d.Order == e.Order && slices.Equal(d.Stages, e.Stages)
 }
 
-func (d Definition) hasGangs() bool {
-	return slices.ContainsFunc(d.Stages, func(s Stage) bool { return s.Gang > 1 })
+func (d Definition) hasGroups() bool {
+	return slices.ContainsFunc(d.Stages, func(s Stage) bool { return s.Group > 1 })
 }
 
 func (o Order) sequential() bool { return o == InOrder || o == InOrderNoGap }
@@ -34,8 +34,8 @@ func (p *Plan) validate(now time.Duration, d Definition) error {
 		if err := s.validate(); err != nil {
 			return fmt.Errorf("stage %d %w", i+1, err)
 		}
-		if d.Order != Any && s.Gang > s.Size.TimesIn(p.capacity) {
-			return fmt.Errorf("stage %d has a gang of %d times %v, more than the plan's capacity of %v", i+1, s.Gang, s.Size, p.capacity)
+		if d.Order != Any && s.Group > s.Size.TimesIn(p.capacity) {
+			return fmt.Errorf("stage %d has a gang of %d times %v, more than the plan's capacity of %v", i+1, s.Group, s.Size, p.capacity)
 		}
 	}
 	return nil
@@ -77,10 +77,10 @@ func (s Stage) validate() error {
 	switch {
 	case s.Count < 1:
 		return fmt.Errorf("has a count of %d; expected at least 1", s.Count)
-	case s.Gang < 1:
-		return fmt.Errorf("has a gang size of %d; expected at least 1", s.Gang)
-	case s.Count%s.Gang != 0:
-		return fmt.Errorf("has a count of %d; expected a multiple of its gang size, %d", s.Count, s.Gang)
+	case s.Group < 1:
+		return fmt.Errorf("has a gang size of %d; expected at least 1", s.Group)
+	case s.Count%s.Group != 0:
+		return fmt.Errorf("has a count of %d; expected a multiple of its gang size, %d", s.Count, s.Group)
 	case s.Duration <= 0:
 		return fmt.Errorf("has a duration of %v; expected more than zero", s.Duration)
 	case s.Size.Memory < 1 || s.Size.VCores < 0:

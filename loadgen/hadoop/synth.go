@@ -176,11 +176,11 @@ func (t *Trace) drawJob(o object, w *workload) {
 	t.jobs = append(t.jobs, job)
 }
 
-// reservationFor books one gang for each phase, with room for its largest task for as long as its longest.
+// reservationFor books one group for each phase, with room for its largest task for as long as its longest.
 func reservationFor(job scenario.Job, window time.Duration) *plan.Definition {
 	definition := &plan.Definition{User: job.User, Arrival: job.Start, Deadline: job.Start + window, Order: plan.InOrderNoGap}
 	for _, phase := range job.Phases {
-		stage := plan.Stage{Count: int64(len(phase)), Gang: int64(len(phase))}
+		stage := plan.Stage{Count: int64(len(phase)), Group: int64(len(phase))}
 		for _, task := range phase {
 			stage.Size, stage.Duration = stage.Size.Max(task.Size), max(stage.Duration, task.Run)
 		}

@@ -45,7 +45,7 @@ func TestBothFormsOfSynth(t *testing.T) {
 		assert.True(t, 10*second <= job.Start && job.Start < 20*second, job.Start)
 		assert.Equal(t, &plan.Definition{
 			ID: plan.ID(job.Name), User: "ann", Arrival: job.Start, Deadline: job.Start + 120*second, Order: plan.InOrderNoGap,
-			Stages: []plan.Stage{{Count: 3, Gang: 3, Size: gib(1, 1), Duration: 10 * second}, {Count: 2, Gang: 2, Size: gib(2, 2), Duration: 20 * second}},
+			Stages: []plan.Stage{{Count: 3, Group: 3, Size: gib(1, 1), Duration: 10 * second}, {Count: 2, Group: 2, Size: gib(2, 2), Duration: 20 * second}},
 		}, job.Reservation)
 		assert.Equal(t, []int{20, 10}, []int{job.Phases[0][0].Priority, job.Phases[1][0].Priority})
 		for _, task := range job.Phases[0] {

@@ -196,7 +196,7 @@ func (s *script) reserve(e *Event, v value) {
 		stage := item.section("count", "gang", "memory", "vcores", "duration")
 		e.Reservation.Stages = append(e.Reservation.Stages, plan.Stage{
 			Count:    readCount(stage),
-			Gang:     int64(stage.get("gang").integer(1, 1, MaxCount)),
+			Group:    int64(stage.get("gang").integer(1, 1, MaxCount)),
 			Size:     readSize(stage),
 			Duration: stage.need("duration").duration(0, time.Nanosecond),
 		})

@@ -80,7 +80,7 @@ func TestEveryKey(t *testing.T) {
 		Events: []Event{
 			{Kind: Reserve, Queue: "root.booked", Reservation: plan.Definition{
 				ID: "r", User: "ann", Arrival: 2 * second, Deadline: 60 * second, Order: plan.InOrderNoGap,
-				Stages: []plan.Stage{{Count: 4, Gang: 2, Size: gib(1, 1), Duration: 10 * second}},
+				Stages: []plan.Stage{{Count: 4, Group: 2, Size: gib(1, 1), Duration: 10 * second}},
 			}},
 			{Kind: Submit, App: "a", Queue: "root.booked", User: "ann", Amount: gib(1, 2), Reservation: reserved},
 			{At: 2 * second, Kind: Ask, App: "a", Task: Task{Count: 3, Size: gib(1, 1), Priority: 9, Run: 4 * second, Hosts: []core.NodeID{2, 4}, Strict: true}},
@@ -88,7 +88,7 @@ func TestEveryKey(t *testing.T) {
 			{At: 4 * second, Kind: Release, App: "a", Task: Task{Count: 2}},
 			{At: 6 * second, Kind: Rebook, Queue: "root.booked", Reservation: plan.Definition{
 				ID: "r", User: "ann", Arrival: 6 * second, Deadline: 80 * second,
-				Stages: []plan.Stage{{Count: 1, Gang: 1, Size: gib(1, 1), Duration: 2 * second}},
+				Stages: []plan.Stage{{Count: 1, Group: 1, Size: gib(1, 1), Duration: 2 * second}},
 			}},
 			{At: 8 * second, Kind: Unreserve, Queue: "root.booked", Reservation: reserved},
 			{At: 10 * second, Kind: Resize, Node: 1, Amount: gib(4, 8), Grace: 2 * second},

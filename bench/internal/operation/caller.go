@@ -71,7 +71,7 @@ func (c *Cluster) Callers(count int) ([]*Caller, error) {
 			node: share(len(c.nodes), i, count), app: share(c.apps(), i, count), polled: share(c.apps(), i, count),
 			tenant: cycle{until: len(c.tenants), at: i % len(c.tenants)},
 			poll:   cycle{until: heartbeatsPerPoll}, step: cycle{until: admissionsPerStep}, turn: cycle{until: mixLength},
-			booking: plan.Definition{ID: plan.ID("admitted-" + strconv.Itoa(i)), Stages: []plan.Stage{{Count: 1, Gang: 1, Size: slot}}},
+			booking: plan.Definition{ID: plan.ID("admitted-" + strconv.Itoa(i)), Stages: []plan.Stage{{Count: 1, Group: 1, Size: slot}}},
 		}
 		caller.source.Seed(1, uint64(i))
 		caller.random = rand.New(&caller.source)

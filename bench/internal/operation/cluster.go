@@ -118,7 +118,7 @@ func (c *Cluster) addReservations(a *kit.Actor) error {
 	count := int64(bookedPerNode * c.size.Nodes / max(c.size.Reservations, 1))
 	for i := range c.size.Reservations {
 		length := time.Duration(i+1) * time.Second
-		stage := plan.Stage{Count: count, Gang: 1, Size: slot, Duration: length}
+		stage := plan.Stage{Count: count, Group: 1, Size: slot, Duration: length}
 		d := plan.Definition{ID: plan.ID("booking-" + strconv.Itoa(i)), Deadline: length, Stages: []plan.Stage{stage}}
 		if err := c.scheduler.Reserve(a, 0, bookedQueue, d); err != nil {
 			return err

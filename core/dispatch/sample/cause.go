@@ -36,7 +36,7 @@ func (c Cause) String() string {
 	case Handling:
 		return doing
 	case Waiting:
-		return doing + ", waiting for " + lockWords(c.Class) + c.holder()
+		return doing + ", " + c.Wait()
 	case NotRunning:
 		return "not running (Go's scheduler, the collector or the OS)"
 	case Upstream:
@@ -44,6 +44,9 @@ func (c Cause) String() string {
 	}
 	return string(c.Activity)
 }
+
+// Wait is the part of a waiting cause after the work: "waiting for the scheduler lock, held by the preemption scan".
+func (c Cause) Wait() string { return "waiting for " + lockWords(c.Class) + c.holder() }
 
 // IsOneLock tells a class with one lock from a class with a lock for each object.
 func IsOneLock(class string) bool {

@@ -39,7 +39,7 @@ func asks(app core.AppID, count int64, only ...core.NodeID) core.Event {
 }
 
 func booking(kind core.EventKind, id plan.ID, size int64) core.Event {
-	return core.Event{Kind: kind, Queue: "root.plan", Reservation: id, Amount: slots(size), Gang: true, Cluster: slots(8)}
+	return core.Event{Kind: kind, Queue: "root.plan", Reservation: id, Amount: slots(size), Fixed: true, Cluster: slots(8)}
 }
 
 // replay applies events after a fixed start. Only the last may fail.

@@ -53,7 +53,7 @@ func (m *Model) book(q *queue, e *core.Event) error {
 	grows := to.exceeds(r.booked)
 	q.booked = q.booked.minus(r.booked).plus(to)
 	r.booked = to
-	if e.Gang {
+	if e.Fixed {
 		r.maximum.set(m.clock, to)
 	} else {
 		r.maximum.set(m.clock, unlimited)
