@@ -12,7 +12,8 @@ import (
 )
 
 // Sample is the result of one run, as `rmbench run --format json` prints it. Its fields are
-// those of the JSON, capitalised: s.Verdict == "sustained", s.Metrics["p99-lag-sec"].
+// those of the JSON, capitalised: s.Verdict == "sustained", s.Metrics["p99-lag-sec"]. Only the
+// curves, timelines and blame are laid out otherwise, alike for each place where work waits: s.Lags["dispatcher"].
 type Sample = sample.Sample
 
 // Run makes one measured run. An overloaded or invalid run is a result; a

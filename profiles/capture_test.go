@@ -110,12 +110,11 @@ func TestStartRefusesAFileForAFolder(t *testing.T) {
 
 var blamed = sample.Sample{
 	Duration: 2,
-	DispatcherLag: sample.Blame{Total: 4, Parts: []sample.Part{
+	Lags: map[sample.Station]sample.Lag{sample.Dispatcher: {Blame: sample.Blame{Total: 4, Parts: []sample.Part{
 		{Cause: sample.Cause{Activity: sample.Waiting, Op: "kill", Class: "scheduler", HolderOp: "scan", HolderRole: "monitor"}, Lag: 3},
 		{Cause: sample.Cause{Activity: sample.Handling, Op: "kill"}, Lag: 0.75},
 		{Cause: sample.Cause{Activity: sample.NotRunning}, Lag: 0.25},
-	}},
-	SchedulerLag: sample.Blame{Total: 1, Parts: []sample.Part{{Cause: sample.Cause{Activity: sample.Upstream}, Lag: 1}}},
+	}}}, sample.Scheduler: {Blame: sample.Blame{Total: 1, Parts: []sample.Part{{Cause: sample.Cause{Activity: sample.Upstream}, Lag: 1}}}}},
 }
 
 func TestLagStacksRunFromQueueToHolder(t *testing.T) {

@@ -34,7 +34,7 @@ func BenchmarkChecker(b *testing.B) {
 }
 
 func play(b *testing.B, scenario string, strategy locking.Strategy, check bool) time.Duration {
-	run, err := loadgen.Resolve(input.Options{Scenario: scenario, Nodes: 500})
+	run, err := input.Resolve(input.Options{Scenario: scenario, Nodes: 500})
 	require.NoError(b, err)
 	sc := run.Scenario
 	began := time.Now()

@@ -76,7 +76,7 @@ func TestASlowOrderIsBlamedAheadOfTheHeartbeats(t *testing.T) {
 			time.Sleep(200 * ms)
 		}
 	}
-	assertStallBlamedOn(t, s.measure(t, time.Second).DispatcherLag, "applying a mark")
+	assertStallBlamedOn(t, s.measure(t, time.Second).Of(sample.Dispatcher).Blame, "applying a mark")
 }
 
 func TestPassingAnOrderOnIsNotApplyingIt(t *testing.T) {
@@ -142,7 +142,7 @@ func TestWhoeverQueuesBehindALongReaderBlamesTheReader(t *testing.T) {
 			s := newStage(ms)
 			s.addClient(kit.RoleReader, 100*ms+ms/4, time.Hour, func(a *kit.Actor) { read(s, a, locking.OpClusterReport, 200*ms) })
 			queue(s)
-			blame := s.measure(t, time.Second).SchedulerLag
+			blame := s.measure(t, time.Second).Of(sample.Scheduler).Blame
 			assertStallBlamedOn(t, blame, "handling a heartbeat, waiting for the scheduler lock, held by a cluster report")
 			assert.Equal(t, "reader", blame.Parts[0].HolderRole)
 		})

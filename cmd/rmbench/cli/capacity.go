@@ -16,7 +16,6 @@ import (
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/search"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 )
@@ -147,7 +146,7 @@ func (f capacityFlags) survey(study *folder.Study, start int, samples sampler, p
 			Vary: f.vary, Start: start, Seed: study.Parameters.Seed, Forecast: study.IsForecast(),
 			MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), LongWindow: f.longWindow, CheckWindow: f.checkWindow,
 			Accept: func(size int) error {
-				_, err := loadgen.Resolve(f.atSize(size))
+				_, err := input.Resolve(f.atSize(size))
 				return err
 			},
 		},

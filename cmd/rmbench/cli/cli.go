@@ -19,7 +19,6 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/terminal"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/text"
 )
@@ -159,20 +158,20 @@ func (s *session) warn(warnings ...string) {
 
 // resolve describes a run without starting it, and prints its warnings.
 func (s *session) resolve(options input.Options) (*input.Run, error) {
-	return s.resolveFor(loadgen.Timing, options)
+	return s.resolveFor(input.Timing, options)
 }
 
-func (s *session) resolveFor(purpose loadgen.Purpose, options input.Options) (*input.Run, error) {
-	run, err := loadgen.Resolve(options)
+func (s *session) resolveFor(purpose input.Purpose, options input.Options) (*input.Run, error) {
+	run, err := input.Resolve(options)
 	if err != nil {
 		return nil, err
 	}
 	var idle []string
 	if !isSampleProcess() { // a sample's flags are a study's, which has checked them
-		idle, err = loadgen.CheckUse(run, purpose)
+		idle, err = input.CheckUse(run, purpose)
 	}
 	s.warn(slices.Concat(run.Warnings, idle)...)
-	if purpose != loadgen.Timing { // there is no answer to say it in
+	if purpose != input.Timing { // there is no answer to say it in
 		s.warn(sample.Remarks(&sample.Sample{Adapted: run.Adapted})...)
 	}
 	return run, err

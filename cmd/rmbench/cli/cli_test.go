@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/internal/study/folder"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -271,7 +270,7 @@ queues: [{name: a}]
 	assert.Equal(t, []float64{4, 10, 0.3}, limits(planned("capacity --scenario", mine)))
 	assert.Equal(t, []float64{2, 0, 0.02}, limits(planned("capacity --duration 2s --max-lag 20ms --scenario", mine)))
 
-	own, err := loadgen.Resolve(input.Options{Scenario: "yarn-4198"})
+	own, err := input.Resolve(input.Options{Scenario: "yarn-4198"})
 	require.NoError(t, err)
 	assert.InDelta(t, own.Scenario.Duration.Seconds(), planned("compare --scenario yarn-4198").Parameters.Duration, 0)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/rmbench/rmbench/internal/study/compare"
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 )
 
 const (
@@ -131,7 +131,7 @@ func (s *session) planComparison(f *compareFlags) (*folder.Study, error) {
 }
 
 func isDefaultScenario(run *input.Run) bool {
-	return run.Options.Trace == "" && isBuiltin(run.Options.Scenario) && run.Scenario.Name == loadgen.DefaultScenario
+	return run.Options.Trace == "" && isBuiltin(run.Options.Scenario) && run.Scenario.Name == scenarios.Default
 }
 
 func atPoint(options input.Options, point folder.Point) input.Options {

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/internal/study/folder"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -62,7 +61,7 @@ func TestASamplesProcessReadsNoFile(t *testing.T) {
 		YarnSite: configuration(t, preemptionOn), Topology: writeFile(t, "n.json", `{"rack": "r", "nodes": [{"node": "a"}]}`),
 		Trace: writeFile(t, "t.json", `{"job.start.ms": 0, "job.queue.name": "all", "job.tasks": [{"container.duration.ms": 10}]}`), ForecastCores: 2,
 	}
-	run, err := loadgen.Resolve(options)
+	run, err := input.Resolve(options)
 	require.NoError(t, err)
 	assert.Len(t, run.Options.Files.Digests(), 6)
 	want, err := sampleInProcess(t.Context(), run.Options, 0)
@@ -80,7 +79,7 @@ func TestADigestFollowsTheContentAndItsIncludes(t *testing.T) {
 	digest := func(leaf string) string {
 		queues := configuration(t, `<xi:include href="leaf.xml"/>`)
 		require.NoError(t, os.WriteFile(filepath.Join(filepath.Dir(queues), "leaf.xml"), []byte(leaf), 0o600))
-		run, err := loadgen.Resolve(input.Options{Scenario: "steady", Nodes: 4, Queues: queues})
+		run, err := input.Resolve(input.Options{Scenario: "steady", Nodes: 4, Queues: queues})
 		require.NoError(t, err)
 		return run.Options.Files.Digests()["queues"]
 	}

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/core/cost"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -20,7 +20,7 @@ func (s *session) listCommand() *cobra.Command {
 			if len(args) == 0 {
 				return s.list()
 			}
-			file, err := loadgen.BuiltinFile(args[0])
+			file, err := scenarios.File(args[0])
 			if err != nil {
 				return input.Error{Err: err}
 			}
@@ -41,7 +41,7 @@ func (s *session) list() error {
 		{cost.Fitted, "Re-enactments of a report, with fitted costs"},
 	} {
 		out.row(kind.title)
-		for _, scenario := range loadgen.Builtins() {
+		for _, scenario := range scenarios.All() {
 			if scenario.CostModel.Source == kind.costs {
 				out.row("  "+scenario.Name, scenario.Description)
 			}

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/scenario"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/metered"
@@ -252,7 +253,7 @@ func TestARunsLockProfileGivesItsCostsBack(t *testing.T) {
 	for _, strategy := range []string{"global", "rwlock"} {
 		dir := t.TempDir()
 		file := filepath.Join(dir, "locks.pprof")
-		var run runObject
+		var run folder.RunObject
 		require.NoError(t, json.Unmarshal([]byte(succeed(t,
 			"run --scenario preemption-storm --nodes 270 --forecast-cores 4 --format json --strategy "+strategy+costs+" --profile", dir)), &run))
 

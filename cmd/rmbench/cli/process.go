@@ -58,10 +58,10 @@ func thisProgram() (string, error) {
 
 // sampleInProcess takes one run in a fresh process, so that no heap or profile is left from the run before.
 // Zero procs leaves GOMAXPROCS as it is.
-func sampleInProcess(ctx context.Context, options input.Options, procs int) (runObject, error) {
+func sampleInProcess(ctx context.Context, options input.Options, procs int) (folder.RunObject, error) {
 	executable, err := thisProgram()
 	if err != nil {
-		return runObject{}, err
+		return folder.RunObject{}, err
 	}
 	args := runArgs("run", options)
 	repeat := commandLine(args)
@@ -69,7 +69,7 @@ func sampleInProcess(ctx context.Context, options input.Options, procs int) (run
 	child.Env = append(os.Environ(), sampleVariable+"="+tiedToParent)
 	pipe, err := child.StdinPipe() // Output closes it once the child has ended
 	if err != nil {
-		return runObject{}, err
+		return folder.RunObject{}, err
 	}
 	go func() { _ = options.Files.Send(pipe) }() // it fails only if the child has, which Output reports
 	if procs > 0 {
@@ -81,22 +81,22 @@ func sampleInProcess(ctx context.Context, options input.Options, procs int) (run
 	child.Stderr = &stderr
 	stdout, err := child.Output()
 
-	var object runObject
+	var object folder.RunObject
 	printed := json.Unmarshal(stdout, &object)
 	message := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "rmbench: ")
 	switch {
 	case child.ProcessState.ExitCode() == exitNotSaved:
-		return runObject{}, fmt.Errorf("%w%s", folder.ErrNotSaved, strings.TrimPrefix(message, folder.ErrNotSaved.Error()))
+		return folder.RunObject{}, fmt.Errorf("%w%s", folder.ErrNotSaved, strings.TrimPrefix(message, folder.ErrNotSaved.Error()))
 	case printed == nil && (err == nil || object.Verdict == sample.Invalid):
 		return object, nil
 	case ctx.Err() != nil || wasInterrupted(child.ProcessState):
-		return runObject{}, context.Canceled
+		return folder.RunObject{}, context.Canceled
 	case err == nil:
 		err = fmt.Errorf("the sample's process printed something other than its result: %w", printed)
 	case message != "":
 		err = errors.New(message)
 	}
-	return runObject{}, withRepeat(err, repeat)
+	return folder.RunObject{}, withRepeat(err, repeat)
 }
 
 // wasInterrupted matters because Ctrl-C reaches both processes, and the child may be gone before this one hears of it.

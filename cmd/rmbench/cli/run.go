@@ -18,17 +18,8 @@ import (
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
-
-// runObject is what --format json prints.
-type runObject struct {
-	Version int `json:"version"`
-	sample.Sample
-	// PeakMemory is for the parent of a sample's process, which must keep to --max-memory also in a forecast.
-	PeakMemory uint64 `json:"peakMemory,omitempty"`
-}
 
 func (s *session) runCommand() *cobra.Command {
 	var options input.Options
@@ -143,7 +134,7 @@ func (s *session) printSample(measured sample.Sample, run *input.Run, format str
 		s.warn(sample.Remarks(&measured)...)
 	}
 	if format == "json" {
-		object := runObject{Version: folder.Version, Sample: measured}
+		object := folder.RunObject{Sample: measured}
 		if isSampleProcess() {
 			object.PeakMemory = runner.PeakMemory()
 		}
@@ -152,7 +143,7 @@ func (s *session) printSample(measured sample.Sample, run *input.Run, format str
 	study := folder.NewStudy(run, run.Options, commandLine(s.args))
 	study.Samples = []sample.Sample{measured}
 	study.Strategies, study.Complete = []string{measured.Strategy}, true
-	study.Usual, _ = loadgen.DefaultStrategies(run.Scenario) // compare reports a list that is wrong
+	study.Usual, _ = input.DefaultStrategies(run.Scenario) // compare reports a list that is wrong
 	study.Derive()
 	if format == "bench" {
 		if measured.Verdict == sample.Overloaded {

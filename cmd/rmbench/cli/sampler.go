@@ -21,7 +21,7 @@ type sampler struct {
 }
 
 // take leaves GOMAXPROCS as it is if procs is zero. Several forecasts may be taken at once.
-func (s sampler) take(ctx context.Context, options input.Options, run folder.Run, procs int) (runObject, error) {
+func (s sampler) take(ctx context.Context, options input.Options, run folder.Run, procs int) (folder.RunObject, error) {
 	options.Strategy, options.Seed = run.Strategy, &run.Seed
 	options.Duration = cmp.Or(run.Window, options.Duration)
 	if run.Profile != "" {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/internal/runner"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -22,7 +21,7 @@ The same input gives the same bytes under every strategy.`,
   rmbench simulate --scenario steady --nodes 256 --duration 1h | tail -1`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			run, err := s.resolveFor(loadgen.Simulating, options)
+			run, err := s.resolveFor(input.Simulating, options)
 			if err != nil {
 				return err
 			}

@@ -13,8 +13,8 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/scenarios"
 	"github.com/rmbench/rmbench/locking"
 )
 
@@ -51,13 +51,13 @@ func (s *session) resolveStudy(f *studyFlags) (*input.Run, error) {
 	}
 	run, err := s.resolve(*options)
 	if err == nil && len(f.strategies) == 0 {
-		f.strategies, err = loadgen.DefaultStrategies(run.Scenario)
+		f.strategies, err = input.DefaultStrategies(run.Scenario)
 	}
 	if err != nil || options.Duration != 0 || options.Trace != "" || run.ClosedLoop() || !isBuiltin(options.Scenario) {
 		return run, err
 	}
 	// The flags may have replaced the scenario's costs, or added some.
-	if plain, err := loadgen.Resolve(input.Options{Scenario: options.Scenario, Nodes: options.Nodes}); err == nil && plain.CostModel() != nil {
+	if plain, err := input.Resolve(input.Options{Scenario: options.Scenario, Nodes: options.Nodes}); err == nil && plain.CostModel() != nil {
 		return run, nil
 	}
 	options.Duration = studyWindow
@@ -65,7 +65,7 @@ func (s *session) resolveStudy(f *studyFlags) (*input.Run, error) {
 }
 
 func isBuiltin(scenario string) bool {
-	_, err := loadgen.BuiltinFile(scenario)
+	_, err := scenarios.File(scenario)
 	return scenario == "" || err == nil
 }
 

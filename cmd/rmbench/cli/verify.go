@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rmbench/rmbench/internal/runner"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 )
@@ -49,7 +48,7 @@ func (s *session) verify(ctx context.Context, f verifyFlags) error {
 		return input.Errorf("--interleaving makes one run, so it cannot go with --events")
 	}
 	if o := f.options; o.Scenario != "" || o.Trace != "" || o.Queues != "" || o.YarnSite != "" || o.Topology != "" {
-		if _, err := s.resolveFor(loadgen.Verifying, o); err != nil {
+		if _, err := s.resolveFor(input.Verifying, o); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,7 @@ func MeanBurst(windows []Sample) Sample {
 	if len(windows) == 1 {
 		return mean
 	}
-	mean.Metrics, mean.Queues = map[Unit]float64{}, maps.Clone(mean.Queues)
+	mean.Metrics, mean.Lags = map[Unit]float64{}, maps.Clone(mean.Lags)
 	var total float64
 	for _, w := range windows {
 		total += w.Duration

@@ -7,15 +7,12 @@ import (
 	"github.com/rmbench/rmbench/locking"
 )
 
-// storedOps are the names that older result folders have for the steps of asynchronous scheduling.
-var storedOps = map[string]string{"search": "propose", "commit": "grant"}
-
 // wordsFor words an operation's name, which may come from a stored result.
 func wordsFor(name string) locking.OpInfo {
 	if name == Route {
 		return locking.OpInfo{Doing: "passing preemption events on"}
 	}
-	op, err := locking.OpNamed(cmp.Or(storedOps[name], name))
+	op, err := locking.OpNamed(name)
 	if err != nil {
 		return locking.OpInfo{Doing: "handling " + cmp.Or(name, "an event"), Holder: name}
 	}

@@ -11,6 +11,7 @@ import (
 const NoScheduler = "no-scheduler"
 
 // Sample is one measured run that passed its audit. Times are in seconds.
+// A result folder and `run --format json` lay out its lags in a way of their own, which package folder has.
 type Sample struct {
 	Scenario string  `json:"scenario"`
 	Strategy string  `json:"strategy"`
@@ -19,8 +20,6 @@ type Sample struct {
 	Why Why `json:"why,omitzero"`
 	// Reason is Why as a sentence, for printing.
 	Reason string `json:"reason,omitempty"`
-	// Retry are the flags, with their values, that would make an invalid run valid, where any would.
-	Retry []string `json:"retry,omitempty"`
 	// Behind is the station that an overloaded run fell behind in. It is empty if skipped rounds or late plan steps were the cause.
 	Behind Station `json:"behind,omitempty"`
 	// Late marks a sustained run whose p99-worst-sec is above MaxLag or, if the scenario gives none, [LateAfter].
@@ -66,17 +65,11 @@ type Sample struct {
 	// NoKill is why a run with preemption preempted nothing in its window.
 	NoKill string `json:"noKill,omitempty"`
 
-	// LagCurve and Timeline are the dispatcher's. [Sample.Of] gives those of any station.
-	LagCurve []Quantile `json:"lagCurve,omitempty"`
-	Timeline []Slice    `json:"timeline,omitempty"`
+	// Lags has each station at which any work waited.
+	Lags map[Station]Lag `json:"lags,omitempty"`
 	// Rounds are the times of the preemption rounds that sent events.
-	Rounds []float64 `json:"rounds,omitempty"`
-	// DispatcherLag and SchedulerLag split the summed lag of those queues by cause.
-	DispatcherLag Blame `json:"dispatcherLag"`
-	SchedulerLag  Blame `json:"schedulerLag"`
-	// Queues has what the fields above lack of the other queues.
-	Queues map[Station]Lag `json:"queues,omitempty"`
-	Locks  []LockStat      `json:"locks,omitempty"`
+	Rounds []float64  `json:"rounds,omitempty"`
+	Locks  []LockStat `json:"locks,omitempty"`
 	// Usage follows the leaves with the largest guarantees.
 	Usage []Usage `json:"usage,omitempty"`
 	// Allocated is what the process allocated in a measured window. It is for go test -benchmem, and is not stored.

@@ -38,12 +38,12 @@ func TestMeanBurst(t *testing.T) {
 	burst := func(seconds, backlog float64) Sample {
 		return Sample{
 			Duration: seconds, Metrics: map[Unit]float64{Grants: 100, GrantRate: 100 / seconds, MaxBacklog: backlog},
-			Locks: []LockStat{{Class: "node", Acquisitions: 10, Hold: seconds}}, SchedulerLag: Blame{Total: seconds},
-			Queues: map[Queue]QueueLag{Scheduler: {Curve: []Quantile{{}}}},
+			Locks: []LockStat{{Class: "node", Acquisitions: 10, Hold: seconds}},
+			Lags:  map[Station]Lag{Scheduler: {Curve: []Quantile{{}}, Blame: Blame{Total: seconds}}},
 		}
 	}
 	mean := MeanBurst([]Sample{burst(1, 9), burst(3, 2)})
 	assert.Equal(t, []float64{2, 2, 100, 50, 9, 2},
-		[]float64{float64(mean.Bursts), mean.Duration, mean.Metrics[Grants], mean.Metrics[GrantRate], mean.Metrics[MaxBacklog], mean.SchedulerLag.Total})
+		[]float64{float64(mean.Bursts), mean.Duration, mean.Metrics[Grants], mean.Metrics[GrantRate], mean.Metrics[MaxBacklog], mean.Of(Scheduler).Blame.Total})
 	assert.Equal(t, []LockStat{{Class: "node", Acquisitions: 10, Hold: 2}}, mean.Locks)
 }

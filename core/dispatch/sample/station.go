@@ -36,31 +36,19 @@ type Lag struct {
 	Blame Blame `json:"blame,omitzero"`
 }
 
-// Of returns what is known of a station. A stored sample may have only the dispatcher's, and the scheduler's blame.
-func (s Sample) Of(at Station) Lag {
-	lag := s.Queues[at]
-	switch at {
-	case Dispatcher:
-		return Lag{s.LagCurve, s.Timeline, s.DispatcherLag}
-	case Scheduler:
-		lag.Blame = s.SchedulerLag
-	}
-	return lag
-}
+// Of returns what is known of a station. A sample of the first release has only the dispatcher's, and the scheduler's blame.
+func (s Sample) Of(at Station) Lag { return s.Lags[at] }
 
-// Set is the reverse of Of. A zero Lag removes what was known.
+// Set is the reverse of Of. An empty Lag removes what was known.
 func (s *Sample) Set(at Station, lag Lag) {
-	switch at {
-	case Dispatcher:
-		s.LagCurve, s.Timeline, s.DispatcherLag = lag.Curve, lag.Timeline, lag.Blame
+	if lag.Curve == nil && lag.Timeline == nil && lag.Blame.Total == 0 && lag.Blame.Parts == nil {
+		delete(s.Lags, at)
 		return
-	case Scheduler:
-		s.SchedulerLag, lag.Blame = lag.Blame, Blame{}
 	}
-	if s.Queues == nil {
-		s.Queues = map[Station]Lag{}
+	if s.Lags == nil {
+		s.Lags = map[Station]Lag{}
 	}
-	s.Queues[at] = lag
+	s.Lags[at] = lag
 }
 
 // Worst returns the station with the highest p99, and that p99. The station is empty if nothing was measured.

@@ -76,9 +76,6 @@ func (w Why) Verdict() Verdict {
 // Conclude gives a sample its verdict.
 func (s *Sample) Conclude(why Why) {
 	s.Why, s.Verdict, s.Reason = why, why.Verdict(), why.String()
-	if why.Window > 0 {
-		s.Retry = []string{"--duration", why.Window.String()}
-	}
 }
 
 // reason adds a doubt that only a finished sample can have.

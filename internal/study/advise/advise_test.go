@@ -18,7 +18,6 @@ import (
 	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/locking"
 	_ "github.com/rmbench/rmbench/strategies"
@@ -28,7 +27,7 @@ const everything = "testdata/everything.yaml"
 
 func newAdviser(t *testing.T, load input.Options) *Adviser {
 	load.Scenario, load.ForecastCores = everything, 4
-	run, err := loadgen.Resolve(load)
+	run, err := input.Resolve(load)
 	require.NoError(t, err)
 	return &Adviser{Load: run, MaxLag: run.Scenario.MaxLag, Forecast: runner.Measure, Parallel: 2, Progress: func(int, int, string) {}}
 }
@@ -41,15 +40,21 @@ type invented struct {
 	runs  atomic.Int64
 }
 
+func setCosts(t *testing.T, costs ...string) []input.CostChange {
+	changes, err := input.CostSet.Parse(costs...)
+	require.NoError(t, err)
+	return changes
+}
+
 func (i *invented) adviser(t *testing.T, target int) *Adviser {
-	a := newAdviser(t, input.Options{Nodes: 200, Costs: []string{"propose=1ms", "grant=1ms", "kill=1ms"}})
+	a := newAdviser(t, input.Options{Nodes: 200, Costs: setCosts(t, "propose=1ms", "grant=1ms", "kill=1ms")})
 	a.Target = target
 	a.Forecast = func(ctx context.Context, run *input.Run) (sample.Sample, error) {
 		i.runs.Add(1)
 		lag := a.MaxLag.Seconds() * float64(run.Nodes()) / i.capacity(run)
 		s := sample.Sample{Verdict: sample.Sustained, Metrics: map[sample.Unit]float64{sample.P99SchedLag: lag}}
 		s.Nodes = MostNodes // a formula has none of the luck that a small cluster is checked for
-		s.SchedulerLag = sample.Blame{Total: 1, Parts: []sample.Part{{Cause: sample.Cause{Activity: sample.Waiting, Class: "queue", HolderOp: "grant"}, Lag: 1}}}
+		s.Set(sample.Scheduler, sample.Lag{Blame: sample.Blame{Total: 1, Parts: []sample.Part{{Cause: sample.Cause{Activity: sample.Waiting, Class: "queue", HolderOp: "grant"}, Lag: 1}}}})
 		s.Derive()
 		if i.spoil != nil {
 			err := i.spoil(run, &s)
@@ -239,7 +244,7 @@ func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
 		t.Run(op.String(), func(t *testing.T) {
 			t.Parallel()
 			costing := func(each time.Duration) *Adviser {
-				return newAdviser(t, input.Options{Costs: append(slices.Clone(light), fmt.Sprintf("%s={each: %v}", op, each))})
+				return newAdviser(t, input.Options{Costs: setCosts(t, append(slices.Clone(light), fmt.Sprintf("%s={each: %v}", op, each))...)})
 			}
 			const probe = 20 * time.Microsecond
 			forecast, err := runner.Measure(t.Context(), costing(probe).Load)

@@ -18,9 +18,6 @@ import (
 
 // Apply returns the options of a load with a change's flags. Every run is made this way, so the printed flags repeat it.
 func Apply(load input.Options, flags []string) (input.Options, error) {
-	for _, list := range []*[]string{&load.Costs, &load.CostUnder, &load.CostScale, &load.CostFlat} {
-		*list = slices.Clone(*list)
-	}
 	set := pflag.NewFlagSet("change", pflag.ContinueOnError)
 	load.AddFlags(set, input.Measured)
 	set.StringVar(&load.Strategy, "strategy", load.Strategy, "")

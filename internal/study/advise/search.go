@@ -14,7 +14,6 @@ import (
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/internal/study/words"
-	"github.com/rmbench/rmbench/loadgen"
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
@@ -82,7 +81,7 @@ func (a *Adviser) resolve(flags []string, step search.Step) (*input.Run, error) 
 	}
 	options.Nodes, options.Seed = step.Size, &step.Seed
 	options.Duration = cmp.Or(step.Window, options.Duration)
-	return loadgen.Resolve(options)
+	return input.Resolve(options)
 }
 
 // try runs some flags at a size with each seed, until a run does not pass. It sets them against a search that

@@ -167,7 +167,7 @@ func TestInterruptionKeepsTheProbes(t *testing.T) {
 }
 
 func TestEveryQueueIsHeldToTheBound(t *testing.T) {
-	for _, queue := range sample.Queues() {
+	for _, queue := range sample.Stations() {
 		m := newMachine(50_000)
 		m.alter = func(nth int, measured *sample.Sample) error {
 			if measured.Nodes > 4000 && m.runs[nth-1].Strategy != sample.NoScheduler {

@@ -15,7 +15,7 @@ type Cause struct {
 }
 
 // BlameOf sums the lag of one queue in the row's samples by cause.
-func (r Row) BlameOf(queue sample.Queue) sample.Blame {
+func (r Row) BlameOf(queue sample.Station) sample.Blame {
 	blames := make([]sample.Blame, len(r.Samples))
 	for i, measured := range r.Samples {
 		blames[i] = measured.Of(queue).Blame
@@ -25,7 +25,7 @@ func (r Row) BlameOf(queue sample.Queue) sample.Blame {
 
 // Causes explains a queue's lag, largest share first. The time that events spent in the dispatcher is shared out
 // among the dispatcher's causes, and the waits behind one holder are summed over the operations that waited.
-func (r Row) Causes(queue sample.Queue) []Cause {
+func (r Row) Causes(queue sample.Station) []Cause {
 	blame, dispatcher := r.BlameOf(queue), r.BlameOf(sample.Dispatcher)
 	if blame.Total <= 0 {
 		return nil
@@ -53,7 +53,7 @@ func (r Row) Causes(queue sample.Queue) []Cause {
 }
 
 // ShareOf is the part of a queue's lag that its goroutines spent in one activity.
-func (r Row) ShareOf(queue sample.Queue, activity sample.Activity) (share float64) {
+func (r Row) ShareOf(queue sample.Station, activity sample.Activity) (share float64) {
 	for _, cause := range r.Causes(queue) {
 		if cause.Activity == activity {
 			share += cause.Share

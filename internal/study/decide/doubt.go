@@ -51,7 +51,7 @@ type Doubt struct {
 	Floor float64
 	// Share is the part of the wait In one place that was spent NotRunning.
 	Share float64
-	In    sample.Queue
+	In    sample.Station
 	// Count is the number of runs to try next. It is zero unless more runs could settle a pair.
 	Count int
 }

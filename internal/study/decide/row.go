@@ -19,7 +19,7 @@ type Row struct {
 	Cells                     map[sample.Unit]Cell
 
 	// Behind is the queue that the samples most often fell behind in. It is empty if none names one.
-	Behind sample.Queue
+	Behind sample.Station
 	// OverloadReason is that of the first overloaded sample.
 	OverloadReason string
 	HarnessBound   bool
@@ -38,7 +38,7 @@ func rowOf(s *folder.Study, strategy string, at folder.Point) Row {
 func NewRow(strategy string, samples []sample.Sample) Row {
 	row := Row{Strategy: strategy}
 	var metrics []map[sample.Unit]float64
-	var behind []sample.Queue
+	var behind []sample.Station
 	for _, measured := range samples {
 		switch {
 		case measured.Verdict == sample.Invalid:
@@ -131,10 +131,10 @@ func (r Row) Typical(unit sample.Unit) sample.Sample {
 }
 
 // Queue is where this row fell behind, or else its latest queue.
-func (r Row) Queue() sample.Queue { return r.QueueFor(sample.P99Worst) }
+func (r Row) Queue() sample.Station { return r.QueueFor(sample.P99Worst) }
 
 // QueueFor is the queue whose lag explains the row's figure in a unit.
-func (r Row) QueueFor(unit sample.Unit) sample.Queue {
+func (r Row) QueueFor(unit sample.Unit) sample.Station {
 	if r.IsOverloaded() && r.Behind != "" {
 		return r.Behind
 	}
@@ -142,20 +142,20 @@ func (r Row) QueueFor(unit sample.Unit) sample.Queue {
 }
 
 // latest is the queue with the highest median p99.
-func (r Row) latest() sample.Queue {
-	return slices.MaxFunc(sample.Queues(), func(a, b sample.Queue) int { return cmp.Compare(r.P99(a), r.P99(b)) })
+func (r Row) latest() sample.Station {
+	return slices.MaxFunc(sample.Stations(), func(a, b sample.Station) int { return cmp.Compare(r.P99(a), r.P99(b)) })
 }
 
 // P99 is the median of a queue's p99 over the runs.
-func (r Row) P99(queue sample.Queue) float64 { return r.Cells[queue.P99()].Median }
+func (r Row) P99(queue sample.Station) float64 { return r.Cells[queue.P99()].Median }
 
 // QueueOf is the queue that a unit is about, or empty.
-func QueueOf(unit sample.Unit) sample.Queue {
+func QueueOf(unit sample.Unit) sample.Station {
 	switch unit {
 	case sample.P50Lag, sample.P999Lag, sample.MaxLag:
 		return sample.Dispatcher
 	}
-	for _, queue := range sample.Queues() {
+	for _, queue := range sample.Stations() {
 		if queue.P99() == unit {
 			return queue
 		}

@@ -28,7 +28,7 @@ type Scaling struct {
 // Limit is what holds a strategy back once more cores do not help.
 type Limit struct {
 	// In is where its work waits, and Cause the largest reason.
-	In    sample.Queue
+	In    sample.Station
 	Cause Cause
 	// Lock is the most blamed class. It is zero if none explains a tenth of the wait.
 	Lock LockUse

@@ -134,8 +134,8 @@ func (t Table) order(a, b Row, unit sample.Unit) int {
 
 // LateQueue is the one in which strategies most often fell behind, in any of the tables. If none did, it is the one
 // that the headline is about, or else the latest in the first table.
-func LateQueue(tables ...Table) sample.Queue {
-	var behind []sample.Queue
+func LateQueue(tables ...Table) sample.Station {
+	var behind []sample.Station
 	for _, table := range tables {
 		for _, row := range table.Ranked() {
 			if row.IsOverloaded() {
@@ -148,13 +148,13 @@ func LateQueue(tables ...Table) sample.Queue {
 }
 
 // Commonest is the queue that is named most often, or empty if none is.
-func Commonest(queues []sample.Queue) (most sample.Queue) {
-	times := map[sample.Queue]int{}
+func Commonest(queues []sample.Station) (most sample.Station) {
+	times := map[sample.Station]int{}
 	for _, queue := range queues {
 		times[queue]++
 	}
 	delete(times, "")
-	for _, queue := range sample.Queues() {
+	for _, queue := range sample.Stations() {
 		if times[queue] > times[most] {
 			most = queue
 		}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/loadgen/input"
 	"github.com/rmbench/rmbench/loadgen/text"
@@ -29,20 +27,18 @@ const (
 
 // settings are the keys that change an experiment but not its benchmarks' names. Any other may be a date, or a line of a log.
 var settings = func() map[string]presence {
-	all := map[string]presence{"cpu-costs-paid": spelledOut, "max-lag": ifKnown, "long-window": ifKnown}
-	var load pflag.FlagSet
-	new(input.Options).AddFlags(&load, input.Measured)
-	load.VisitAll(func(f *pflag.Flag) {
-		all[f.Name] = ifGiven
-		if strings.Contains(f.Value.Type(), "FILE") {
-			all[text.DigestKey(f.Name)] = ifKnown
+	all := map[string]presence{"costs": spelledOut, "cpu-costs-paid": spelledOut, "max-lag": ifKnown, "long-window": ifKnown}
+	for _, flag := range input.Flags() {
+		switch flag.Record {
+		case input.AsGiven:
+			all[flag.Name] = ifGiven
+		case input.Resolved:
+			all[flag.Name] = spelledOut
+		case input.Apart:
 		}
-	})
-	for _, key := range []string{"scenario", "nodes", "forecast-cores", "seed", "cost"} { // in the names, or under another key
-		delete(all, key)
-	}
-	for _, key := range []string{"duration", "workers", "reservations", "cost-model", "costs"} {
-		all[key] = spelledOut
+		if flag.NamesFile() {
+			all[text.DigestKey(flag.Name)] = ifKnown
+		}
 	}
 	for _, key := range machineKeys {
 		all[key] = ifKnown

@@ -15,7 +15,7 @@ type Culprit struct {
 	// Lock is the class that a Holder holds.
 	Lock string `json:"lock,omitempty"`
 	// In is where work waited in a run that is Unblamed.
-	In sample.Queue `json:"in,omitempty"`
+	In sample.Station `json:"in,omitempty"`
 }
 
 // CulpritKind says in which way a culprit held work up.

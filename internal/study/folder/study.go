@@ -104,12 +104,20 @@ func NewStudy(run *input.Run, given input.Options, command string) *Study {
 		Scenario: sc.Name, Description: sc.Description, Metric: sc.Measure, ForecastCores: o.ForecastCores,
 		Nodes: run.Nodes(), Reservations: run.Reservations(), Seed: sc.Seed,
 		Duration: sc.Duration.Seconds(), Stretch: run.Stretch(), ClosedLoop: run.ClosedLoop(), Workers: run.Workers,
-		PreemptOn: o.PreemptOn, Speed: o.Speed, Costs: o.Costs,
+		Speed:  o.Speed,
 		Queues: o.Queues, Trace: o.Trace, Topology: o.Topology, Unmetered: o.Unmetered, Other: map[string]string{},
 	}
 	for _, setting := range o.Given("scenario", "nodes", "reservations", "seed", "duration", "workers",
 		"preempt-on", "speed", "cost", "queues", "trace", "topology", "unmetered", "profile", "forecast-cores", "cost-model") {
 		p.Other[setting.Name] = setting.Value
+	}
+	if o.PreemptOn != nil {
+		p.PreemptOn = o.PreemptOn.String()
+	}
+	for _, change := range o.Costs {
+		if change.Kind == input.CostSet {
+			p.Costs = append(p.Costs, change.String())
+		}
 	}
 	if p.ClosedLoop {
 		p.Metric = cmp.Or(p.Metric, sample.GrantRate)

@@ -140,12 +140,14 @@ func TestThePageShowsWhereTheWaitWentAfterACure(t *testing.T) {
 
 func TestTheLockIsNamedBehindLargerCauses(t *testing.T) {
 	s := store(t, changeRuns(comparison(folder.Axes{}, "global"), func(s *sample.Sample) {
-		s.DispatcherLag = sample.Blame{Total: 100, Parts: []sample.Part{
+		lag := s.Of(sample.Dispatcher)
+		lag.Blame = sample.Blame{Total: 100, Parts: []sample.Part{
 			{Cause: sample.Cause{Activity: sample.NotRunning}, Lag: 60},
 			{Cause: sample.Cause{Activity: sample.Handling, Op: "kill"}, Lag: 30},
 			{Cause: sample.Cause{Activity: sample.Handling, Op: "mark"}, Lag: 6},
 			{Cause: behindTheScan, Lag: 4},
 		}}
+		s.Set(sample.Dispatcher, lag)
 	}))
 	assert.Equal(t, []string{"0.6", "0.3", "0.04"}, s.table("why-it-waited").column("share"))
 }
@@ -173,9 +175,11 @@ func TestTheTableOfCausesHasTheFindingsShare(t *testing.T) {
 	s := store(t, changeRuns(comparison(folder.Axes{}, "global", "lockfree"), func(s *sample.Sample) {
 		if s.Strategy == "global" {
 			setQueue(s, sample.Scheduler, 0.3+s.Metrics[sample.P99Lag], behindTheScan)
-			s.SchedulerLag = sample.Blame{Total: 10, Parts: []sample.Part{
+			lag := s.Of(sample.Scheduler)
+			lag.Blame = sample.Blame{Total: 10, Parts: []sample.Part{
 				{Cause: sample.Cause{Activity: sample.Upstream}, Lag: 8}, {Cause: behindTheScanToo, Lag: 2},
 			}}
+			s.Set(sample.Scheduler, lag)
 		}
 	}))
 	// 20% of its own, and 71% of the 80% in the dispatcher.
@@ -254,7 +258,9 @@ func TestASweepOfForecastCores(t *testing.T) {
 
 func TestATimelineIsNotDrawnAcrossAnEmptyStretch(t *testing.T) {
 	s := store(t, changeRuns(comparison(folder.Axes{}, "global"), func(s *sample.Sample) {
-		s.Timeline = []sample.Slice{{At: 0, Lag: 0.01, Backlog: 800}, {At: 0.5}, {At: 1, Lag: 0.01, Backlog: 800}, {At: 1.5, Lag: 0.02, Backlog: 1}}
+		lag := s.Of(sample.Dispatcher)
+		lag.Timeline = []sample.Slice{{At: 0, Lag: 0.01, Backlog: 800}, {At: 0.5}, {At: 1, Lag: 0.01, Backlog: 800}, {At: 1.5, Lag: 0.02, Backlog: 1}}
+		s.Set(sample.Dispatcher, lag)
 	}))
 	assert.ElementsMatch(t, [][]float64{{0}, {1, 1.5}}, s.chart("global: dispatcher lag over time").Lines)
 }

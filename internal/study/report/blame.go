@@ -22,12 +22,12 @@ var shades = []struct {
 }
 
 // explained is the subject's worst queue, or, in a folder without that queue's blame, the latest one that has some.
-func (s subject) explained() sample.Queue {
-	blamed := slices.DeleteFunc(sample.Queues(), func(q sample.Queue) bool { return len(s.BlameOf(q).Parts) == 0 })
+func (s subject) explained() sample.Station {
+	blamed := slices.DeleteFunc(sample.Stations(), func(q sample.Station) bool { return len(s.BlameOf(q).Parts) == 0 })
 	if len(blamed) == 0 || slices.Contains(blamed, s.Queue()) {
 		return s.Queue()
 	}
-	return slices.MaxFunc(blamed, func(a, b sample.Queue) int { return cmp.Compare(s.P99(a), s.P99(b)) })
+	return slices.MaxFunc(blamed, func(a, b sample.Station) int { return cmp.Compare(s.P99(a), s.P99(b)) })
 }
 
 // waitsUpstream reports whether a tenth of the wait in the subject's worst queue was spent in the dispatcher.
@@ -37,13 +37,13 @@ func (s subject) waitsUpstream() bool {
 }
 
 // blameFigure has each strategy's worst queue, and the shared one unless its wait is slight beside that.
-func blameFigure(subjects []subject, shared sample.Queue) figure {
+func blameFigure(subjects []subject, shared sample.Station) figure {
 	f := figure{Title: "What the wait was spent on", rowHeight: 26,
 		Caption: "Each bar is all the wait in one queue, however small, by what its goroutines were doing meanwhile."}
 	f.x = axis{label: "share of the wait", format: words.Percent, ticks: []float64{0, 0.25, 0.5, 0.75, 1}}
 	seen := map[sample.Activity]bool{}
 	for _, s := range subjects {
-		for _, queue := range slices.Compact([]sample.Queue{s.explained(), shared}) {
+		for _, queue := range slices.Compact([]sample.Station{s.explained(), shared}) {
 			if s.P99(queue) < s.P99(s.explained())/10 {
 				continue
 			}
@@ -69,11 +69,11 @@ func blameFigure(subjects []subject, shared sample.Queue) figure {
 }
 
 // mainCauses explains each strategy's worst queue and the shared one, as the finding would.
-func mainCauses(subjects []subject, shared sample.Queue) grid {
+func mainCauses(subjects []subject, shared sample.Station) grid {
 	g := grid{Title: "Why it waited"}
 	var locks, orders bool
 	for _, s := range subjects {
-		for _, q := range slices.Compact([]sample.Queue{s.explained(), shared}) {
+		for _, q := range slices.Compact([]sample.Station{s.explained(), shared}) {
 			causes := largest(s.Causes(q))
 			g.addCauses(s, q, causes)
 			locks = locks || slices.ContainsFunc(causes, isLockWait)
@@ -107,7 +107,7 @@ func largest(causes []decide.Cause) []decide.Cause {
 func allCauses(subjects []subject) grid {
 	g := grid{Title: "Every cause of 1% or more, by queue and operation", Folded: true}
 	for _, s := range subjects {
-		for _, q := range sample.Queues() {
+		for _, q := range sample.Stations() {
 			blame := s.BlameOf(q)
 			var causes []decide.Cause
 			for _, part := range blame.Parts {
@@ -121,7 +121,7 @@ func allCauses(subjects []subject) grid {
 	return g
 }
 
-func (g *grid) addCauses(s subject, q sample.Queue, causes []decide.Cause) {
+func (g *grid) addCauses(s subject, q sample.Station, causes []decide.Cause) {
 	for i, cause := range causes {
 		p99 := medianCell("p99", s.Row, q.P99())
 		p99.fields[0].head = "p99-sec" // of any queue

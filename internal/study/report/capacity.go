@@ -112,8 +112,8 @@ func outlasted(search folder.Search, probe folder.Probe) bool {
 
 // edges gathers the runs in which each strategy gave out, which show why, or else those of the size that it sustained.
 // It also returns the queue in which most of them are worst.
-func edges(study *folder.Study, colors palette) (subjects []subject, late sample.Queue) {
-	var worst []sample.Queue
+func edges(study *folder.Study, colors palette) (subjects []subject, late sample.Station) {
+	var worst []sample.Station
 	for _, search := range trusted(study.Searches) {
 		size := cmp.Or(search.FirstFailed(), search.Sustained)
 		runs := search.Failures()

@@ -91,7 +91,7 @@ func shifts(table decide.Table, colors palette) grid {
 			continue
 		}
 		row := []cell{strategyCell(s.style)}
-		for _, q := range sample.Queues() {
+		for _, q := range sample.Stations() {
 			unit := q.P99()
 			row = append(row, differenceCell(waitIn(q), "ratio of "+string(unit), "answer for "+string(unit), table.Versus(s.Row, unit)))
 		}

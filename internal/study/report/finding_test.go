@@ -335,7 +335,7 @@ func TestTheDispatchersLagIsExplainedByItsLargestCause(t *testing.T) {
 	blame := sample.Blame{Total: 100, Parts: []sample.Part{{Cause: studytest.NotRunning, Lag: 63}, {Cause: studytest.BehindTheScan, Lag: 12}}}
 	study := studytest.Lagging(6, "a b", 0.1, 0.001)
 	for i := range 6 {
-		study.Samples[i].Set(sample.Dispatcher, sample.QueueLag{Blame: blame})
+		study.Samples[i].Set(sample.Dispatcher, sample.Lag{Blame: blame})
 	}
 	assert.Contains(t, FindingOf(study).String(), "63% of the higher lag")
 }

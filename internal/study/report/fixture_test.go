@@ -24,8 +24,8 @@ var (
 )
 
 // setQueue gives one queue of a run a p99, with 71% of its lag due to a cause.
-func setQueue(s *sample.Sample, q sample.Queue, p99 float64, cause sample.Cause) {
-	lag := sample.QueueLag{
+func setQueue(s *sample.Sample, q sample.Station, p99 float64, cause sample.Cause) {
+	lag := sample.Lag{
 		Curve: []sample.Quantile{{Percentile: 50, Lag: p99 / 99}, {Percentile: 90, Lag: p99 / 9}, {Percentile: 99, Lag: p99}, {Percentile: 100, Lag: 3 * p99}},
 		Blame: sample.Blame{Total: 100 * p99, Parts: []sample.Part{
 			{Cause: cause, Lag: 71 * p99},
@@ -48,7 +48,7 @@ func invented(strategy string, at folder.Point, lag float64) sample.Sample {
 		Nodes: at.Nodes, Workers: at.Workers, Procs: at.Procs, ForecastCores: at.ForecastCores,
 		Metrics: map[sample.Unit]float64{sample.GrantRate: 1e3 / math.Sqrt(lag), sample.LockWait: 10 * lag},
 		Offered: sample.Offered{NodeEvents: 2700, Calls: 300, Reports: 20, Orders: 45},
-		Queues:  map[sample.Queue]sample.QueueLag{}, Rounds: []float64{0.5, 1.5},
+		Rounds:  []float64{0.5, 1.5},
 		Locks: []sample.LockStat{
 			{Class: "scheduler", Op: "kill", Acquisitions: 4000, Contended: 1000, Wait: 20 * lag, Hold: 0.5},
 			{Class: "node", Op: "heartbeat", Acquisitions: 9000, Hold: lag},
@@ -57,7 +57,7 @@ func invented(strategy string, at folder.Point, lag float64) sample.Sample {
 			{Used: 0.9, Guarantee: 0.3}, {At: 1, Used: 0.6, Guarantee: 0.3, Preempted: 40}, {At: 2, Used: 0.7, Guarantee: 0.3},
 		}}},
 	}
-	for i, q := range slices.DeleteFunc(sample.Queues(), func(q sample.Queue) bool { return q == sample.Placements }) {
+	for i, q := range slices.DeleteFunc(sample.Stations(), func(q sample.Station) bool { return q == sample.Placements }) {
 		setQueue(&s, q, lag/float64(1+i), behindTheScan)
 	}
 	return s
@@ -175,6 +175,6 @@ func awkwardStudy() *folder.Study {
 	study.CostModel = &sample.CostModel{Name: awkward, Description: awkward, Source: awkward, Costs: []sample.Cost{{Op: awkward, CPU: 1, Under: awkward}}}
 	return changeRuns(study, func(s *sample.Sample) {
 		s.Scenario, s.Usage[0].Queue, s.LockModels = awkward, awkward+"\x01", []string{awkward}
-		s.Locks[0].Class, s.Locks[0].Op, s.DispatcherLag.Parts[0].HolderOp = awkward, awkward, awkward
+		s.Locks[0].Class, s.Locks[0].Op, s.Of(sample.Dispatcher).Blame.Parts[0].HolderOp = awkward, awkward, awkward
 	})
 }

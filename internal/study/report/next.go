@@ -11,6 +11,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // afterComparison gives the command that would settle an open question, if there is one, and then advise.
@@ -42,8 +43,8 @@ func (r result) afterRun() [][]string {
 	switch standing := r.Last().Rows[0].Standing(); {
 	case standing == decide.NotForecast:
 		return r.asMeasured().command("run", folder.Point{}, "--strategy", run.Strategy)
-	case standing == decide.Invalid && run.Retry != nil:
-		return r.command("run", folder.Point{}, append([]string{"--strategy", run.Strategy}, run.Retry...)...)
+	case standing == decide.Invalid && run.Why.Window > 0:
+		return r.command("run", folder.Point{}, input.Options{Strategy: run.Strategy, Duration: run.Why.Window}.Flags()...)
 	case standing == decide.Invalid:
 		return nil
 	case standing == decide.Overloaded && !run.ClosedLoop && run.Strategy != sample.NoScheduler:

@@ -100,7 +100,7 @@ func (p page) Holder() string {
 
 // details are the sections that look into runs. late is the queue in which most of the wait is,
 // and moved says how the waits differ from the baseline's.
-func details(study *folder.Study, all []subject, late sample.Queue, moved grid, colors palette) []section {
+func details(study *folder.Study, all []subject, late sample.Station, moved grid, colors palette) []section {
 	all = slices.DeleteFunc(all, func(s subject) bool { return len(s.Samples) == 0 })
 	strategies, headline := withoutFloor(all), study.Parameters.Metric
 	if len(study.Searches) > 0 {

@@ -96,7 +96,7 @@ func printDetails(screen *terminal.Screen, r result, finding Finding, except ...
 func metricGrid(run sample.Sample, all bool) (g grid) {
 	always := []sample.Unit{sample.GrantRate, sample.LockWait, sample.P99PlanLag}
 	row := decide.NewRow(run.Strategy, []sample.Sample{run})
-	for _, q := range sample.Queues() {
+	for _, q := range sample.Stations() {
 		if !run.ClosedLoop {
 			always = append(always, q.P99())
 		}

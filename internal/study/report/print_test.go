@@ -31,7 +31,7 @@ func ladder(dispatcher, scheduler [4]float64) *folder.Study {
 			return
 		}
 		spread := 1 + float64(s.Seed)/200
-		for _, q := range sample.Queues() {
+		for _, q := range sample.Stations() {
 			setQueue(s, q, 0.0004*spread, behindTheScan)
 		}
 		setQueue(s, sample.Dispatcher, dispatcher[i]*spread, behindTheScan)

@@ -10,7 +10,7 @@ import (
 
 // queues shows all the waits side by side, because a strategy can cure one queue by making another late.
 // shared is the queue that the ranking is about; it is explained for every strategy, beside that strategy's own worst.
-func queues(all []subject, shared sample.Queue, moved grid) []section {
+func queues(all []subject, shared sample.Station, moved grid) []section {
 	s := section{ID: "queues", Title: "Where the wait is",
 		Intro: "Work waits in queues: node events at the central dispatcher, then at the scheduler's workers; " +
 			"preemption orders; applications' calls; and readers' reports. A cure for one can move the wait to another."}
@@ -40,7 +40,7 @@ func queueGrid(subjects []subject) grid {
 	}
 	for _, s := range subjects {
 		row := []cell{strategyCell(s.style), verdictCell(s.Row)}
-		for _, q := range sample.Queues() {
+		for _, q := range sample.Stations() {
 			isWorst := q == s.Queue() && s.Has(q.P99()) && !s.isFloor()
 			row = append(row, medianCell(waitIn(q), s.Row, q.P99()).tonedIf(isWorst, terminal.Strong))
 		}
@@ -57,8 +57,8 @@ func worstOfRuns(subjects []subject) string {
 	var higher []string
 	for _, s := range withoutFloor(subjects) {
 		worst := s.Cells[sample.P99Worst]
-		isShown := func(q sample.Queue) bool { return median(s.Cells[q.P99()]) == median(worst) }
-		if s.Has(sample.P99Worst) && !slices.ContainsFunc(sample.Queues(), isShown) {
+		isShown := func(q sample.Station) bool { return median(s.Cells[q.P99()]) == median(worst) }
+		if s.Has(sample.P99Worst) && !slices.ContainsFunc(sample.Stations(), isShown) {
 			higher = append(higher, median(worst)+" for "+s.style.Name)
 		}
 	}
@@ -69,7 +69,7 @@ func worstOfRuns(subjects []subject) string {
 func queueFigure(subjects []subject) figure {
 	f := figure{Title: "p99 in each queue", chart: chart{x: timeAxis("p99 (log scale)")}, rowHeight: stemsHeight(len(subjects)),
 		Caption: words.Sentences("The median of each strategy's runs.", betterWay(subjects, sample.P99Worst, "Further left", ""))}
-	for _, q := range sample.Queues() {
+	for _, q := range sample.Stations() {
 		row, before := len(f.rows), len(f.marks)
 		for i, s := range subjects {
 			if s.Has(q.P99()) {

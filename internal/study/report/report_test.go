@@ -48,7 +48,8 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 		"a folder with only the dispatcher's timeline": {
 			change: eachSample(func(s *sample.Sample) {
 				overloadReaders(s)
-				s.Queues, s.Usage, s.Offered, s.Behind = nil, nil, sample.Offered{}, ""
+				s.Lags = map[sample.Station]sample.Lag{sample.Dispatcher: s.Of(sample.Dispatcher), sample.Scheduler: {Blame: s.Of(sample.Scheduler).Blame}}
+				s.Usage, s.Offered, s.Behind = nil, sample.Offered{}, ""
 			}),
 			sections: "summary queues charts time locks load setup",
 			has:      []string{"every queue's timeline", "every queue's blame", "global (overloaded): dispatcher lag over time", "global: scheduler lag"}, lacks: []string{"Load offered"},
@@ -61,7 +62,7 @@ func TestEachKindOfStudyGetsItsSections(t *testing.T) {
 			change: eachSample(func(s *sample.Sample) {
 				*s = sample.Sample{
 					Strategy: s.Strategy, Metrics: map[sample.Unit]float64{sample.P99Lag: 0},
-					LagCurve: []sample.Quantile{{Percentile: 99}}, Timeline: []sample.Slice{{}},
+					Lags: map[sample.Station]sample.Lag{sample.Dispatcher: {Curve: []sample.Quantile{{Percentile: 99}}, Timeline: []sample.Slice{{}}}},
 				}
 			}),
 			sections: "summary queues charts spread time load setup", has: []string{"≤ 100 ns"}, lacks: []string{"preemption round"},

@@ -9,7 +9,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-func spread(subjects []subject, headline sample.Unit, queues ...sample.Queue) section {
+func spread(subjects []subject, headline sample.Unit, queues ...sample.Station) section {
 	s := section{ID: "spread", Title: "How late, and how often",
 		Intro:   "One number hides the differences between runs, and between events.",
 		Figures: []figure{everyRun(subjects, headline)}}
@@ -19,7 +19,7 @@ func spread(subjects []subject, headline sample.Unit, queues ...sample.Queue) se
 	return s
 }
 
-func throughput(subjects []subject, headline sample.Unit, late sample.Queue) section {
+func throughput(subjects []subject, headline sample.Unit, late sample.Station) section {
 	s := section{ID: "spread", Title: "Throughput", Intro: "Load was offered as fast as it was taken, so the rate is the measure, not lag.",
 		Details: []grid{mainCauses(withoutFloor(subjects), late)}}
 	for _, unit := range slices.Compact([]sample.Unit{headline, sample.LockWait}) {
@@ -46,7 +46,7 @@ func everyRun(subjects []subject, unit sample.Unit) figure {
 }
 
 // percentiles spreads out the tail: a percentile is drawn at "one event in so many", on a logarithmic axis.
-func percentiles(subjects []subject, queue sample.Queue) figure {
+func percentiles(subjects []subject, queue sample.Station) figure {
 	const rarest, worst = 1e4, 1e5
 	label := func(oneIn float64) string {
 		if oneIn == worst {

@@ -9,7 +9,7 @@ import (
 )
 
 // timelines draws each strategy's worst queue, and behind it the shared one where that is another.
-func timelines(subjects []subject, shared sample.Queue) section {
+func timelines(subjects []subject, shared sample.Station) section {
 	s := section{ID: "time", Title: "Wait and backlog over time", Small: true,
 		Intro: "One run of each strategy, the middle one by p99, in its worst queue. The logarithmic scales are shared. " +
 			"Above is the longest wait of the work due at each moment, and below the backlog. " + gapMeaning(subjects)}
@@ -51,14 +51,14 @@ func gapMeaning(subjects []subject) string {
 }
 
 // timelineQueues are those to draw that the run has a timeline of, the main one first.
-func timelineQueues(s subject, run sample.Sample, shared sample.Queue) []sample.Queue {
-	missing := func(q sample.Queue) bool { return len(run.Of(q).Timeline) == 0 }
+func timelineQueues(s subject, run sample.Sample, shared sample.Station) []sample.Station {
+	missing := func(q sample.Station) bool { return len(run.Of(q).Timeline) == 0 }
 	if shared == s.Queue() && s.waitsUpstream() { // events that never left the dispatcher are in no later timeline
 		shared = sample.Dispatcher
 	}
-	queues := slices.DeleteFunc(slices.Compact([]sample.Queue{s.Queue(), shared}), missing)
+	queues := slices.DeleteFunc(slices.Compact([]sample.Station{s.Queue(), shared}), missing)
 	if len(queues) == 0 && !missing(sample.Dispatcher) {
-		return []sample.Queue{sample.Dispatcher}
+		return []sample.Station{sample.Dispatcher}
 	}
 	return queues
 }
@@ -79,7 +79,7 @@ func busyStretches(timeline []sample.Slice) (stretches [][]sample.Slice) {
 }
 
 // timeline leaves the axes to its caller.
-func timeline(s subject, run sample.Sample, queues []sample.Queue) figure {
+func timeline(s subject, run sample.Sample, queues []sample.Station) figure {
 	f := figure{Title: s.label() + ": " + waitIn(queues[0]) + " over time", smallHeight: smallHeight,
 		chart: chart{rules: run.Rounds}, below: &chart{rules: run.Rounds}}
 	lines := []draw.LineStyle{{Color: s.style.color, Width: 1.25}, {Color: ink, Width: 0.7}}

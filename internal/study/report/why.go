@@ -13,7 +13,7 @@ import (
 // lateRow is one place where the work of one strategy waits.
 type lateRow struct {
 	decide.Row
-	in sample.Queue
+	in sample.Station
 	// at is empty, or reads like " at 283 nodes".
 	at string
 }
@@ -61,7 +61,7 @@ func (d *draft) blame(late lateRow) explanation {
 }
 
 // spentOn reads like "80% of the scheduler lag is spent waiting for the scheduler lock".
-func spentOn(in sample.Queue, c decide.Cause, forecast bool) string {
+func spentOn(in sample.Station, c decide.Cause, forecast bool) string {
 	return fmt.Sprintf("%s of the %s is spent %s", words.Percent(c.Share), waitIn(in), causeWords(c, forecast))
 }
 

@@ -54,7 +54,7 @@ func With(study *folder.Study, change func(*folder.Study)) *folder.Study {
 }
 
 // Behind makes a run overloaded.
-func Behind(queue sample.Queue) func(*sample.Sample) {
+func Behind(queue sample.Station) func(*sample.Sample) {
 	return func(s *sample.Sample) { s.Verdict, s.Behind = sample.Overloaded, queue }
 }
 
@@ -65,13 +65,10 @@ var (
 )
 
 // Blamed puts 80% of a queue's lag on a cause. The scheduler lock is held 75% of the time, 60% of it by the scan.
-func Blamed(queue sample.Queue, cause sample.Cause) func(*sample.Sample) {
+func Blamed(queue sample.Station, cause sample.Cause) func(*sample.Sample) {
 	return func(s *sample.Sample) {
-		if s.Queues == nil {
-			s.Queues = map[sample.Queue]sample.QueueLag{}
-		}
 		rest := sample.Cause{Activity: sample.Handling, Op: "heartbeat"}
-		s.Set(queue, sample.QueueLag{Blame: sample.Blame{Total: 10, Parts: []sample.Part{{Cause: cause, Lag: 8}, {Cause: rest, Lag: 2}}}})
+		s.Set(queue, sample.Lag{Blame: sample.Blame{Total: 10, Parts: []sample.Part{{Cause: cause, Lag: 8}, {Cause: rest, Lag: 2}}}})
 		s.Locks = []sample.LockStat{{Class: "scheduler", Op: "scan", Hold: 0.45}, {Class: "scheduler", Op: "heartbeat", Hold: 0.3}}
 	}
 }
