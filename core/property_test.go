@@ -11,7 +11,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rmbench/rmbench/core"
-	"github.com/rmbench/rmbench/core/ranking"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
 )
@@ -45,7 +44,7 @@ func TestEveryStrategyMatchesTheModelAndTheOthers(t *testing.T) {
 			require.Zero(t, w.Totals().Conflicts, "a single goroutine has nobody to conflict with")
 			if i == 0 {
 				first = w.events
-			} else if !reflect.DeepEqual(ranking.First, w.events) {
+			} else if !reflect.DeepEqual(first, w.events) {
 				require.Equal(t, first, w.events, strategy.Name)
 			}
 		}

@@ -77,7 +77,7 @@ func addFlags() {
 		}
 		return nil
 	})
-	flag.Func("strategies", "the strategies' `names`, such as global,hadoop (default: the four main ones, and your own)", func(list string) error {
+	flag.Func("strategies", "the strategies' `names`, such as global,hadoop (default: a scenario's own list, or global, rwlock and lockfree for the operations; and your own)", func(list string) error {
 		for name := range strings.SplitSeq(list, ",") {
 			strategy, err := locking.Lookup(name)
 			if err != nil {

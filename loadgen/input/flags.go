@@ -73,7 +73,7 @@ func (o *Options) flags() []Flag {
 		{"seed", Load, Apart, Seed(&o.Seed), "seed of the load (default: the scenario's)"},
 		{"unmetered", Measured, AsGiven, Parsed(&o.Unmetered, "bool", strconv.ParseBool), "turn off the lock meter and lag blame, to see what they cost"},
 		{"forecast-cores", Measured, Apart, Count(&o.ForecastCores), "do not measure, but forecast the run on N virtual cores; it needs costs"},
-		{"profile", OneRun, Apart, verbatim(&o.Profile, "DIR"), "write cpu, mutex, block, heap and lag profiles into DIR"},
+		{"profile", OneRun, Apart, verbatim(&o.Profile, "DIR"), "write cpu, mutex, block, heap, lag and locks profiles into DIR"},
 	}
 }
 

@@ -57,22 +57,35 @@ const (
 )
 
 func idleFlags(run *Run, purpose Purpose) []idle {
-	sc, o, simulating := run.Scenario, run.Options, purpose == Simulating
+	if purpose == Simulating {
+		return notForSimulating()
+	}
+	sc, o := run.Scenario, run.Options
 	shrinks := sc.Churn.Resizes > 0 || hasEvent(sc, func(e scenario.Event) bool { return e.Kind == scenario.Resize })
 	marks := sc.Scheduler.Preemption != nil && !sc.Scheduler.Preemption.ObserveOnly
-	flags := []idle{
-		{"workers", when(simulating, serial)},
-		{"preempt-on", cmp.Or(when(simulating, serial), when(!run.HasScheduler(), "the harness alone preempts nothing"),
+	return []idle{
+		{"preempt-on", cmp.Or(when(!run.HasScheduler(), "the harness alone preempts nothing"),
 			when(sc.Scheduler.Preemption == nil && !shrinks, sc.Name+" has no preemption, and shrinks no node"),
 			when(!marks && !shrinks, "the preemption of "+sc.Name+" only observes"))},
-		{"cost-model", when(simulating, untimed)},
 		{"speed", when(purpose == Timing && isOnlyBurst(sc), "a burst is offered as fast as it is taken")},
 		{"profile", when(o.ForecastCores > 0 && o.Unmetered, "a forecast has only the profiles of lag and locks, which --unmetered turns off")},
 	}
+}
+
+func notForSimulating() []idle {
+	flags := []idle{{"workers", serial}, {"preempt-on", serial}, {"cost-model", untimed}}
 	for kind := range costKinds {
-		flags = append(flags, idle{kind.Flag(), when(simulating, untimed)})
+		flags = append(flags, idle{kind.Flag(), untimed})
 	}
 	return flags
+}
+
+// NotForSimulating names the flags that simulate refuses, whatever the load.
+func NotForSimulating() (names []string) {
+	for _, flag := range notForSimulating() {
+		names = append(names, flag.name)
+	}
+	return names
 }
 
 func idleKeys(run *Run, purpose Purpose) []idle {

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,8 +26,8 @@ type adviseFlags struct {
 	target  int
 	confirm bool
 	format  string
-	// forecastCheck is no flag: it is the checkWindow of the forecasts.
-	forecastCheck time.Duration
+	// These are no flags: they are what capacity would take for forecasts, and for measurements.
+	forecastWindows, measuredWindows windows
 }
 
 func (s *session) adviseCommand() *cobra.Command {
@@ -77,7 +76,7 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(f.maxMemory)))
 	adviser := &advise.Adviser{
-		Load: run, MaxLag: f.maxLag, CheckWindow: f.forecastCheck, Target: f.target,
+		Load: run, MaxLag: f.maxLag, CheckWindow: f.forecastWindows.check, Target: f.target,
 		Forecast: runner.Measure, Parallel: runtime.GOMAXPROCS(0), Progress: s.bar.show,
 	}
 	study.Advice, err = adviser.Advise(ctx)
@@ -91,10 +90,9 @@ func (s *session) advise(ctx context.Context, f adviseFlags) error {
 
 // resolveAdvice gives the forecasts the window and the bound by which capacity decides.
 func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
-	f.options.ForecastCores = cmp.Or(f.options.ForecastCores, runtime.GOMAXPROCS(0))
-	measured := f.capacityFlags
-	measured.options.ForecastCores = 0
-	run, _, err := s.resolveSearch(&measured)
+	given, cores := windowFlags{duration: f.options.Duration}, cmp.Or(f.options.ForecastCores, runtime.GOMAXPROCS(0))
+	f.options.ForecastCores = 0 // what stays in the flags is for --confirm
+	run, _, err := s.resolveSearch(&f.capacityFlags)
 	switch {
 	case err != nil:
 		return nil, err
@@ -105,13 +103,10 @@ func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
 	case !run.HasScheduler():
 		return nil, input.Errorf("--strategy: advise needs a scheduler, and %s is the harness alone", sample.NoScheduler)
 	}
-	forecast := f.capacityFlags
-	if _, _, err := s.resolveSearch(&forecast); err != nil {
-		return nil, err
-	}
-	forecast.options.Duration = cmp.Or(forecast.longWindow, forecast.options.Duration)
-	f.capacityFlags, f.forecastCheck = measured, forecast.checkWindow
-	return s.resolve(forecast.options)
+	// Only a --long-window can be refused, and advise has none.
+	f.measuredWindows, _ = given.choose(run.Scenario, false)
+	f.forecastWindows, _ = given.choose(run.Scenario, true)
+	return s.resolve(f.options.With(input.Options{ForecastCores: cores, Duration: f.forecastWindows.long}))
 }
 
 // confirm searches for real. Where the machine lacks the cores, it forecasts again for those that it has.
@@ -134,7 +129,7 @@ func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Ad
 		flags.options, _ = advise.Apply(flags.options, change.Flags)
 		flags.options.ForecastCores = 0
 		study := &folder.Study{Strategies: []string{flags.options.Strategy}, Parameters: folder.Parameters{Seed: advice.Seeds[0]}}
-		survey := flags.survey(study, max(c.Forecast.Nodes, 1), sampler{session: s}, min(c.Cores, procs))
+		survey := flags.survey(study, max(c.Forecast.Nodes, 1), f.measuredWindows, sampler{session: s}, min(c.Cores, procs))
 		if err := survey.Run(ctx); err != nil {
 			return err
 		}

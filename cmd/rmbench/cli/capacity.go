@@ -17,23 +17,15 @@ import (
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/search"
 	"github.com/rmbench/rmbench/loadgen/input"
-	"github.com/rmbench/rmbench/loadgen/scenario"
 )
 
-const (
-	// longWindow is enough for a backlog to show that a short window hides.
-	longWindow = 10 * time.Second
-	// longestMeasured is as much of a cycle as a measured search takes unasked.
-	longestMeasured = 30 * time.Second
-	defaultMaxLag   = time.Duration(sample.LateAfter * float64(time.Second))
-)
+const defaultMaxLag = time.Duration(sample.LateAfter * float64(time.Second))
 
 type capacityFlags struct {
 	studyFlags
 	vary               folder.Dimension
 	maxLag, longWindow time.Duration
 	maxMemory          byteSize
-	checkWindow        time.Duration // is no flag
 }
 
 func newCapacityFlags() capacityFlags {
@@ -87,6 +79,14 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 	if err != nil {
 		return err
 	}
+	lengths, err := windowFlags{given.Duration, f.longWindow}.choose(run.Scenario, given.ForecastCores > 0)
+	if err == nil && lengths.each > 0 {
+		f.options.Duration = lengths.each
+		run, err = s.resolve(f.options)
+	}
+	if err != nil {
+		return err
+	}
 	dir, release, err := claimFolder(f.out)
 	if err != nil {
 		return err
@@ -99,36 +99,14 @@ func (s *session) capacity(ctx context.Context, f capacityFlags) error {
 		}
 	}
 	describeStrategies(study, study.Strategies)
-	return s.conduct(ctx, study, dir, f.survey(study, start, sampler{s, dir}, 0).Run)
+	return s.conduct(ctx, study, dir, f.survey(study, start, lengths, sampler{s, dir}, 0).Run)
 }
 
-// resolveSearch validates the load, settles the windows and the bound, and returns the size to start from.
+// resolveSearch validates the load, settles the bound, and returns the size to start from.
 func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, err error) {
-	givenLong, givenWindow := f.longWindow, f.options.Duration
 	run, err = s.resolveStudy(&f.studyFlags)
 	if err != nil {
 		return nil, 0, err
-	}
-	if whole := run.Scenario.WholeWindow(); givenWindow == 0 {
-		if f.options.ForecastCores == 0 {
-			whole = min(whole, longestMeasured)
-		}
-		f.longWindow = cmp.Or(givenLong, max(whole, longWindow))
-	}
-	if givenLong > 0 && givenWindow == 0 && f.options.ForecastCores > 0 && f.options.Trace == "" {
-		f.options.Duration = givenLong // a forecast has only the long window
-		if run, err = s.resolve(f.options); err != nil {
-			return nil, 0, err
-		}
-	}
-	if window := run.Scenario.Duration; window == 0 || window >= f.longWindow { // at zero, a trace plays to its end
-		if givenLong > 0 && givenLong != window {
-			return nil, 0, input.Errorf("--long-window would do nothing: every run lasts longer already, or plays a trace to its end; shorten it with --duration")
-		}
-		f.longWindow = 0
-	}
-	if givenLong == 0 && givenWindow == 0 && f.options.ForecastCores > 0 && f.options.Trace == "" {
-		f.checkWindow = min(search.CheckTimes*max(f.longWindow, run.Scenario.Duration), scenario.MaxTime)
 	}
 	f.maxLag = cmp.Or(f.maxLag, run.Scenario.MaxLag, defaultMaxLag)
 	start, err = f.start(run)
@@ -139,12 +117,12 @@ func (s *session) resolveSearch(f *capacityFlags) (run *input.Run, start int, er
 }
 
 // survey stores nothing, and takes no profiles, if the sampler has no folder. Zero procs leaves GOMAXPROCS as it is.
-func (f capacityFlags) survey(study *folder.Study, start int, samples sampler, procs int) *capacity.Survey {
+func (f capacityFlags) survey(study *folder.Study, start int, lengths windows, samples sampler, procs int) *capacity.Survey {
 	return &capacity.Survey{
 		Study: study, Progress: samples.bar.show, Parallel: parallelRuns(study), WriteLag: samples.writeLag,
 		Rules: search.Rules{
 			Vary: f.vary, Start: start, Seed: study.Parameters.Seed, Forecast: study.IsForecast(),
-			MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), LongWindow: f.longWindow, CheckWindow: f.checkWindow,
+			MaxLag: f.maxLag, MaxMemory: uint64(f.maxMemory), LongWindow: lengths.long, CheckWindow: lengths.check,
 			Accept: func(size int) error {
 				_, err := input.Resolve(f.atSize(size))
 				return err

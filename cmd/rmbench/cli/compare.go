@@ -135,10 +135,7 @@ func isDefaultScenario(run *input.Run) bool {
 }
 
 func atPoint(options input.Options, point folder.Point) input.Options {
-	options.Nodes = cmp.Or(point.Nodes, options.Nodes)
-	options.Workers = cmp.Or(point.Workers, options.Workers)
-	options.ForecastCores = cmp.Or(point.ForecastCores, options.ForecastCores)
-	return options
+	return options.With(input.Options{Nodes: point.Nodes, Workers: point.Workers, ForecastCores: point.ForecastCores})
 }
 
 // checkMetric refuses a metric that no sample could have.

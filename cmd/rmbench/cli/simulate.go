@@ -31,6 +31,9 @@ The same input gives the same bytes under every strategy.`,
 		},
 	}
 	options.AddFlags(command.Flags(), input.Load)
+	for _, name := range input.NotForSimulating() { // they stay, so that the refusal can say why
+		command.Flags().Lookup(name).Hidden = true
+	}
 	command.Flags().StringVar(&options.Strategy, "strategy", input.DefaultStrategy, "the strategy's `NAME`")
 	return command
 }

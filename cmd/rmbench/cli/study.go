@@ -65,8 +65,8 @@ func (s *session) resolveStudy(f *studyFlags) (*input.Run, error) {
 }
 
 func isBuiltin(scenario string) bool {
-	_, err := scenarios.File(scenario)
-	return scenario == "" || err == nil
+	_, known := scenarios.Lookup(scenario)
+	return scenario == "" || known
 }
 
 // describeStrategies stores what each row is, since the program that reads the folder may not have the strategy.
