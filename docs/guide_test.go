@@ -25,7 +25,7 @@ func blocks(t *testing.T, page, language string) (code []string) {
 
 // follow runs a page's commands in one shell, as its reader would, and returns what they print.
 // They run in an empty folder with a copy of the examples, so that they leave nothing in the clone.
-func follow(t *testing.T, page, tools string) string {
+func follow(t *testing.T, page string) string {
 	clone, err := filepath.Abs("..")
 	require.NoError(t, err)
 	folder := t.TempDir()
@@ -39,7 +39,7 @@ func follow(t *testing.T, page, tools string) string {
 	script := read(t, "testdata/smaller.sh") + smallerGate.Replace(strings.Join(blocks(t, page, "sh"), ""))
 	shell := exec.CommandContext(t.Context(), "bash", "-c", script)
 	shell.Dir = folder
-	shell.Env = append(shell.Environ(), "CLONE="+clone, "GOBIN="+tools, "PATH="+tools+":"+os.Getenv("PATH"), "TMPDIR="+t.TempDir())
+	shell.Env = append(shell.Environ(), "CLONE="+clone, "TMPDIR="+t.TempDir())
 	output, err := shell.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	return string(output)
@@ -50,9 +50,10 @@ func TestTheGuidesCommandsRun(t *testing.T) {
 		t.Skip("the guide's commands are for a Unix shell")
 	}
 	tools := t.TempDir()
-	install := exec.CommandContext(t.Context(), "go", "install", "../cmd/rmbench")
-	install.Env = append(install.Environ(), "GOBIN="+tools)
-	output, err := install.CombinedOutput()
+	t.Setenv("GOBIN", tools)
+	t.Setenv("PATH", tools+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("GOFLAGS", "-ldflags=-w -buildvcs=false") // which halve the time of a link
+	output, err := exec.CommandContext(t.Context(), "go", "install", "../cmd/rmbench").CombinedOutput()
 	require.NoError(t, err, "%s", output)
 
 	// benchstat and pprof exit with 0 whatever they read, so each page also has to show something.
@@ -69,7 +70,7 @@ func TestTheGuidesCommandsRun(t *testing.T) {
 		{"hadoop.md", []string{`(?m)^hadoop `, regexp.QuoteMeta(blocks(t, "hadoop.md", "json")[1])}},
 	} {
 		t.Run(filepath.Base(page.path), func(t *testing.T) {
-			output := follow(t, page.path, tools)
+			output := follow(t, page.path)
 			for _, pattern := range page.shows {
 				assert.Regexp(t, pattern, output)
 			}

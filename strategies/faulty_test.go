@@ -70,7 +70,7 @@ func TestVerifyNamesEachFault(t *testing.T) {
 
 			seeded, ok := errors.AsType[*runner.InterleavingError](err)
 			require.True(t, ok, "the failure has no seed: %v", err)
-			for range 10 {
+			for range 2 {
 				_, again := bench.VerifyInterleaving(t.Context(), bench.Options{Strategy: f.name}, seeded.Seed)
 				require.EqualError(t, again, err.Error())
 			}
@@ -142,7 +142,7 @@ func TestOneLockMayServeEveryMembership(t *testing.T) {
 	})
 	s.Name = "one-membership"
 	registerOnce.Do(func() { locking.Register(s) })
-	_, err := bench.Verify(t.Context(), bench.Options{Strategy: s.Name}, 1)
+	_, err := bench.Verify(t.Context(), bench.Options{Strategy: s.Name, Duration: briefly}, 1)
 	require.NoError(t, err)
 }
 

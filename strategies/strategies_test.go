@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,9 @@ import (
 
 // builtIn is read before any init function of the tests adds a faulty strategy.
 var builtIn = locking.Strategies()
+
+// briefly is the window of each load in a test. "rmbench verify", which CI also runs, has longer ones.
+const briefly = 50 * time.Millisecond
 
 func TestLadder(t *testing.T) {
 	var names []string
@@ -33,7 +37,7 @@ func TestVerifyPassesEachBuiltInStrategy(t *testing.T) {
 			t.Parallel()
 			seen := map[string]int64{}
 			for round := range uint64(maxRounds) {
-				v, err := bench.Verify(t.Context(), bench.Options{Strategy: s.Name, Seed: new(round + 1)}, 1)
+				v, err := bench.Verify(t.Context(), bench.Options{Strategy: s.Name, Seed: new(round + 1), Duration: briefly}, 1)
 				require.NoError(t, err)
 				seen["commits"] += v.Commits
 				seen["kills"] += v.Kills

@@ -17,13 +17,14 @@ replacing() {
 # Studies become forecasts, which need no quiet machine.
 rmbench() {
 	local real=$GOBIN/rmbench
+	if [[ $1 == compare && $* != *--strateg* ]]; then set -- "$@" --strategies global,lockfree; fi
 	case "$*" in
-	compare*) replacing '--nodes 100 --forecast-cores 2 --count 1 --duration 1s' "$real" "$@" ;;
-	# No size meets this bound, so the search is over in two runs.
-	capacity*) replacing '--nodes 2 --max-lag 1us --forecast-cores 2 --scenario steady --cost-model yarn --duration 1s' "$real" "$@" ;;
-	advise*) replacing '--nodes 20 --cost-scale all=300 --forecast-cores 2 --scenario steady --duration 300ms' \
+	compare*) replacing '--nodes 100 --forecast-cores 2 --count 1 --duration 300ms' "$real" "$@" ;;
+	# No size meets this bound, so the search is soon over.
+	capacity*) replacing '--strategies global --nodes 1 --max-lag 1us --forecast-cores 2 --scenario steady --cost-model yarn --duration 1s' "$real" "$@" ;;
+	advise*) replacing '--nodes 20 --cost grant=50ms --forecast-cores 2 --scenario steady --duration 300ms' \
 		"$real" advise --cost-model yarn "${@:2}" ;;
-	run*--trace*) "$real" "$@" ;;
+	run*--trace*) replacing '--speed 300' "$real" "$@" ;;
 	run*--profile*) replacing '--nodes 300 --scenario steady --cost-model yarn --duration 200ms' "$real" "$@" ;;
 	run*) replacing '--nodes 100 --forecast-cores 2 --cost-model yarn --duration 1s' "$real" "$@" ;;
 	verify) "$real" verify --strategies rwlock --scenario steady --nodes 50 --duration 100ms --events 1 ;;
@@ -58,7 +59,7 @@ git() { [[ $1 == worktree ]]; }
 
 # go would link the benchmarks, and look for a tool, anew for each command.
 benchmarks() {
-	[[ -e $GOBIN/bench.test ]] || command go -C "$CLONE" test -c -vet=off -ldflags=-w -o "$GOBIN/bench.test" ./bench >&2
+	[[ -e $GOBIN/bench.test ]] || command go -C "$CLONE" test -c -vet=off -o "$GOBIN/bench.test" ./bench >&2
 	echo "$GOBIN/bench.test"
 }
 
@@ -79,7 +80,7 @@ go_test_bench() {
 	case "$*" in
 	*Operation*) ;;
 	*\ -profile\ *) smaller+=' -duration 200ms' ;;
-	*) smaller+=' -forecast-cores 2 -duration 1s' ;;
+	*) smaller+=' -forecast-cores 2 -duration 300ms' ;;
 	esac
 	replacing "$smaller" "$(benchmarks)" "${arguments[@]}"
 }

@@ -18,13 +18,26 @@ import (
 	"github.com/rmbench/rmbench/profiles"
 )
 
+// modules gives each module the same path in every test, so that go compiles it and its meter only once.
+var modules string
+
+func TestMain(m *testing.M) {
+	var err error
+	if modules, err = os.MkdirTemp("", "modules"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(modules)
+	m.Run()
+}
+
 // enter unpacks a module, and checks at the end that it is as it was and that no temporary file is left.
 func enter(t *testing.T, name string) {
 	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
 	require.NoError(t, err)
 	files, err := txtar.FS(archive)
 	require.NoError(t, err)
-	dir, temporary := t.TempDir(), t.TempDir()
+	dir, temporary := filepath.Join(modules, strings.TrimSuffix(name, ".txt")), t.TempDir()
+	require.NoError(t, os.RemoveAll(dir))
 	require.NoError(t, os.CopyFS(dir, files))
 	t.Chdir(dir)
 	for name, value := range map[string]string{"TMPDIR": temporary, "GOTMPDIR": "", "GOFLAGS": "", "GOWORK": "", "GOPROXY": "off"} {
