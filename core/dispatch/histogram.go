@@ -53,7 +53,11 @@ func (h *histogram) flushed() *hdrhistogram.Histogram {
 	return &h.buckets
 }
 
-func (h *histogram) add(other *histogram) { h.buckets.Merge(other.flushed()) }
+func (h *histogram) add(other *histogram) {
+	if other.count() > 0 { // a merge walks every bucket, even of an empty one
+		h.buckets.Merge(other.flushed())
+	}
+}
 
 func (h *histogram) count() int64 { return h.flushed().TotalCount() }
 

@@ -61,7 +61,8 @@ func TestTheAdviseCommandThatCompareGivesRuns(t *testing.T) {
 
 func TestConfirmSaysWhenTheMachineLacksTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	printed := succeed(t, "advise --confirm --forecast-cores 2 --scenario steady --nodes 32 --duration 300ms --cost heartbeat=5ms --cost collect=100us --max-lag 100ms")
+	printed := succeed(t, "advise --confirm --forecast-cores 2 --scenario steady --nodes 32 --duration 200ms --cost collect=100us --max-lag 50ms --cost",
+		"heartbeat={block: 10ms}")
 	assert.Regexp(t, `(?s)Measured on this machine.*\nglobal +1 .* nodes`, printed)
 	assert.Contains(t, printed, "This machine has 1 core, not the forecast's 2.")
 }

@@ -128,12 +128,12 @@ func (f capacityFlags) survey(study *folder.Study, start int, lengths windows, s
 				return err
 			},
 		},
-		Save: func() error {
+		Save: paced(func() error {
 			if samples.dir == "" {
 				return nil
 			}
 			return report.Save(study, samples.dir)
-		},
+		}),
 		Sample: func(ctx context.Context, run folder.Run) (sample.Sample, error) {
 			if run.Profile != "" && samples.dir == "" {
 				return sample.Sample{}, nil

@@ -64,7 +64,7 @@ func TestASlowStepIsNotHiddenByItsRest(t *testing.T) {
 }
 
 func TestAdviseAndCapacityGiveOneAnswer(t *testing.T) {
-	const load = " --nodes 200" + onEightCores + "grant-3ms.yaml"
+	const load = " --nodes 50" + onEightCores + "grant-12ms.yaml"
 	advice := printedJSON[folder.Advice](t, "advise"+load)
 	printed, searches := searched(t, "--strategies global,lockfree"+load)
 	assert.Equal(t, searches[0].Sustained, advice.Baseline.Nodes)
@@ -94,9 +94,10 @@ func TestAdviceReportsOnlySizesThatPassedAndDifferencesThatAreReal(t *testing.T)
 }
 
 func TestAPathMayHalveOneCostTwiceBeforeItGains(t *testing.T) {
-	advice := printedJSON[folder.Advice](t, "advise --scenario testdata/sizes/path-exists.yaml --nodes 20 --duration 30s --forecast-cores 4 --max-lag 1ms --target-nodes 20")
+	advice := printedJSON[folder.Advice](t, "advise --scenario testdata/sizes/path-exists.yaml --nodes 20 --duration 6s --forecast-cores 4 --max-lag 1ms --target-nodes 20")
 	assert.Equal(t, "queue-report twice as fast", advice.Path[0].String())
 	assert.Equal(t, "queue-report twice as fast", advice.Path[1].String())
+	assert.True(t, advice.Path[0].WithNext)
 	assert.Empty(t, advice.Obstacle)
 	assert.GreaterOrEqual(t, advice.Reached().Nodes, 20)
 }

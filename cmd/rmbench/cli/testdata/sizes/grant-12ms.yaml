@@ -1,0 +1,2 @@
+version: 1
+costs: {grant: 12ms, heartbeat: 100us}
