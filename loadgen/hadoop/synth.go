@@ -3,6 +3,7 @@ package hadoop
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"time"
 
@@ -160,6 +161,7 @@ func (t *Trace) drawJob(o object, w *workload) {
 	for i := range class.tasks {
 		kind := &class.tasks[i]
 		size := resource.Amount{Memory: kind.memory.whole(t.rng), VCores: kind.vcores.whole(t.rng)}.Max(defaultContainer) // SYNTH raises a smaller draw
+		tasks[kind.phase] = slices.Grow(tasks[kind.phase], int(counts[i]))
 		for range counts[i] {
 			run := max(time.Millisecond, seconds(kind.time.draw(t.rng)))
 			tasks.add(kind.phase, scenario.Task{Count: 1, Size: size, Run: run})

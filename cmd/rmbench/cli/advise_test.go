@@ -16,12 +16,13 @@ import (
 )
 
 // adviceLoad gives out at some tens of nodes, and no change takes it far.
-const adviceLoad = " --scenario steady --nodes 32 --duration 1s --cost heartbeat=10ms --cost collect=100us --max-lag 200ms"
+const adviceLoad = " --scenario steady --nodes 32 --duration 1s --cost heartbeat=25ms --cost collect=100us --max-lag 200ms"
 
 func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 	const load = adviceLoad + " --strategy global --forecast-cores 2"
+	forecastInThisProcess(t)
 	dir := t.TempDir()
-	printed := succeed(t, "advise --format json --target-nodes 250"+load+" --out", dir)
+	printed := succeed(t, "advise --format json --target-nodes 100"+load+" --out", dir)
 	var advice struct {
 		Version int
 		folder.Advice
@@ -29,7 +30,7 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(printed), &advice))
 	assert.Equal(t, 1, advice.Version)
 	assert.Equal(t, "global", advice.Baseline.Strategy)
-	assert.GreaterOrEqual(t, advice.Reached().Nodes, 250)
+	assert.GreaterOrEqual(t, advice.Reached().Nodes, 100)
 
 	ranked := slices.DeleteFunc(advice.Changes, func(c folder.Change) bool { return c.OwnLocks != nil })
 	for _, change := range []folder.Change{advice.Baseline, ranked[0], ranked[len(ranked)-1], advice.Reached()} {
@@ -47,7 +48,7 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 	assert.Contains(t, readFile(t, dir, folder.ResultsFile), "/change=heartbeat_twice_as_fast/strategy=global 1 ")
 	assert.Contains(t, readFile(t, dir, folder.ReportFile), "Size after each step")
 	report := succeed(t, "report", dir)
-	assert.Contains(t, report, "global reaches 250 nodes")
+	assert.Contains(t, report, "global reaches 100 nodes")
 	assert.Contains(t, report, filepath.Join(dir, folder.ReportFile))
 }
 

@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/rmbench/rmbench/internal/runner"
 	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // heavyLoad keeps one lock about a third busy.
@@ -64,4 +68,20 @@ func readFile(t *testing.T, dir, name string) string {
 	data, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(name)))
 	require.NoError(t, err)
 	return string(data)
+}
+
+// forecastInThisProcess spares a test the process of each sample. A forecast's figures are the same without it.
+func forecastInThisProcess(t *testing.T) {
+	percent := debug.SetGCPercent(800)
+	t.Cleanup(func() {
+		debug.SetGCPercent(percent)
+		takeSample = sampleInProcess
+	})
+	takeSample = func(ctx context.Context, options input.Options, _ int) (taken folder.RunObject, err error) {
+		run, err := input.Resolve(options)
+		if err == nil {
+			taken.Sample, err = runner.Measure(ctx, run)
+		}
+		return taken, err
+	}
 }

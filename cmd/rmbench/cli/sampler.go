@@ -20,6 +20,9 @@ type sampler struct {
 	dir string
 }
 
+// takeSample is replaced by the tests of sizes, whose many small forecasts would each cost less than its process.
+var takeSample = sampleInProcess
+
 // take leaves GOMAXPROCS as it is if procs is zero. Several forecasts may be taken at once.
 func (s sampler) take(ctx context.Context, options input.Options, run folder.Run, procs int) (folder.RunObject, error) {
 	options.Strategy, options.Seed = run.Strategy, &run.Seed
@@ -27,7 +30,7 @@ func (s sampler) take(ctx context.Context, options input.Options, run folder.Run
 	if run.Profile != "" {
 		options.Profile = s.path(run.Profile)
 	}
-	taken, err := sampleInProcess(ctx, options, procs)
+	taken, err := takeSample(ctx, options, procs)
 	if err != nil && run.Profile != "" {
 		_ = os.RemoveAll(options.Profile) // a process that was killed leaves its draft
 	}

@@ -27,6 +27,7 @@ func printedJSON[T sample.Sample | folder.Advice](t *testing.T, line string) (pr
 
 func searched(t *testing.T, flags string) (printed string, searches []folder.Search) {
 	t.Helper()
+	forecastInThisProcess(t)
 	dir := t.TempDir()
 	printed = succeed(t, "capacity "+flags+" --out", dir)
 	study, err := folder.Load(dir)
