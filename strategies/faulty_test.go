@@ -59,6 +59,9 @@ func init() {
 }
 
 func TestVerifyNamesEachFault(t *testing.T) {
+	if testing.Short() {
+		t.Skip("each fault is found in virtual time, where the race detector has nothing to see")
+	}
 	// Verify stops at the first fault. A count and not a time, so that a busy machine checks as much.
 	const events = 1_000_000
 	for _, f := range faulty {
