@@ -112,10 +112,7 @@ func (s *session) resolveAdvice(f *adviseFlags) (*input.Run, error) {
 // confirm searches for real. Where the machine lacks the cores, it forecasts again for those that it has.
 func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Adviser, advice *folder.Advice) error {
 	procs, asleep := runtime.GOMAXPROCS(0), adviser.Load.Scenario.CostModel.Asleep
-	coresOf := func(change folder.Change) int {
-		options, _ := advise.Apply(adviser.Load.Options, change.Flags) // they have been run
-		return options.ForecastCores
-	}
+	coresOf := func(change folder.Change) int { return adviser.Load.Options.With(change.Edits...).ForecastCores }
 	gains := slices.DeleteFunc(advice.With(folder.Gains), func(c folder.Change) bool { return c.Kind == folder.MoreCores && coresOf(c) > procs })
 	for _, change := range append([]folder.Change{advice.Baseline}, gains[:min(len(gains), 1)]...) {
 		if change.Limit != folder.SchedulerLimit || change.Nodes == 0 {
@@ -126,7 +123,7 @@ func (s *session) confirm(ctx context.Context, f adviseFlags, adviser *advise.Ad
 			c.Forecast, c.Cores = adviser.Reforecast(ctx, change, procs), procs
 		}
 		flags := f.capacityFlags
-		flags.options, _ = advise.Apply(flags.options, change.Flags)
+		flags.options = flags.options.With(change.Edits...)
 		flags.options.ForecastCores = 0
 		study := &folder.Study{Strategies: []string{flags.options.Strategy}, Parameters: folder.Parameters{Seed: advice.Seeds[0]}}
 		survey := flags.survey(study, max(c.Forecast.Nodes, 1), f.measuredWindows, sampler{session: s}, min(c.Cores, procs))

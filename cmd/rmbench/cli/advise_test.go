@@ -35,7 +35,7 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 	ranked := slices.DeleteFunc(advice.Changes, func(c folder.Change) bool { return c.OwnLocks != nil })
 	for _, change := range []folder.Change{advice.Baseline, ranked[0], ranked[len(ranked)-1], advice.Reached()} {
 		out := t.TempDir()
-		succeed(t, "capacity"+load+" "+strings.Join(change.Flags, " ")+" --out", out)
+		succeed(t, "capacity"+load+" "+strings.Join(change.Edits.Flags(), " ")+" --out", out)
 		study, err := folder.Load(out)
 		require.NoError(t, err)
 		require.Len(t, study.Searches, 1)

@@ -49,7 +49,7 @@ func TestCompareAsAForecast(t *testing.T) {
 func TestCapacityAsAForecast(t *testing.T) {
 	dir := t.TempDir()
 	table := succeed(t, "capacity --strategy global --forecast-cores 8 --max-lag 200ms --long-window 3s"+heavyLoad+" --out", dir)
-	assert.Regexp(t, `(?s)^Forecast of steady.*rmbench advise .*--strategy global.*--max-lag 200ms.*--forecast-cores 8\n$`, table)
+	assert.Regexp(t, `(?s)^Forecast of steady.*rmbench advise .*--forecast-cores 8.*--strategy global.*--max-lag 200ms\n$`, table)
 	study, err := folder.Load(dir)
 	require.NoError(t, err)
 	search := study.Searches[0]

@@ -100,7 +100,7 @@ func TestAForecastGivesNoVerdictOnAUsersOwnLock(t *testing.T) {
 }
 
 func TestTheComparisonAfterARunHasItsStrategy(t *testing.T) {
-	assert.Regexp(t, `Next rmbench compare .*--strategies global,\S*,hadoop `, unwrapped(succeed(t, "run --strategy hadoop"+briefForecast)))
+	assert.Regexp(t, `Next rmbench compare .*--strategies global,\S*,hadoop\b`, unwrapped(succeed(t, "run --strategy hadoop"+briefForecast)))
 	assert.NotContains(t, succeed(t, "run --strategy rwlock"+briefForecast), "--strategies")
 }
 

@@ -71,8 +71,8 @@ func (a *Adviser) Advise(ctx context.Context) (*folder.Advice, error) {
 
 // Reforecast searches a change again, on another number of cores. It needs Advise to have run.
 func (a *Adviser) Reforecast(ctx context.Context, change folder.Change, cores int) folder.Change {
-	found := a.search(ctx, with(change.Flags, coresChange(cores)), untilDone)
-	found.flags = change.Flags
+	found := a.search(ctx, with(change.Edits, coresChange(cores)), untilDone)
+	found.edits = change.Edits
 	change.Gain, change.Effect = 0, ""
 	return found.describe(change)
 }
@@ -112,33 +112,34 @@ func (a *Adviser) rank(ctx context.Context) []outcome {
 func (a *Adviser) cleared(ctx context.Context, from finding) []string {
 	ops := from.operations()
 	slices.Reverse(ops)
-	var names, free []string
+	var names []string
+	var free input.Edits
 	for _, op := range ops {
 		names = append(names, op.String())
-		free = append(free, "--cost-scale", op.String()+"=1e-6") // a cost of zero would refuse the load's own --cost-flat
+		free = append(free, input.Options{Costs: []input.CostChange{input.ScaleCost(op, 1e-6)}}) // a cost of zero would refuse the load's own --cost-flat
 	}
 	// The dearest is never cleared, since a forecast needs some cost.
 	return names[:sort.Search(len(ops)-1, func(last int) bool {
-		return a.try(ctx, from, slices.Concat(from.flags, free[:2*(last+1)]), decide.SizeToBeat(from.Search)).Limit != folder.SchedulerLimit
+		return a.try(ctx, from, slices.Concat(from.edits, free[:last+1]), decide.SizeToBeat(from.Search)).Limit != folder.SchedulerLimit
 	})]
 }
 
 // assess finds what one more change does. It is searched only if a run shows that it might win, or might lose.
 func (a *Adviser) assess(ctx context.Context, from finding, change folder.Change) outcome {
-	flags := with(from.flags, change)
-	mayGain := a.try(ctx, from, flags, decide.SizeToBeat(from.Search)).Limit != folder.SchedulerLimit
+	edits := with(from.edits, change)
+	mayGain := a.try(ctx, from, edits, decide.SizeToBeat(from.Search)).Limit != folder.SchedulerLimit
 	// Less work is no worse, but another way of sharing it out may be.
 	mayLose := !mayGain && change.Kind != folder.Faster && change.Kind != folder.Flat &&
-		decide.SizeToHold(from.Search) > 0 && !a.take(ctx, flags, search.Step{Size: decide.SizeToHold(from.Search), Seed: a.rules.Seed, Window: from.window}).passed()
+		decide.SizeToHold(from.Search) > 0 && !a.take(ctx, edits, search.Step{Size: decide.SizeToHold(from.Search), Seed: a.rules.Seed, Window: from.window}).passed()
 	if !mayGain && !mayLose {
 		return a.noGain(change, from)
 	}
-	return a.judge(change, from, a.search(ctx, flags, decide.SizeToBeat(from.Search)))
+	return a.judge(change, from, a.search(ctx, edits, decide.SizeToBeat(from.Search)))
 }
 
 // noGain gives a change the size before it.
 func (a *Adviser) noGain(change folder.Change, from finding) outcome {
-	from.flags, from.now = with(from.flags, change), trial{}
+	from.edits, from.now = with(from.edits, change), trial{}
 	change.Effect = folder.NoGain
 	return a.outcome(change, from)
 }

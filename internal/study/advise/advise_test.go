@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,14 +20,20 @@ import (
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/loadgen/text"
 	"github.com/rmbench/rmbench/locking"
 	_ "github.com/rmbench/rmbench/strategies"
 )
 
-const everything = "testdata/everything.yaml"
+const cores = 4
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // as the command does: forecasts make much garbage beside a small heap
+	m.Run()
+}
 
 func newAdviser(t *testing.T, load input.Options) *Adviser {
-	load.Scenario, load.ForecastCores = everything, 4
+	load.ForecastCores, load.Files = cores, new(text.Files)
 	run, err := input.Resolve(load)
 	require.NoError(t, err)
 	return &Adviser{Load: run, MaxLag: run.Scenario.MaxLag, Forecast: runner.Measure, Parallel: 2, Progress: func(int, int, string) {}}
@@ -47,7 +54,7 @@ func setCosts(t *testing.T, costs ...string) []input.CostChange {
 }
 
 func (i *invented) adviser(t *testing.T, target int) *Adviser {
-	a := newAdviser(t, input.Options{Nodes: 200, Costs: setCosts(t, "propose=1ms", "grant=1ms", "kill=1ms")})
+	a := newAdviser(t, input.Options{Scenario: "testdata/bare.yaml", Costs: setCosts(t, "propose=1ms", "grant=1ms", "kill=1ms")})
 	a.Target = target
 	a.Forecast = func(ctx context.Context, run *input.Run) (sample.Sample, error) {
 		i.runs.Add(1)
@@ -101,7 +108,7 @@ func TestChangesAreRankedByWhatTheyGain(t *testing.T) {
 	for i, want := range []float64{3, 2, 1.1} {
 		assert.InEpsilon(t, want, gains[i].Gain, 0.03)
 	}
-	assert.Equal(t, []string{"--cost-scale", "propose=0.5"}, gains[1].Flags)
+	assert.Equal(t, []string{"--cost-scale", "propose=0.5"}, gains[1].Edits.Flags())
 	last := advice.Changes[len(advice.Changes)-1]
 	assert.Equal(t, folder.Loses, last.Effect)
 	assert.InEpsilon(t, 150, last.Nodes, 0.03)
@@ -190,7 +197,7 @@ func TestThePathFindsChangesThatGainOnlyTogether(t *testing.T) {
 		assert.True(t, first.WithNext)
 		assert.Equal(t, advice.Baseline.Nodes, first.Nodes)
 		assert.GreaterOrEqual(t, second.Nodes, 550)
-		assert.Equal(t, first.Flags, second.Flags[:2])
+		assert.Equal(t, first.Edits, second.Edits[:1])
 		assert.Empty(t, advice.Obstacle)
 	}
 }
@@ -234,7 +241,7 @@ func TestAnInterruptionStartsNoMoreRuns(t *testing.T) {
 	assert.Contains(t, finding.Answer[0], "ranking was interrupted")
 }
 
-// These are real forecasts. The operation's cost is set so that it takes half of the window.
+// These are real forecasts.
 func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
 	var light []string
 	for op := range locking.OpCount {
@@ -244,25 +251,18 @@ func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
 		t.Run(op.String(), func(t *testing.T) {
 			t.Parallel()
 			costing := func(each time.Duration) *Adviser {
-				return newAdviser(t, input.Options{Costs: setCosts(t, append(slices.Clone(light), fmt.Sprintf("%s={each: %v}", op, each))...)})
+				costs := setCosts(t, append(slices.Clone(light), fmt.Sprintf("%s={each: %v}", op, each))...)
+				return newAdviser(t, input.Options{Scenario: "testdata/everything.yaml", Costs: costs})
 			}
-			const probe = 20 * time.Microsecond
-			forecast, err := runner.Measure(t.Context(), costing(probe).Load)
-			require.NoError(t, err)
-			held := 0.0
-			for _, lock := range forecast.Locks {
-				if lock.Op == op.String() && lock.Class == "scheduler" {
-					held += lock.Hold
-				}
-			}
-			require.Positive(t, held, "the load must have the operation")
-
-			adviser := costing(time.Duration(float64(probe) * 0.5 / held))
+			adviser := costing(heavy(t, op, costing))
 			adviser.Forecast = func(ctx context.Context, run *input.Run) (sample.Sample, error) {
-				if run.Strategy.Name != input.DefaultStrategy {
-					return sample.Sample{}, errors.New("left out, to keep the test short")
+				o := run.Options
+				if o.Strategy != "" || o.PreemptOn != nil || o.Workers != 0 || o.ForecastCores != cores {
+					return sample.Sample{}, errors.New("it changes no operation, and is left out to keep the test short")
 				}
-				return runner.Measure(ctx, run)
+				forecast, err := runner.Measure(ctx, run)
+				forecast.Nodes = MostNodes // the gain is far beyond the luck that a small cluster is checked for
+				return forecast, err
 			}
 			advice, err := adviser.Advise(t.Context())
 			require.NoError(t, err)
@@ -271,4 +271,28 @@ func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
 			assert.Equal(t, op.String(), gains[0].Operation)
 		})
 	}
+}
+
+// heavy returns a cost at which an operation holds the scheduler lock for half of the window.
+// For one that takes no lock, it returns one at which the load only just keeps up.
+func heavy(t *testing.T, op locking.Op, costing func(each time.Duration) *Adviser) time.Duration {
+	const probe = 20 * time.Microsecond
+	for each := probe; each < time.Second; each *= 4 {
+		forecast, err := runner.Measure(t.Context(), costing(each).Load)
+		require.NoError(t, err)
+		held := 0.0
+		for _, lock := range forecast.Locks {
+			if lock.Op == op.String() && lock.Class == "scheduler" {
+				held += lock.Hold
+			}
+		}
+		if held > 0 {
+			return time.Duration(float64(each) * 0.5 / held)
+		}
+		if forecast.Verdict != sample.Sustained || forecast.Late {
+			return each / 2
+		}
+	}
+	require.FailNow(t, "the load must have the operation")
+	return 0
 }

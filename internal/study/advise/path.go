@@ -75,7 +75,7 @@ func (a *Adviser) nextSteps(ctx context.Context, from finding, best outcome, cha
 		set, obstacle = a.together(ctx, from, withRepeats(changes, taken), least)
 	}
 	for _, change := range set {
-		steps = append(steps, a.judge(change, from, a.search(ctx, with(from.flags, change), decide.SizeToBeat(from.Search))))
+		steps = append(steps, a.judge(change, from, a.search(ctx, with(from.edits, change), decide.SizeToBeat(from.Search))))
 		from = steps[len(steps)-1].found
 		if from.Limit != folder.SchedulerLimit {
 			break
@@ -115,7 +115,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []folder.Cha
 	for bar := min(decide.SizeToBeat(from.Search), a.Target); len(field) > 0; field = field[1:] {
 		field = inParallel(field, func(c contender) contender {
 			if c.size != bar {
-				c.size, c.run = bar, a.try(ctx, from, with(from.flags, c.change), bar)
+				c.size, c.run = bar, a.try(ctx, from, with(from.edits, c.change), bar)
 			}
 			return c
 		})
@@ -127,7 +127,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []folder.Cha
 			return cmp.Compare(a.rules.Strain(x.run.forecast), a.rules.Strain(y.run.forecast))
 		})
 		first := field[0]
-		if to := a.search(ctx, with(from.flags, first.change), bar); to.Sustained >= bar {
+		if to := a.search(ctx, with(from.edits, first.change), bar); to.Sustained >= bar {
 			best = a.judge(first.change, from, to)
 			bar = int(decide.ForecastResolution*float64(to.Sustained)) + 1
 		}
@@ -138,7 +138,7 @@ func (a *Adviser) bestOf(ctx context.Context, from finding, changes []folder.Cha
 // together finds a few changes that sustain a size, none of which can be left out. Trying every pair would take
 // thousands of runs, so it makes all the changes at once and bisects for those that matter. With none, it says why.
 func (a *Adviser) together(ctx context.Context, from finding, changes []folder.Change, size int) (needed []folder.Change, obstacle string) {
-	attempt := func(set []folder.Change) trial { return a.try(ctx, from, with(from.flags, set...), size) }
+	attempt := func(set []folder.Change) trial { return a.try(ctx, from, with(from.edits, set...), size) }
 	// A scheduler has one strategy and one lane, so each of those makes a set of its own.
 	excludes := func(c folder.Change) bool { return c.Kind == folder.OtherStrategy || c.Kind == folder.OtherLane }
 	common := slices.DeleteFunc(slices.Clone(changes), excludes)
@@ -156,7 +156,7 @@ func (a *Adviser) together(ctx context.Context, from finding, changes []folder.C
 		}
 	}
 	if best < 0 {
-		return nil, a.blame(ctx, with(from.flags, sets[0]...), trials[0].step).Explanation() + ", even with every change that is left"
+		return nil, a.blame(ctx, with(from.edits, sets[0]...), trials[0].step).Explanation() + ", even with every change that is left"
 	}
 	// The needed changes and the rest pass together, so the first of the rest that tips the balance is needed.
 	for rest := sets[best]; len(rest) > 0 && (len(needed) == 0 || !attempt(needed).passed()); {

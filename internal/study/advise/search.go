@@ -1,7 +1,6 @@
 package advise
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,10 +32,10 @@ type trial struct {
 
 func (t trial) passed() bool { return t.Limit == "" }
 
-// finding is what a search found for some flags. It keeps no probes.
+// finding is what a search found for some edits. It keeps no probes.
 type finding struct {
 	folder.Search
-	flags []string
+	edits input.Edits
 	// now is the run at the size that was given.
 	now     trial
 	setting *setting
@@ -52,7 +51,7 @@ type finding struct {
 
 // describe fills in what the search found.
 func (f finding) describe(change folder.Change) folder.Change {
-	change.Flags, change.Nodes, change.Ending = f.flags, f.Sustained, f.Ending
+	change.Edits, change.Nodes, change.Ending = f.edits, f.Sustained, f.Ending
 	if !f.won {
 		change.Failed = f.Failed
 	}
@@ -71,24 +70,18 @@ func (a *Adviser) seeds() (seeds []uint64) {
 }
 
 // resolve gives the load with some changes, at a size.
-func (a *Adviser) resolve(flags []string, step search.Step) (*input.Run, error) {
+func (a *Adviser) resolve(edits input.Edits, step search.Step) (*input.Run, error) {
 	if step.Size > MostNodes {
 		return nil, ErrTooLarge
 	}
-	options, err := Apply(a.Load.Options, flags)
-	if err != nil {
-		return nil, err
-	}
-	options.Nodes, options.Seed = step.Size, &step.Seed
-	options.Duration = cmp.Or(step.Window, options.Duration)
-	return input.Resolve(options)
+	return input.Resolve(a.Load.Options.With(edits...).With(input.Options{Nodes: step.Size, Seed: &step.Seed, Duration: step.Window}))
 }
 
-// try runs some flags at a size with each seed, until a run does not pass. It sets them against a search that
+// try runs some edits at a size with each seed, until a run does not pass. It sets them against a search that
 // has ended, and so uses the window that decided that.
-func (a *Adviser) try(ctx context.Context, against finding, flags []string, size int) (t trial) {
+func (a *Adviser) try(ctx context.Context, against finding, edits input.Edits, size int) (t trial) {
 	for _, seed := range a.seeds() {
-		if t = a.take(ctx, flags, search.Step{Size: size, Seed: seed, Window: against.window}); !t.passed() {
+		if t = a.take(ctx, edits, search.Step{Size: size, Seed: seed, Window: against.window}); !t.passed() {
 			break
 		}
 	}
@@ -96,20 +89,20 @@ func (a *Adviser) try(ctx context.Context, against finding, flags []string, size
 }
 
 // take leaves out the lock meter and blame. They change nothing in virtual time, and take real time.
-func (a *Adviser) take(ctx context.Context, flags []string, step search.Step) trial {
-	return a.forecast(ctx, flags, step, false)
+func (a *Adviser) take(ctx context.Context, edits input.Edits, step search.Step) trial {
+	return a.forecast(ctx, edits, step, false)
 }
 
 // blame takes a run that failed again, to find what is to blame.
-func (a *Adviser) blame(ctx context.Context, flags []string, step search.Step) trial {
-	t := a.forecast(ctx, flags, step, true)
+func (a *Adviser) blame(ctx context.Context, edits input.Edits, step search.Step) trial {
+	t := a.forecast(ctx, edits, step, true)
 	if t.Limit == folder.SchedulerLimit {
 		t.Blame(decide.Culprit(t.forecast, a.MaxLag.Seconds()))
 	}
 	return t
 }
 
-func (a *Adviser) forecast(ctx context.Context, flags []string, step search.Step, metered bool) trial {
+func (a *Adviser) forecast(ctx context.Context, edits input.Edits, step search.Step, metered bool) trial {
 	ended := func(limit folder.Limit, err error) trial {
 		return trial{step: step, Ending: folder.Ending{Limit: limit, Reason: fmt.Sprintf("%s, %v", a.rules.At(step.Size), err)}}
 	}
@@ -118,7 +111,7 @@ func (a *Adviser) forecast(ctx context.Context, flags []string, step search.Step
 		return ended(folder.FailureLimit, err)
 	}
 	defer a.room.Release(room)
-	run, err := a.resolve(flags, step)
+	run, err := a.resolve(edits, step)
 	if err != nil {
 		return ended(folder.SizeLimit, err)
 	}
@@ -133,12 +126,12 @@ func (a *Adviser) forecast(ctx context.Context, flags []string, step search.Step
 // untilDone is a size to beat that no search reaches.
 const untilDone = math.MaxInt
 
-// search makes the runs that capacity would with these flags. Once it sustains a size to beat, it leaves out
+// search makes the runs that capacity would with these edits. Once it sustains a size to beat, it leaves out
 // those that could only raise the upper end of its bracket.
-func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) finding {
-	rules, found := a.rules, finding{flags: flags}
+func (a *Adviser) search(ctx context.Context, edits input.Edits, toBeat int) finding {
+	rules, found := a.rules, finding{edits: edits}
 	rules.Accept = func(size int) error {
-		_, err := a.resolve(flags, search.Step{Size: size, Seed: rules.Seed})
+		_, err := a.resolve(edits, search.Step{Size: size, Seed: rules.Seed})
 		return err
 	}
 	for found.Limit == "" {
@@ -157,16 +150,16 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 		if step.Seed < rules.Seed+search.Seeds && step.Size != a.Target { // a check may be longer than the others
 			found.window = step.Window
 		}
-		t := a.take(ctx, flags, step)
+		t := a.take(ctx, edits, step)
 		if ctx.Err() != nil { // what has passed is a lower bound
 			found.Failed = 0
 			break
 		}
 		if t.forecast.OwnLocks != nil {
-			return finding{flags: flags, Search: folder.Search{Ending: t.Ending}, now: t}
+			return finding{edits: edits, Search: folder.Search{Ending: t.Ending}, now: t}
 		}
 		if t.setting == nil { // what is wrong gets no number
-			return finding{flags: flags, Search: folder.Search{Ending: t.Ending}}
+			return finding{edits: edits, Search: folder.Search{Ending: t.Ending}}
 		}
 		if len(found.Probes) == 0 {
 			found.now, found.setting = t, t.setting
@@ -176,7 +169,7 @@ func (a *Adviser) search(ctx context.Context, flags []string, toBeat int) findin
 	if found.Limit == folder.SchedulerLimit {
 		first := found.FirstFailed()
 		failure := found.Probes[slices.IndexFunc(found.Probes, func(p folder.Probe) bool { return p.Size == first && !p.Passed })]
-		blamed := a.blame(ctx, flags, search.Step{Size: failure.Size, Seed: failure.Seed, Window: failure.Window})
+		blamed := a.blame(ctx, edits, search.Step{Size: failure.Size, Seed: failure.Seed, Window: failure.Window})
 		found.Blame(blamed.Culprit)
 		found.held = map[string]float64{}
 		for _, lock := range blamed.forecast.Locks {

@@ -8,25 +8,25 @@ import (
 	"github.com/rmbench/rmbench/internal/study/folder"
 )
 
-// Cause is one reason for a queue's lag.
+// Cause is one reason for a station's lag.
 type Cause struct {
 	sample.Cause
 	Share float64
 }
 
-// BlameOf sums the lag of one queue in the row's samples by cause.
-func (r Row) BlameOf(queue sample.Station) sample.Blame {
+// BlameOf sums the lag of one station in the row's samples by cause.
+func (r Row) BlameOf(station sample.Station) sample.Blame {
 	blames := make([]sample.Blame, len(r.Samples))
 	for i, measured := range r.Samples {
-		blames[i] = measured.Of(queue).Blame
+		blames[i] = measured.Of(station).Blame
 	}
 	return sample.SumBlame(blames...)
 }
 
-// Causes explains a queue's lag, largest share first. The time that events spent in the dispatcher is shared out
+// Causes explains a station's lag, largest share first. The time that events spent in the dispatcher is shared out
 // among the dispatcher's causes, and the waits behind one holder are summed over the operations that waited.
-func (r Row) Causes(queue sample.Station) []Cause {
-	blame, dispatcher := r.BlameOf(queue), r.BlameOf(sample.Dispatcher)
+func (r Row) Causes(station sample.Station) []Cause {
+	blame, dispatcher := r.BlameOf(station), r.BlameOf(sample.Dispatcher)
 	if blame.Total <= 0 {
 		return nil
 	}
@@ -52,9 +52,9 @@ func (r Row) Causes(queue sample.Station) []Cause {
 	return causes
 }
 
-// ShareOf is the part of a queue's lag that its goroutines spent in one activity.
-func (r Row) ShareOf(queue sample.Station, activity sample.Activity) (share float64) {
-	for _, cause := range r.Causes(queue) {
+// ShareOf is the part of a station's lag that its goroutines spent in one activity.
+func (r Row) ShareOf(station sample.Station, activity sample.Activity) (share float64) {
+	for _, cause := range r.Causes(station) {
 		if cause.Activity == activity {
 			share += cause.Share
 		}
@@ -62,7 +62,7 @@ func (r Row) ShareOf(queue sample.Station, activity sample.Activity) (share floa
 	return share
 }
 
-// MostBlamedLock returns the largest of the waits for the class of lock that explains most of a queue's lag,
+// MostBlamedLock returns the largest of the waits for the class of lock that explains most of a station's lag,
 // and the share of all the waits for that class. The share is zero if no class explains a tenth.
 func MostBlamedLock(causes []Cause) (largest Cause, share float64) {
 	shares := map[string]float64{}
@@ -97,9 +97,9 @@ func Culprit(failed sample.Sample, maxLag float64) folder.Culprit {
 		return folder.Culprit{Kind: folder.SkippedRounds}
 	}
 	row := NewRow(failed.Strategy, []sample.Sample{failed})
-	causes := row.Causes(row.Queue())
+	causes := row.Causes(row.Station())
 	if len(causes) == 0 {
-		return folder.Culprit{Kind: folder.Unblamed, In: row.Queue()}
+		return folder.Culprit{Kind: folder.Unblamed, In: row.Station()}
 	}
 	// An operation's shares are summed over its work and its locks, and hand-overs over all locks.
 	key := func(c Cause) folder.Culprit {

@@ -82,9 +82,9 @@ func (t Table) machineDoubt(p pair) Doubt {
 			return Doubt{Kind: WithinFloor, Floor: floor}
 		}
 	}
-	queue := p.other.QueueFor(unit)
-	if share := p.other.ShareOf(queue, sample.NotRunning); share > 0.5 {
-		return Doubt{Kind: NotRunning, Share: share, In: queue}
+	station := p.other.StationFor(unit)
+	if share := p.other.ShareOf(station, sample.NotRunning); share > 0.5 {
+		return Doubt{Kind: NotRunning, Share: share, In: station}
 	}
 	return Doubt{}
 }
@@ -111,12 +111,12 @@ func (t Table) isLarge(p pair) bool {
 		a, b := p.best.Cells[unit].Median, p.other.Cells[unit].Median
 		return p.Significant && min(a, b) > 0 && max(a, b) >= largeFactor*min(a, b)
 	}
-	queue := p.other.QueueFor(unit)
+	station := p.other.StationFor(unit)
 	if p.ByOverload {
-		unit = queue.P99()
+		unit = station.P99()
 	}
 	return p.Significant && p.other.Cells[unit].Median >= largeFactor*max(p.best.Cells[unit].Median, t.floor(unit)) &&
-		p.other.ShareOf(queue, sample.NotRunning) <= 0.75
+		p.other.ShareOf(station, sample.NotRunning) <= 0.75
 }
 
 // floor is the lag of the harness alone, or zero.
@@ -128,7 +128,7 @@ func (t Table) floor(unit sample.Unit) float64 {
 }
 
 // IsLag reports whether a unit is a wait.
-func IsLag(unit sample.Unit) bool { return unit == sample.P99Worst || QueueOf(unit) != "" }
+func IsLag(unit sample.Unit) bool { return unit == sample.P99Worst || StationOf(unit) != "" }
 
 // IsTiming reports whether a busy machine can move a unit.
 func IsTiming(unit sample.Unit) bool {

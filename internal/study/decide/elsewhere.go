@@ -12,8 +12,8 @@ const negligibleLag = 50e-6
 // sideEffects are the metrics in which a gain could be paid for: the other waits, and load that was shed.
 func (t Table) sideEffects() []sample.Unit {
 	var units []sample.Unit
-	for _, queue := range sample.Stations() {
-		units = append(units, queue.P99())
+	for _, station := range sample.Stations() {
+		units = append(units, station.P99())
 	}
 	return slices.DeleteFunc(append(units, sample.Coalesced, sample.SkippedRounds), func(u sample.Unit) bool { return u == t.Headline })
 }

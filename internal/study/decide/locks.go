@@ -14,7 +14,7 @@ type LockUse struct {
 	Acquisitions, Contended float64
 	// Wait and Hold are in seconds. Shared is the part of Hold in which other readers could hold the lock too.
 	Wait, Hold, Shared float64
-	// Caused is the share of the worst queue's lag that was spent waiting behind this holder. Only NotableLocks sets it.
+	// Caused is the share of the worst station's lag that was spent waiting behind this holder. Only NotableLocks sets it.
 	Caused float64
 }
 
@@ -47,7 +47,7 @@ func (r Row) NotableLocks() (notable []LockUse) {
 		return nil
 	}
 	longest := slices.MaxFunc(all, func(a, b LockUse) int { return cmp.Compare(a.Hold, b.Hold) })
-	for _, cause := range r.Causes(r.Queue()) {
+	for _, cause := range r.Causes(r.Station()) {
 		if cause.Activity != sample.Waiting || cause.HolderOp == "" {
 			continue
 		}

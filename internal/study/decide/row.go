@@ -18,7 +18,7 @@ type Row struct {
 	Failed                    bool
 	Cells                     map[sample.Unit]Cell
 
-	// Behind is the queue that the samples most often fell behind in. It is empty if none names one.
+	// Behind is the station that the samples most often fell behind in. It is empty if none names one.
 	Behind sample.Station
 	// OverloadReason is that of the first overloaded sample.
 	OverloadReason string
@@ -130,34 +130,34 @@ func (r Row) Typical(unit sample.Unit) sample.Sample {
 	})[len(r.Samples)/2]
 }
 
-// Queue is where this row fell behind, or else its latest queue.
-func (r Row) Queue() sample.Station { return r.QueueFor(sample.P99Worst) }
+// Station is where this row fell behind, or else its latest station.
+func (r Row) Station() sample.Station { return r.StationFor(sample.P99Worst) }
 
-// QueueFor is the queue whose lag explains the row's figure in a unit.
-func (r Row) QueueFor(unit sample.Unit) sample.Station {
+// StationFor is the station whose lag explains the row's figure in a unit.
+func (r Row) StationFor(unit sample.Unit) sample.Station {
 	if r.IsOverloaded() && r.Behind != "" {
 		return r.Behind
 	}
-	return cmp.Or(QueueOf(unit), r.latest())
+	return cmp.Or(StationOf(unit), r.latest())
 }
 
-// latest is the queue with the highest median p99.
+// latest is the station with the highest median p99.
 func (r Row) latest() sample.Station {
 	return slices.MaxFunc(sample.Stations(), func(a, b sample.Station) int { return cmp.Compare(r.P99(a), r.P99(b)) })
 }
 
-// P99 is the median of a queue's p99 over the runs.
-func (r Row) P99(queue sample.Station) float64 { return r.Cells[queue.P99()].Median }
+// P99 is the median of a station's p99 over the runs.
+func (r Row) P99(station sample.Station) float64 { return r.Cells[station.P99()].Median }
 
-// QueueOf is the queue that a unit is about, or empty.
-func QueueOf(unit sample.Unit) sample.Station {
+// StationOf is the station that a unit is about, or empty.
+func StationOf(unit sample.Unit) sample.Station {
 	switch unit {
 	case sample.P50Lag, sample.P999Lag, sample.MaxLag:
 		return sample.Dispatcher
 	}
-	for _, queue := range sample.Stations() {
-		if queue.P99() == unit {
-			return queue
+	for _, station := range sample.Stations() {
+		if station.P99() == unit {
+			return station
 		}
 	}
 	return ""

@@ -121,12 +121,12 @@ func gainChance(more, fewer Row, unit sample.Unit) float64 {
 }
 
 func (r Row) limit(unit sample.Unit) *Limit {
-	queue := r.QueueFor(unit)
-	causes := r.Causes(queue)
+	station := r.StationFor(unit)
+	causes := r.Causes(station)
 	if len(causes) == 0 {
 		return nil
 	}
-	limit := &Limit{In: queue, Cause: causes[0]}
+	limit := &Limit{In: station, Cause: causes[0]}
 	if wait, share := MostBlamedLock(causes); share > 0 {
 		limit.Lock = r.LockUse(wait.Class)
 		limit.Lock.Class = wait.Class // also without the meter's times

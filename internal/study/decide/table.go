@@ -132,31 +132,31 @@ func (t Table) order(a, b Row, unit sample.Unit) int {
 	return -1
 }
 
-// LateQueue is the one in which strategies most often fell behind, in any of the tables. If none did, it is the one
+// LateStation is the one in which strategies most often fell behind, in any of the tables. If none did, it is the one
 // that the headline is about, or else the latest in the first table.
-func LateQueue(tables ...Table) sample.Station {
+func LateStation(tables ...Table) sample.Station {
 	var behind []sample.Station
 	for _, table := range tables {
 		for _, row := range table.Ranked() {
 			if row.IsOverloaded() {
-				behind = append(behind, row.Queue())
+				behind = append(behind, row.Station())
 			}
 		}
 	}
 	latest := slices.MaxFunc(tables[0].Rows, func(a, b Row) int { return cmp.Compare(a.P99(a.latest()), b.P99(b.latest())) })
-	return cmp.Or(Commonest(behind), QueueOf(tables[0].Headline), latest.latest())
+	return cmp.Or(Commonest(behind), StationOf(tables[0].Headline), latest.latest())
 }
 
-// Commonest is the queue that is named most often, or empty if none is.
-func Commonest(queues []sample.Station) (most sample.Station) {
+// Commonest is the station that is named most often, or empty if none is.
+func Commonest(stations []sample.Station) (most sample.Station) {
 	times := map[sample.Station]int{}
-	for _, queue := range queues {
-		times[queue]++
+	for _, station := range stations {
+		times[station]++
 	}
 	delete(times, "")
-	for _, queue := range sample.Stations() {
-		if times[queue] > times[most] {
-			most = queue
+	for _, station := range sample.Stations() {
+		if times[station] > times[most] {
+			most = station
 		}
 	}
 	return most

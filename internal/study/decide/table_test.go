@@ -31,5 +31,5 @@ func TestAnOverloadedRowRanksBelowOneThatKeepsUp(t *testing.T) {
 		ranked = append(ranked, fmt.Sprintf("%s: %d late, %d overloaded", row.Strategy, row.Late, row.Overloaded))
 	}
 	assert.Equal(t, []string{"d: 0 late, 0 overloaded", "c: 6 late, 0 overloaded", "b: 0 late, 6 overloaded", "a: 0 late, 6 overloaded"}, ranked)
-	assert.Equal(t, sample.Reports, LateQueue(table))
+	assert.Equal(t, sample.Reports, LateStation(table))
 }

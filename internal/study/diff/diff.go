@@ -89,7 +89,11 @@ func (g Gate) Compare(before, after *File) Report {
 	var report Report
 	matched := matcher{Gate: g, before: before, after: after, report: &report}
 	matched.matchAll()
-	metrics := matched.metrics
+	g.judgeAll(matched.metrics, &report)
+	return report
+}
+
+func (g Gate) judgeAll(metrics []metric, report *Report) {
 	report.Tested = len(metrics)
 	shown, chances := make([]evidence, len(metrics)), make([]float64, len(metrics))
 	for i, m := range metrics {
@@ -109,7 +113,6 @@ func (g Gate) Compare(before, after *File) Report {
 			report.Changes = append(report.Changes, change)
 		}
 	}
-	return report
 }
 
 // tests always includes overload, which takes the meaning from every other metric.

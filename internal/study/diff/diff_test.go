@@ -91,21 +91,31 @@ func TestManyNoisyMetrics(t *testing.T) {
 	const benchmarks, tries = 500, 20
 	random := rand.New(rand.NewPCG(1, 2))
 	// The first benchmark is scaled, and varies by 10%; the rest vary by 50%.
-	noisy := func(samples int, scale float64) *File {
-		var text strings.Builder
+	noisy := func(samples int, scale float64) [][]float64 {
+		values := make([][]float64, 1+benchmarks)
 		for range samples {
-			text.WriteString(lines("Planted", 1, scale*math.Exp(0.1*random.NormFloat64()), "p99-lag-sec"))
-			for i := range benchmarks {
-				text.WriteString(lines(fmt.Sprint("Noise", i), 1, math.Exp(0.5*random.NormFloat64()), "p99-lag-sec"))
+			values[0] = append(values[0], scale*math.Exp(0.1*random.NormFloat64()))
+			for i := 1; i <= benchmarks; i++ {
+				values[i] = append(values[i], math.Exp(0.5*random.NormFloat64()))
 			}
 		}
-		return parse(t, text.String())
+		return values
+	}
+	changes := func(before, after [][]float64) []Change {
+		var metrics []metric
+		for i := range before {
+			metrics = append(metrics, metric{benchmark: "Noise", unit: sample.P99Lag, better: sample.Lower, before: before[i], after: after[i]})
+		}
+		metrics[0].benchmark = "Planted"
+		var report Report
+		gate.judgeAll(metrics, &report)
+		return report.Changes
 	}
 	for _, samples := range []int{6, 10} {
 		falseAlarms, found := 0, 0
 		for range tries {
 			alarm := 0
-			for _, change := range gate.Compare(noisy(samples, 1), noisy(samples, 2)).Changes {
+			for _, change := range changes(noisy(samples, 1), noisy(samples, 2)) {
 				if change.Outcome == Regressed && change.Benchmark == "Planted" {
 					found++
 				} else if change.Outcome == Regressed {

@@ -3,9 +3,12 @@ package folder
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
-	"strings"
+
+	"github.com/rmbench/rmbench/loadgen/input"
+	"github.com/rmbench/rmbench/locking"
 )
 
 // Advice is what each change to a scheduler is forecast to gain.
@@ -67,8 +70,8 @@ type Change struct {
 	// LagNow is p99-worst-sec at the size that was given, and OverloadedNow that run's verdict. A change that was not searched has neither.
 	LagNow        float64 `json:"lagNow,omitempty"`
 	OverloadedNow bool    `json:"overloadedNow,omitempty"`
-	// Flags are pairs of a flag and its value. The last pair is the change itself, and the others are the steps before it.
-	Flags []string `json:"flags,omitempty"`
+	// Edits make the change to the load. The last is the change itself, and the others are the steps before it.
+	Edits input.Edits `json:"flags,omitempty"`
 	// OwnLocks are those of a sample that has no verdict because of them.
 	OwnLocks []string `json:"ownLocks,omitempty"`
 	// WithNext marks a step of a path that gains only together with the next.
@@ -86,13 +89,11 @@ type Confirmation struct {
 	Disturbed bool   `json:"disturbed,omitempty"`
 }
 
-// OwnFlag is the change's flag and value, without those of the steps before it.
-func (c Change) OwnFlag() []string { return c.Flags[max(len(c.Flags)-2, 0):] }
+var laneNames = map[locking.Lane]string{locking.OnDispatcher: "the dispatcher", locking.OnScheduler: "a worker", locking.OnGoroutine: "a goroutine"}
 
-// String reads like "lockfree" or "propose twice as fast". The baseline is its strategy.
+// String is the change's name, also in its benchmark line. It reads like "lockfree" or "propose twice as fast". The baseline is its strategy.
 func (c Change) String() string {
-	_, value, _ := strings.Cut(strings.Join(c.OwnFlag(), " "), " ")
-	switch c.Kind {
+	switch edit := c.Edits.Last(); c.Kind {
 	case Faster:
 		return c.Operation + " twice as fast"
 	case Flat:
@@ -100,9 +101,11 @@ func (c Change) String() string {
 	case Unlock:
 		return c.Operation + " out of its lock"
 	case OtherLane:
-		return "preemption on " + cmp.Or(map[string]string{"goroutine": "a goroutine", "scheduler": "a worker"}[value], "the "+value)
-	case MoreWorkers, MoreCores:
-		return value + " " + string(c.Kind)
+		return "preemption on " + laneNames[*cmp.Or(edit.PreemptOn, new(locking.Lane))] // a damaged folder may have no edit
+	case MoreWorkers:
+		return fmt.Sprint(edit.Workers, " workers")
+	case MoreCores:
+		return fmt.Sprint(edit.ForecastCores, " cores")
 	default:
 		return c.Strategy
 	}

@@ -116,19 +116,13 @@ func (s *Study) Settings() []Setting {
 		{"long-window", words.When(longWindow > 0, sample.Seconds(longWindow))},
 		{"reservations", words.When(vary == "", fixed(p.Reservations, s.Axes.Nodes))},
 		{"workers", fixed(p.Workers, s.Axes.Workers)},
-		{"preempt-on", p.PreemptOn},
-		{"speed", words.When(p.Speed != 0, fmt.Sprint(p.Speed))},
 		{"cost-model", costs.Name},
 		{"cost-source", costs.Source},
 		{"costs", costs.List()},
 		{"cpu-costs-paid", words.When(costs.Asleep, "asleep")},
-		{"queues", p.Queues},
-		{"trace", p.Trace},
-		{"topology", p.Topology},
-		{"unmetered", words.When(p.Unmetered, "true")},
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Other)) {
-		settings = append(settings, Setting{name, p.Other[name]})
+	for _, name := range slices.Sorted(maps.Keys(p.Given)) {
+		settings = append(settings, Setting{name, p.Given[name]})
 	}
 	for _, flag := range slices.Sorted(maps.Keys(s.Digests)) {
 		settings = append(settings, Setting{text.DigestKey(flag), s.Digests[flag]})

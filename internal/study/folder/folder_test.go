@@ -74,7 +74,7 @@ func TestBenchLinesMakeOneTable(t *testing.T) {
 	studytest.Add(study, "faulty", 100, 6, map[sample.Unit]float64{sample.P99Lag: 1e-9})
 	study.Failures = []folder.Failure{{Strategy: "faulty"}}
 	study.Machine = folder.Machine{GoVersion: "go1.26"}
-	study.Parameters.Trace = "jobs\nBenchmarkForged 1 1 grants"
+	study.Parameters.Given["trace"] = "jobs\nBenchmarkForged 1 1 grants"
 	studytest.Add(study, sample.NoScheduler, 100, 1, map[sample.Unit]float64{sample.P99Lag: 0})
 	studytest.Add(study, "b", 100, 2, map[sample.Unit]float64{sample.P99Lag: 1e-9})[1].Verdict = sample.Invalid
 	studytest.Add(study, "a", 100, 1, map[sample.Unit]float64{sample.P99Lag: 2})[0].Costs = map[string]float64{"kill": 2e-4}

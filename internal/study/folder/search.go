@@ -94,6 +94,14 @@ type Probe struct {
 	Window time.Duration `json:"-"`
 }
 
+// Count reads like "2,700 nodes" or "1 node".
+func (d Dimension) Count(size int) string {
+	if d == VaryReservations {
+		return words.Counted(size, "reservation")
+	}
+	return words.Counted(size, "node")
+}
+
 // Unit is that of the size which a search finds.
 func (d Dimension) Unit() sample.Unit { return sample.Unit("sustained-" + d) }
 

@@ -26,8 +26,8 @@ type Study struct {
 	Started    time.Time  `json:"started"`
 	Machine    Machine    `json:"machine"`
 	Parameters Parameters `json:"parameters"`
-	// Load has the load flags that were given, each as --NAME=VALUE. It is nil in an older folder.
-	Load []string `json:"load,omitzero"`
+	// Load is the options of the load as they were given. It is nil in an older folder.
+	Load *input.Options `json:"-"`
 	// Digests identify what was in the file of each load flag that named one. An older folder has none.
 	Digests map[string]string `json:"digests,omitempty"`
 	// Strategies label the rows in order; the first is the baseline. The second listing of a strategy is NAME.2.
@@ -82,19 +82,13 @@ type Parameters struct {
 	// Metric is the one that decides a comparison. It is fixed before anything is measured.
 	Metric sample.Unit `json:"metric,omitempty"`
 	// ForecastCores is zero for measurements.
-	ForecastCores int `json:"forecastCores,omitempty"`
-
-	// The rest are flags, zero when not given.
-	Workers   int      `json:"workers,omitempty"`
-	PreemptOn string   `json:"preemptOn,omitempty"`
-	Speed     float64  `json:"speed,omitempty"`
-	Costs     []string `json:"costs,omitempty"`
-	Queues    string   `json:"queues,omitempty"`
-	Trace     string   `json:"trace,omitempty"`
-	Topology  string   `json:"topology,omitempty"`
-	Unmetered bool     `json:"unmetered,omitempty"`
-	// Other holds the flags that have no field above, by name.
-	Other map[string]string `json:"other,omitempty"`
+	ForecastCores int  `json:"forecastCores,omitempty"`
+	Workers       int  `json:"workers,omitempty"`
+	Unmetered     bool `json:"unmetered,omitempty"`
+	// Costs are those that --cost set.
+	Costs []string `json:"costs,omitempty"`
+	// Given has, by name, the flags that a result keeps as they were given. See storedParameters.
+	Given map[string]string `json:"-"`
 }
 
 // NewStudy records this machine, the time, and the load of a run, which was resolved from the given flags and the command's own defaults.
@@ -102,17 +96,13 @@ func NewStudy(run *input.Run, given input.Options, command string) *Study {
 	sc, o := run.Scenario, run.Options
 	p := Parameters{
 		Scenario: sc.Name, Description: sc.Description, Metric: sc.Measure, ForecastCores: o.ForecastCores,
-		Nodes: run.Nodes(), Reservations: run.Reservations(), Seed: sc.Seed,
-		Duration: sc.Duration.Seconds(), Stretch: run.Stretch(), ClosedLoop: run.ClosedLoop(), Workers: run.Workers,
-		Speed:  o.Speed,
-		Queues: o.Queues, Trace: o.Trace, Topology: o.Topology, Unmetered: o.Unmetered, Other: map[string]string{},
+		Nodes: run.Nodes(), Reservations: run.Reservations(), Seed: sc.Seed, Workers: run.Workers, Unmetered: o.Unmetered,
+		Duration: sc.Duration.Seconds(), Stretch: run.Stretch(), ClosedLoop: run.ClosedLoop(), Given: map[string]string{},
 	}
-	for _, setting := range o.Given("scenario", "nodes", "reservations", "seed", "duration", "workers",
-		"preempt-on", "speed", "cost", "queues", "trace", "topology", "unmetered", "profile", "forecast-cores", "cost-model") {
-		p.Other[setting.Name] = setting.Value
-	}
-	if o.PreemptOn != nil {
-		p.PreemptOn = o.PreemptOn.String()
+	for _, setting := range o.Given() {
+		if slices.ContainsFunc(input.Flags(), func(f input.Flag) bool { return f.Name == setting.Name && f.Record == input.AsGiven }) {
+			p.Given[setting.Name] = setting.Value
+		}
 	}
 	for _, change := range o.Costs {
 		if change.Kind == input.CostSet {
@@ -123,10 +113,10 @@ func NewStudy(run *input.Run, given input.Options, command string) *Study {
 		p.Metric = cmp.Or(p.Metric, sample.GrantRate)
 	}
 	p.Metric = cmp.Or(p.Metric, sample.P99Worst)
-	given.Profile, given.Unmetered = "", false // they are no part of the load
+	given.Strategy, given.Profile, given.Unmetered, given.Files = "", "", false, nil // they are no part of the load
 	return &Study{
 		Version: Version, Command: command, Started: time.Now().UTC().Truncate(time.Second),
-		Parameters: p, Load: append([]string{}, given.Args()...), CostModel: run.CostModel(), Digests: o.Files.Digests(),
+		Parameters: p, Load: &given, CostModel: run.CostModel(), Digests: o.Files.Digests(),
 		Machine: Machine{
 			OS: runtime.GOOS, Arch: runtime.GOARCH, CPU: cpuid.CPU.BrandName,
 			Cores: runtime.NumCPU(), Procs: runtime.GOMAXPROCS(0), GoVersion: runtime.Version(),

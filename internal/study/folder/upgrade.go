@@ -60,8 +60,8 @@ func (e *Ending) upgrade() {
 	}
 	name, lock, _ := strings.Cut(strings.TrimSuffix(e.Bottleneck, " lock)"), " (")
 	known := []Culprit{{Kind: SlowPlanStep}, {Kind: SkippedRounds}, {Kind: NoCore}, {Kind: Holder, Lock: lock}, {Kind: Work}}
-	for _, queue := range sample.Stations() {
-		known = append(known, Culprit{Kind: Unblamed, In: queue})
+	for _, station := range sample.Stations() {
+		known = append(known, Culprit{Kind: Unblamed, In: station})
 	}
 	switch i := slices.IndexFunc(known, func(c Culprit) bool { return c.String() == e.Bottleneck }); {
 	case i >= 0:

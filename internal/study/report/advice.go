@@ -70,7 +70,7 @@ func changeGrid(title, head string, baseline folder.Change, changes []folder.Cha
 			gain,
 			numberCell("lag now", lagNow(c), digits("lag-now-sec", c.LagNow), field{"overloaded now", strconv.FormatBool(c.OverloadedNow)}).onlyIf(lagNow(c) != ""),
 			textCell("next limit", short, c.EndedBy()),
-			textCell("flags", prose, strings.Join(c.OwnFlag(), " ")))
+			textCell("flags", prose, strings.Join(c.Edits.Last().Flags(), " ")))
 	}
 	return g.withoutEmptyColumns()
 }

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/folder"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 // adviceStudy has invented sizes for a baseline of 1,000 nodes.
@@ -36,6 +38,15 @@ func adviceStudy(edit func(*folder.Advice)) *folder.Study {
 	return study
 }
 
+// parsed is for the flags of fixtures.
+func parsed(flags ...string) input.Options {
+	options, err := input.Parse(flags)
+	if err != nil {
+		panic(err)
+	}
+	return options
+}
+
 func heldBy(operation, lock string) folder.Ending {
 	end := folder.Ending{Limit: folder.SchedulerLimit}
 	end.Blame(folder.Culprit{Kind: folder.Holder, Operation: operation, Lock: lock})
@@ -44,8 +55,11 @@ func heldBy(operation, lock string) folder.Ending {
 
 func change(kind folder.Kind, subject string, nodes int, flags ...string) folder.Change {
 	c := folder.Change{
-		Kind: kind, Operation: subject, Nodes: nodes, Gain: float64(nodes) / 1000, Effect: folder.NoGain, Flags: flags,
+		Kind: kind, Operation: subject, Nodes: nodes, Gain: float64(nodes) / 1000, Effect: folder.NoGain,
 		Ending: heldBy("plan-step", "membership"),
+	}
+	for pair := range slices.Chunk(flags, 2) {
+		c.Edits = append(c.Edits, parsed(pair...))
 	}
 	if kind == folder.OtherStrategy {
 		c.Strategy, c.Operation = subject, ""

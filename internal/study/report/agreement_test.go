@@ -121,7 +121,7 @@ func TestAnInterruptedSweepShowsItsLastWholePoint(t *testing.T) {
 func TestThePageShowsWhereTheWaitWentAfterACure(t *testing.T) {
 	study := changeRuns(comparison(folder.Axes{}, "global", "preempt-goroutine"), func(s *sample.Sample) {
 		if s.Strategy == "preempt-goroutine" {
-			setQueue(s, sample.Scheduler, 0.08, behindTheKills)
+			setLag(s, sample.Scheduler, 0.08, behindTheKills)
 		}
 	})
 	study.Parameters.Metric = sample.P99Lag
@@ -174,7 +174,7 @@ func TestTheTableOfCausesHasTheFindingsShare(t *testing.T) {
 	behindTheScanToo.Op = "heartbeat"
 	s := store(t, changeRuns(comparison(folder.Axes{}, "global", "lockfree"), func(s *sample.Sample) {
 		if s.Strategy == "global" {
-			setQueue(s, sample.Scheduler, 0.3+s.Metrics[sample.P99Lag], behindTheScan)
+			setLag(s, sample.Scheduler, 0.3+s.Metrics[sample.P99Lag], behindTheScan)
 			lag := s.Of(sample.Scheduler)
 			lag.Blame = sample.Blame{Total: 10, Parts: []sample.Part{
 				{Cause: sample.Cause{Activity: sample.Upstream}, Lag: 8}, {Cause: behindTheScanToo, Lag: 2},
@@ -271,7 +271,7 @@ func TestLinesThatOverlapAreNamed(t *testing.T) {
 	assert.NotContains(t, store(t, study).chart(title).Caption, "overlap")
 	changeRuns(study, func(s *sample.Sample) {
 		if s.Strategy == "global" || s.Strategy == "rwlock" {
-			setQueue(s, sample.Dispatcher, float64(s.Nodes)/1e4, behindTheScan)
+			setLag(s, sample.Dispatcher, float64(s.Nodes)/1e4, behindTheScan)
 		}
 	})
 	s := store(t, study)

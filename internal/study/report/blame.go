@@ -21,42 +21,42 @@ var shades = []struct {
 	{sample.Upstream, "still in the dispatcher", 0},
 }
 
-// explained is the subject's worst queue, or, in a folder without that queue's blame, the latest one that has some.
+// explained is the subject's worst station, or, in a folder without that station's blame, the latest one that has some.
 func (s subject) explained() sample.Station {
-	blamed := slices.DeleteFunc(sample.Stations(), func(q sample.Station) bool { return len(s.BlameOf(q).Parts) == 0 })
-	if len(blamed) == 0 || slices.Contains(blamed, s.Queue()) {
-		return s.Queue()
+	blamed := slices.DeleteFunc(sample.Stations(), func(station sample.Station) bool { return len(s.BlameOf(station).Parts) == 0 })
+	if len(blamed) == 0 || slices.Contains(blamed, s.Station()) {
+		return s.Station()
 	}
 	return slices.MaxFunc(blamed, func(a, b sample.Station) int { return cmp.Compare(s.P99(a), s.P99(b)) })
 }
 
-// waitsUpstream reports whether a tenth of the wait in the subject's worst queue was spent in the dispatcher.
+// waitsUpstream reports whether a tenth of the wait in the subject's worst station was spent in the dispatcher.
 func (s subject) waitsUpstream() bool {
-	blame := s.BlameOf(s.Queue())
+	blame := s.BlameOf(s.Station())
 	return slices.ContainsFunc(blame.Parts, func(p sample.Part) bool { return p.Activity == sample.Upstream && blame.Share(p) >= 0.1 })
 }
 
-// blameFigure has each strategy's worst queue, and the shared one unless its wait is slight beside that.
+// blameFigure has each strategy's worst station, and the shared one unless its wait is slight beside that.
 func blameFigure(subjects []subject, shared sample.Station) figure {
 	f := figure{Title: "What the wait was spent on", rowHeight: 26,
 		Caption: "Each bar is all the wait in one queue, however small, by what its goroutines were doing meanwhile."}
 	f.x = axis{label: "share of the wait", format: words.Percent, ticks: []float64{0, 0.25, 0.5, 0.75, 1}}
 	seen := map[sample.Activity]bool{}
 	for _, s := range subjects {
-		for _, queue := range slices.Compact([]sample.Station{s.explained(), shared}) {
-			if s.P99(queue) < s.P99(s.explained())/10 {
+		for _, station := range slices.Compact([]sample.Station{s.explained(), shared}) {
+			if s.P99(station) < s.P99(s.explained())/10 {
 				continue
 			}
 			left := 0.0
 			for _, shade := range shades {
-				if share := s.ShareOf(queue, shade.activity); share > 0 {
+				if share := s.ShareOf(station, shade.activity); share > 0 {
 					f.add(bar(len(f.rows), left, left+share, ink, shade.strength))
 					left += share
 					seen[shade.activity] = true
 				}
 			}
 			if left > 0 {
-				f.rows = append(f.rows, s.style.Name+": "+waitIn(queue))
+				f.rows = append(f.rows, s.style.Name+": "+waitIn(station))
 			}
 		}
 	}
@@ -68,16 +68,16 @@ func blameFigure(subjects []subject, shared sample.Station) figure {
 	return f
 }
 
-// mainCauses explains each strategy's worst queue and the shared one, as the finding would.
+// mainCauses explains each strategy's worst station and the shared one, as the finding would.
 func mainCauses(subjects []subject, shared sample.Station) grid {
 	g := grid{Title: "Why it waited"}
 	var locks, orders bool
 	for _, s := range subjects {
-		for _, q := range slices.Compact([]sample.Station{s.explained(), shared}) {
-			causes := largest(s.Causes(q))
-			g.addCauses(s, q, causes)
+		for _, station := range slices.Compact([]sample.Station{s.explained(), shared}) {
+			causes := largest(s.Causes(station))
+			g.addCauses(s, station, causes)
 			locks = locks || slices.ContainsFunc(causes, isLockWait)
-			orders = orders || q == sample.Preemption && len(causes) > 0
+			orders = orders || station == sample.Preemption && len(causes) > 0
 		}
 	}
 	g.Caption = words.Sentences("The largest cause of each wait, and any other of 10% or more.",
@@ -107,27 +107,27 @@ func largest(causes []decide.Cause) []decide.Cause {
 func allCauses(subjects []subject) grid {
 	g := grid{Title: "Every cause of 1% or more, by queue and operation", Folded: true}
 	for _, s := range subjects {
-		for _, q := range sample.Stations() {
-			blame := s.BlameOf(q)
+		for _, station := range sample.Stations() {
+			blame := s.BlameOf(station)
 			var causes []decide.Cause
 			for _, part := range blame.Parts {
 				if share := blame.Share(part); share >= 0.01 {
 					causes = append(causes, decide.Cause{Cause: part.Cause, Share: share})
 				}
 			}
-			g.addCauses(s, q, causes)
+			g.addCauses(s, station, causes)
 		}
 	}
 	return g
 }
 
-func (g *grid) addCauses(s subject, q sample.Station, causes []decide.Cause) {
+func (g *grid) addCauses(s subject, station sample.Station, causes []decide.Cause) {
 	for i, cause := range causes {
-		p99 := medianCell("p99", s.Row, q.P99())
-		p99.fields[0].head = "p99-sec" // of any queue
+		p99 := medianCell("p99", s.Row, station.P99())
+		p99.fields[0].head = "p99-sec" // of any station
 		g.add(
 			strategyCell(s.style),
-			textCell("wait", short, waitIn(q)).tonedIf(i > 0, repeated),
+			textCell("wait", short, waitIn(station)).tonedIf(i > 0, repeated),
 			p99.tonedIf(i > 0, repeated),
 			numberCell("share", words.Percent(cause.Share), digits("share", cause.Share)),
 			textCell("cause", prose, causeWords(cause, s.IsForecast())))

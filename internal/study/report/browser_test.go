@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -34,21 +35,47 @@ type tab struct {
 	frame    runtime.ExecutionContextID // the newest
 }
 
-func openTab(t *testing.T, dir string) *tab {
-	t.Helper()
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("no chromium on PATH")
+// chromium is the one browser of all the tests, since it is slow to start.
+var chromium struct {
+	once sync.Once
+	ctx  context.Context
+	err  error
+	stop func()
+}
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // a page makes much garbage beside a small heap
+	m.Run()
+	if chromium.stop != nil {
+		chromium.stop()
 	}
+}
+
+func startBrowser(path string) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(browser), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		// In the page's own process, a flame graph's errors and requests reach the listener.
 		chromedp.Flag("disable-features", "IsolateSandboxedIframes"))
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTabs := chromedp.NewContext(ctx)
+	chromium.ctx, chromium.stop = ctx, func() {
+		closeTabs()
+		stop()
+	}
+	chromium.err = chromedp.Do(ctx, chromedp.Navigate("about:blank"))
+}
+
+func openTab(t *testing.T, dir string) *tab {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("no chromium on PATH")
+	}
+	chromium.once.Do(func() { startBrowser(path) })
+	require.NoError(t, chromium.err)
+	ctx, cancel := context.WithTimeout(chromium.ctx, 3*time.Minute)
 	t.Cleanup(cancel)
 	b := &tab{t: t}
 	b.ctx, cancel = chromedp.NewContext(ctx, chromedp.WithListener(b.record))
@@ -88,16 +115,21 @@ func (b *tab) open(selector string) {
 	require.NoError(b.t, err)
 }
 
-// graphText runs a script inside the flame graph that was opened last, and returns the text that it then shows.
-func (b *tab) graphText(script string) string {
+// inGraph runs a script inside the flame graph that was opened last.
+func inGraph[T any](b *tab, script string) T {
 	b.t.Helper()
 	b.mu.Lock()
 	frame := b.frame
 	b.mu.Unlock()
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script+"; document.body.innerText",
-		func(p *runtime.EvaluateParams) { p.ContextID = frame }))
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise, func(p *runtime.EvaluateParams) { p.ContextID = frame }))
 	require.NoError(b.t, err)
-	return text
+	return value
+}
+
+// graphText is the text that the graph shows after a script.
+func (b *tab) graphText(script string) string {
+	b.t.Helper()
+	return inGraph[string](b, script+"; document.body.innerText")
 }
 
 func TestAFlameGraphIsDrawnWhenItGetsItsWidth(t *testing.T) {
@@ -105,12 +137,10 @@ func TestAFlameGraphIsDrawnWhenItGetsItsWidth(t *testing.T) {
 	addProfiles(t, study, dir)
 	render(t, study, dir)
 	b := openTab(t, dir)
+	b.assertEachCSVMatchesItsTable(t)
 	b.open(".flames summary")
 	evaluate[bool](t, b, `document.querySelector('iframe').scrollIntoView(), true`) // one out of view is not painted
-	b.mu.Lock()
-	frame := b.frame
-	b.mu.Unlock()
-	boxes, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]int](`(async () => {
+	boxes := inGraph[[]int](b, `(async () => {
 		const painted = async () => { for (let i = 0; i < 4; i++) await new Promise(requestAnimationFrame) };
 		const count = () => document.querySelectorAll('.boxbg').length;
 		const chart = document.getElementById('stack-chart');
@@ -122,15 +152,16 @@ func TestAFlameGraphIsDrawnWhenItGetsItsWidth(t *testing.T) {
 		chart.style.display = '';
 		await painted();
 		return [without, count()];
-	})()`, chromedp.EvalAwaitPromise, func(p *runtime.EvaluateParams) { p.ContextID = frame }))
-	require.NoError(t, err)
+	})()`)
 	assert.Greater(t, boxes[1], boxes[0])
 }
 
 func TestChartsKeepTheirLayoutInAWiderFont(t *testing.T) {
 	dir := t.TempDir()
 	render(t, adviceStudy(addPath), dir)
-	widths := evaluate[[][2]float64](t, openTab(t, dir), `[...document.querySelectorAll('svg text')].map(line =>
+	b := openTab(t, dir)
+	b.assertEachCSVMatchesItsTable(t)
+	widths := evaluate[[][2]float64](t, b, `[...document.querySelectorAll('svg text')].map(line =>
 		['serif', 'monospace'].map(font => (line.style.setProperty('font-family', font, 'important'), line.getBBox().width)))`)
 	require.NotEmpty(t, widths)
 	for _, width := range widths {
@@ -157,6 +188,8 @@ func TestThePageRendersInABrowser(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, strings.Count(page, "<figure>"), drawn)
 
+			b.assertEachCSVMatchesItsTable(t)
+
 			b.open(".flames summary")
 			assert.Contains(t, b.graphText(""), "handling heartbeat")
 			zoomed := b.graphText(`[...document.querySelectorAll('.boxbg')].find(box => box.innerText == 'handling kill').click()`)
@@ -173,5 +206,35 @@ func TestThePageRendersInABrowser(t *testing.T) {
 			assert.Empty(t, b.errors)
 			assert.Equal(t, []string{folder.ReportFile}, b.requests)
 		})
+	}
+}
+
+func TestFortyOpeningsOfFlameGraphsAllDrawBoxes(t *testing.T) {
+	dir, study := t.TempDir(), forecastStudy()
+	study.Strategies, study.Axes.ForecastCores = study.Strategies[:1], study.Axes.ForecastCores[:1] // a short page
+	addProfiles(t, study, dir)
+	addProfiles(t, study, dir)
+	render(t, study, dir)
+	b := openTab(t, dir)
+	for opening := range 40 {
+		// A graph is opened by unfolding its strategy, or by its tab. A reader's click brings it into view.
+		set := fmt.Sprintf(".flames:nth-of-type(%d)", 1+opening%2)
+		evaluate[bool](t, b, fmt.Sprintf(`(set => {
+			if (%t) { set.open = false; set.querySelector('.viewer').replaceChildren() }
+			set.scrollIntoView();
+			return true;
+		})(document.querySelector(%q))`, opening%4 < 2, set))
+		if opening%4 < 2 {
+			b.open(set + " summary")
+		} else {
+			b.open(set + " .tabs button")
+		}
+		evaluate[bool](t, b, fmt.Sprintf(`document.querySelector(%q).scrollIntoView(), true`, set+" iframe"))
+		boxes := inGraph[int](b, `(async () => {
+			const drawn = () => [...document.querySelectorAll('.boxbg')].filter(box => box.offsetWidth > 0).length;
+			for (let frames = 0; frames < 30 && drawn() < 2; frames++) await new Promise(requestAnimationFrame);
+			return drawn();
+		})()`)
+		require.Greater(t, boxes, 1, "opening %d", opening)
 	}
 }

@@ -111,7 +111,7 @@ func outlasted(search folder.Search, probe folder.Probe) bool {
 }
 
 // edges gathers the runs in which each strategy gave out, which show why, or else those of the size that it sustained.
-// It also returns the queue in which most of them are worst.
+// It also returns the station in which most of them are worst.
 func edges(study *folder.Study, colors palette) (subjects []subject, late sample.Station) {
 	var worst []sample.Station
 	for _, search := range trusted(study.Searches) {
@@ -127,7 +127,7 @@ func edges(study *folder.Study, colors palette) (subjects []subject, late sample
 		look.Name += " at " + number(float64(size))
 		if row := decide.NewRow(search.Strategy, runs); len(row.Samples) > 0 {
 			subjects = append(subjects, subject{row, look})
-			worst = append(worst, row.Queue())
+			worst = append(worst, row.Station())
 		}
 	}
 	return subjects, cmp.Or(decide.Commonest(worst), sample.Dispatcher)

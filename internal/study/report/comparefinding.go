@@ -128,11 +128,11 @@ func (d *draft) sayCauses(t decide.Table) {
 		d.blameRow(t, late)
 	}
 	if decide.IsLag(unit) { // whatever the outcome
-		d.explain(lateRow{Row: late, in: late.QueueFor(unit)})
+		d.explain(lateRow{Row: late, in: late.StationFor(unit)})
 	}
 	d.noteDispatcher(t)
 	if won && decide.IsLag(unit) {
-		d.explain(lateRow{Row: first, in: first.QueueFor(unit)})
+		d.explain(lateRow{Row: first, in: first.StationFor(unit)})
 	}
 }
 
@@ -142,7 +142,7 @@ func (d *draft) blameRow(t decide.Table, row decide.Row) {
 		d.why.text = fmt.Sprintf("In a run of %s, %s.", row.Strategy, row.OverloadReason)
 		return
 	}
-	d.why = d.blame(lateRow{Row: row, in: row.QueueFor(t.Headline)})
+	d.why = d.blame(lateRow{Row: row, in: row.StationFor(t.Headline)})
 }
 
 // noteDispatcher says how late the dispatcher is, wherever strategies differ in that.

@@ -83,7 +83,7 @@ func rankingCaption(table decide.Table, others []sample.Unit) string {
 	return caption
 }
 
-// shifts sets each queue against the baseline's, since a cure for one can move the wait to another.
+// shifts sets each station against the baseline's, since a cure for one can move the wait to another.
 func shifts(table decide.Table, colors palette) grid {
 	g := grid{Title: "Each queue against " + table.Rows[0].Strategy, Caption: "The change in each p99. " + answersMeaning}
 	for _, s := range ranked(table, colors) {
@@ -91,9 +91,9 @@ func shifts(table decide.Table, colors palette) grid {
 			continue
 		}
 		row := []cell{strategyCell(s.style)}
-		for _, q := range sample.Stations() {
-			unit := q.P99()
-			row = append(row, differenceCell(waitIn(q), "ratio of "+string(unit), "answer for "+string(unit), table.Versus(s.Row, unit)))
+		for _, station := range sample.Stations() {
+			unit := station.P99()
+			row = append(row, differenceCell(waitIn(station), "ratio of "+string(unit), "answer for "+string(unit), table.Versus(s.Row, unit)))
 		}
 		g.add(row...)
 	}

@@ -141,11 +141,11 @@ func (r result) finding() Finding {
 }
 
 // finish keeps the answer to three sentences, and leaves the others to the details.
-func (r result) finish(d draft, next [][]string) Finding {
+func (r result) finish(d draft, next []command) Finding {
 	r.noteCap(&d)
 	f := Finding{
 		Metric: r.Metric, Outcome: r.Outcome, Best: append([]string{}, r.Best...), // not null, in JSON
-		Next: next, Warnings: r.warnings(d.warnings), late: d.late,
+		Next: r.commandLines(next), Warnings: r.warnings(d.warnings), late: d.late,
 	}
 	at, forecast := r.Point(), words.When(r.IsForecast(), "in this forecast, ")
 	lead := d.lead.after(atWords(at))

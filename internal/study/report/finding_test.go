@@ -14,6 +14,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/studytest"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 type findingCase struct {
@@ -63,7 +64,7 @@ func TestALateDispatcherIsNamedWhateverTheOutcome(t *testing.T) {
 
 func TestNobodyWinsWhenAllAreOverloaded(t *testing.T) {
 	study := studytest.New("a", "b", "b.2")
-	study.Load, study.Parameters.ForecastCores = []string{"--nodes=750", "--cost-model=none", "--forecast-cores=32"}, 32
+	study.Load, study.Parameters.ForecastCores = &input.Options{Nodes: 750, CostModel: "none", ForecastCores: 32}, 32
 	for i, strategy := range study.Strategies {
 		studytest.Add(study, strategy, 750, 6, studytest.Metrics{sample.P99Lag: 4 / float64(1+i), sample.GrantRate: 100 * float64(1+i)}, studytest.Behind(sample.Dispatcher))
 	}
@@ -73,8 +74,8 @@ func TestNobodyWinsWhenAllAreOverloaded(t *testing.T) {
 		assert.Empty(t, finding.Best)
 		assert.Contains(t, finding.Reason, "all are overloaded")
 		assert.Equal(t, [][]string{
-			strings.Fields("capacity --nodes 750 --cost-model none --strategies a,b,b --forecast-cores 32"),
-			strings.Fields("advise --nodes 750 --strategy a --cost-model yarn --forecast-cores 32"),
+			strings.Fields("capacity --nodes 750 --cost-model none --forecast-cores 32 --strategies a,b,b"),
+			strings.Fields("advise --nodes 750 --cost-model yarn --forecast-cores 32 --strategy a"),
 		}, finding.Next)
 	}
 }
@@ -326,8 +327,8 @@ func TestAnInterruptedSearchIsALowerBound(t *testing.T) {
 func TestMoreSamplesAreOfTheSameExperiment(t *testing.T) {
 	for _, lags := range [][]float64{{1, 2}, {2, 1}} {
 		study := studytest.Lagging(2, "a b", lags...)
-		study.Load, study.Machine, study.Parameters.Unmetered = []string{"--nodes=100"}, folder.Machine{Cores: 2, Procs: 1}, true
-		assert.Equal(t, "compare --nodes 100 --strategies a,b --metric p99-worst-sec --count 6 --procs 1 --unmetered", strings.Join(FindingOf(study).Next[0], " "))
+		study.Load, study.Machine, study.Parameters.Unmetered = &input.Options{Nodes: 100}, folder.Machine{Cores: 2, Procs: 1}, true
+		assert.Equal(t, "compare --nodes 100 --unmetered --strategies a,b --metric p99-worst-sec --count 6 --procs 1", strings.Join(FindingOf(study).Next[0], " "))
 	}
 }
 

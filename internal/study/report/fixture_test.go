@@ -23,8 +23,8 @@ var (
 	behindTheKills = sample.Cause{Activity: sample.Waiting, Op: "heartbeat", Class: "scheduler", HolderOp: "kill", HolderRole: "preemption"}
 )
 
-// setQueue gives one queue of a run a p99, with 71% of its lag due to a cause.
-func setQueue(s *sample.Sample, q sample.Station, p99 float64, cause sample.Cause) {
+// setLag gives one station of a run a p99, with 71% of its lag due to a cause.
+func setLag(s *sample.Sample, station sample.Station, p99 float64, cause sample.Cause) {
 	lag := sample.Lag{
 		Curve: []sample.Quantile{{Percentile: 50, Lag: p99 / 99}, {Percentile: 90, Lag: p99 / 9}, {Percentile: 99, Lag: p99}, {Percentile: 100, Lag: 3 * p99}},
 		Blame: sample.Blame{Total: 100 * p99, Parts: []sample.Part{
@@ -36,12 +36,12 @@ func setQueue(s *sample.Sample, q sample.Station, p99 float64, cause sample.Caus
 	for i := range 10 {
 		lag.Timeline = append(lag.Timeline, sample.Slice{At: float64(i) / 5, Lag: p99 / float64(1+i%4), Backlog: int(p99 * 1e4)})
 	}
-	s.Set(q, lag)
-	s.Metrics[q.P99()] = p99
+	s.Set(station, lag)
+	s.Metrics[station.P99()] = p99
 	s.Derive()
 }
 
-// invented is a made-up run in which the dispatcher is the worst queue.
+// invented is a made-up run in which the dispatcher is the worst station.
 func invented(strategy string, at folder.Point, lag float64) sample.Sample {
 	s := sample.Sample{
 		Scenario: "preemption-storm", Strategy: strategy, Verdict: sample.Sustained, Duration: 2,
@@ -57,8 +57,8 @@ func invented(strategy string, at folder.Point, lag float64) sample.Sample {
 			{Used: 0.9, Guarantee: 0.3}, {At: 1, Used: 0.6, Guarantee: 0.3, Preempted: 40}, {At: 2, Used: 0.7, Guarantee: 0.3},
 		}}},
 	}
-	for i, q := range slices.DeleteFunc(sample.Stations(), func(q sample.Station) bool { return q == sample.Placements }) {
-		setQueue(&s, q, lag/float64(1+i), behindTheScan)
+	for i, station := range slices.DeleteFunc(sample.Stations(), func(station sample.Station) bool { return station == sample.Placements }) {
+		setLag(&s, station, lag/float64(1+i), behindTheScan)
 	}
 	return s
 }
@@ -99,8 +99,8 @@ func changeRuns(study *folder.Study, change func(*sample.Sample)) *folder.Study 
 func overloadReaders(s *sample.Sample) {
 	s.Verdict, s.Behind = sample.Overloaded, sample.Reports
 	jitter := s.Metrics[sample.P99Lag]
-	setQueue(s, sample.Dispatcher, jitter/1000, behindTheScan)
-	setQueue(s, sample.Reports, 0.9+jitter, behindAReport)
+	setLag(s, sample.Dispatcher, jitter/1000, behindTheScan)
+	setLag(s, sample.Reports, 0.9+jitter, behindAReport)
 }
 
 // readersStudy is a sweep in which only the readers give out: under global from 6,000 nodes, and under rwlock at 12,000.
@@ -170,7 +170,7 @@ const awkward = `</title></text></svg></template>"'><img src=x.png><script>conso
 func awkwardStudy() *folder.Study {
 	study := comparison(folder.Axes{}, awkward, "<b>b</b>")
 	study.Command, study.Machine.CPU, study.Descriptions[awkward] = awkward, awkward, awkward
-	study.Parameters.Scenario, study.Parameters.Description, study.Parameters.Trace = awkward, awkward, awkward
+	study.Parameters.Scenario, study.Parameters.Description, study.Parameters.Given = awkward, awkward, map[string]string{"trace": awkward}
 	study.Failures = []folder.Failure{{Strategy: awkward + "2", Message: awkward}}
 	study.CostModel = &sample.CostModel{Name: awkward, Description: awkward, Source: awkward, Costs: []sample.Cost{{Op: awkward, CPU: 1, Under: awkward}}}
 	return changeRuns(study, func(s *sample.Sample) {

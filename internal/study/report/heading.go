@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
@@ -39,8 +38,7 @@ func (r result) coverage() string {
 // heldReservations reads like "2,000 reservations" if a flag keeps them from growing with the nodes, and is otherwise empty.
 func (r result) heldReservations() string {
 	searched, _ := r.Searched()
-	given := slices.ContainsFunc(r.Load, func(flag string) bool { return strings.HasPrefix(flag, "--reservations=") })
-	return words.When(given && (searched == folder.VaryNodes || len(r.Axes.Nodes) > 0), words.Counted(r.Parameters.Reservations, "reservation"))
+	return words.When(r.given().Reservations > 0 && (searched == folder.VaryNodes || len(r.Axes.Nodes) > 0), words.Counted(r.Parameters.Reservations, "reservation"))
 }
 
 // facts are the size, the costs and the cores, but for what is swept or searched and has no value at the point.

@@ -58,7 +58,7 @@ func newPage(r result) page {
 		focus := r.Focus()
 		p.add(whole, "", sweeps(r, focus, colors), comparison(study, tables, focus, colors))
 		p.add(focus.Point, words.When(len(tables) > 1, fmt.Sprintf("Shown at %s.", pointWords(focus.Point))),
-			details(study, ranked(focus, colors), decide.LateQueue(focus), shifts(focus, colors), colors)...)
+			details(study, ranked(focus, colors), decide.LateStation(focus), shifts(focus, colors), colors)...)
 	default:
 		subjects, late := edges(study, colors)
 		p.add(whole, "", capacity(study, colors))
@@ -98,7 +98,7 @@ func (p page) Holder() string {
 	return ""
 }
 
-// details are the sections that look into runs. late is the queue in which most of the wait is,
+// details are the sections that look into runs. late is the station in which most of the wait is,
 // and moved says how the waits differ from the baseline's.
 func details(study *folder.Study, all []subject, late sample.Station, moved grid, colors palette) []section {
 	all = slices.DeleteFunc(all, func(s subject) bool { return len(s.Samples) == 0 })
@@ -106,12 +106,12 @@ func details(study *folder.Study, all []subject, late sample.Station, moved grid
 	if len(study.Searches) > 0 {
 		headline = sample.P99Worst // what a search holds to its limit
 	}
-	shared := cmp.Or(decide.QueueOf(headline), late)
+	shared := cmp.Or(decide.StationOf(headline), late)
 	var sections []section
 	if study.Parameters.ClosedLoop {
 		sections = []section{throughput(all, headline, shared)}
 	} else {
-		sections = append(queues(all, shared, moved), spread(all, headline, late, shared), timelines(strategies, shared))
+		sections = append(stations(all, shared, moved), spread(all, headline, late, shared), timelines(strategies, shared))
 	}
 	return append(sections, locks(strategies), usage(strategies), load(study, strategies, colors))
 }

@@ -92,13 +92,13 @@ func printDetails(screen *terminal.Screen, r result, finding Finding, except ...
 	settings.print(screen)
 }
 
-// metricGrid has every metric of a run, or only each queue's p99, the rate, and the counts of lost work that are not zero.
+// metricGrid has every metric of a run, or only each station's p99, the rate, and the counts of lost work that are not zero.
 func metricGrid(run sample.Sample, all bool) (g grid) {
 	always := []sample.Unit{sample.GrantRate, sample.LockWait, sample.P99PlanLag}
 	row := decide.NewRow(run.Strategy, []sample.Sample{run})
-	for _, q := range sample.Stations() {
+	for _, station := range sample.Stations() {
 		if !run.ClosedLoop {
-			always = append(always, q.P99())
+			always = append(always, station.P99())
 		}
 	}
 	for _, unit := range sample.Units() {

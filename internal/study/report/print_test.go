@@ -16,6 +16,7 @@ import (
 	"github.com/rmbench/rmbench/internal/study/folder"
 	"github.com/rmbench/rmbench/internal/study/report"
 	"github.com/rmbench/rmbench/internal/study/terminal"
+	"github.com/rmbench/rmbench/loadgen/input"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -31,11 +32,11 @@ func ladder(dispatcher, scheduler [4]float64) *folder.Study {
 			return
 		}
 		spread := 1 + float64(s.Seed)/200
-		for _, q := range sample.Stations() {
-			setQueue(s, q, 0.0004*spread, behindTheScan)
+		for _, station := range sample.Stations() {
+			setLag(s, station, 0.0004*spread, behindTheScan)
 		}
-		setQueue(s, sample.Dispatcher, dispatcher[i]*spread, behindTheScan)
-		setQueue(s, sample.Scheduler, scheduler[i]*spread, behindTheKills)
+		setLag(s, sample.Dispatcher, dispatcher[i]*spread, behindTheScan)
+		setLag(s, sample.Scheduler, scheduler[i]*spread, behindTheKills)
 	})
 }
 
@@ -50,7 +51,7 @@ func outcomes() map[string]*folder.Study {
 		"tie":    ladder(cured, [4]float64{0.04, 0.041, 0.04, 0.0405}),
 		"inconclusive": changeRuns(ladder(even, [4]float64{0.01, 0.009, 0.0095, 0.008}), func(s *sample.Sample) {
 			if s.Strategy != sample.NoScheduler {
-				setQueue(s, sample.Scheduler, s.Metrics[sample.P99SchedLag]*float64(1+(int(s.Seed)+len(s.Strategy))%4), behindTheKills)
+				setLag(s, sample.Scheduler, s.Metrics[sample.P99SchedLag]*float64(1+(int(s.Seed)+len(s.Strategy))%4), behindTheKills)
 			}
 		}),
 		"overloaded": changeRuns(ladder(even, [4]float64{1.9, 1.8, 1.2, 0.6}), func(s *sample.Sample) {
@@ -63,12 +64,16 @@ func outcomes() map[string]*folder.Study {
 	}
 }
 
+func show(screen *terminal.Screen, study *folder.Study, verbose bool) (next [][]string) {
+	if len(study.Samples) == 1 {
+		return report.PrintRun(screen, study, verbose)
+	}
+	return report.Print(screen, study, verbose)
+}
+
 func printed(t *testing.T, study *folder.Study, verbose bool) string {
 	var out strings.Builder
-	screen, show := terminal.New(&out, false), report.Print
-	if len(study.Samples) == 1 {
-		show = report.PrintRun
-	}
+	screen := terminal.New(&out, false)
 	next := show(screen, study, verbose)
 	screen.Gap()
 	screen.Next(next...)
@@ -80,7 +85,7 @@ func printed(t *testing.T, study *folder.Study, verbose bool) string {
 }
 
 func assertGolden(t *testing.T, name string, study *folder.Study) {
-	study.Load = []string{"--scenario=preemption-storm"}
+	study.Load = &input.Options{Scenario: "preemption-storm"}
 	got, golden := printed(t, study, false), filepath.Join("testdata", name+".txt")
 	if *update {
 		require.NoError(t, os.WriteFile(golden, []byte(got), 0o600))
@@ -102,6 +107,6 @@ func TestEachOutcomeAsItIsPrinted(t *testing.T) {
 
 func TestAwkwardNamesFitTheScreen(t *testing.T) {
 	study := awkwardStudy()
-	study.Load = []string{"--scenario=" + strings.Repeat(awkward, 3)}
+	study.Load = &input.Options{Scenario: strings.Repeat(awkward, 3)}
 	assert.NotContains(t, printed(t, study, true), "\x01")
 }

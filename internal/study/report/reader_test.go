@@ -26,7 +26,7 @@ import (
 // globalColor is what the charts draw that strategy in.
 var globalColor = color.RGBA{R: 0xD5, G: 0x5E, A: 0xFF}
 
-// TestWhatAReaderTakesFromThePage shares one browser, which is slow to start.
+// TestWhatAReaderTakesFromThePage shares one page, which is slow to load.
 func TestWhatAReaderTakesFromThePage(t *testing.T) {
 	study, dir := readersStudy(), t.TempDir()
 	changeRuns(study, func(s *sample.Sample) { // the widest tables
@@ -38,7 +38,10 @@ func TestWhatAReaderTakesFromThePage(t *testing.T) {
 	for _, step := range []struct {
 		name string
 		test func(*testing.T, *tab)
-	}{{"copied table", testCopiedTable}, {"saved chart", testSavedChart}, {"narrow window", testNarrowWindow}, {"printed page", testPrintedPage}} {
+	}{
+		{"copied table", testCopiedTable}, {"saved tables", func(t *testing.T, b *tab) { b.assertEachCSVMatchesItsTable(t) }},
+		{"saved chart", testSavedChart}, {"narrow window", testNarrowWindow}, {"printed page", testPrintedPage},
+	} {
 		t.Run(step.name, func(t *testing.T) { step.test(t, b) })
 	}
 	b.mu.Lock()
@@ -208,5 +211,6 @@ func TestTheMainTableFitsAPhone(t *testing.T) {
 		b := openTab(t, dir)
 		require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(360, 800)))
 		assert.Empty(t, b.cutOff(t, ".lead tbody th, .lead td"))
+		b.assertEachCSVMatchesItsTable(t)
 	}
 }

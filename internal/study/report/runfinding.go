@@ -32,7 +32,7 @@ func (r result) runFinding() Finding {
 	if locks := planStepLocks(row); locks != "" && run.Behind == "" {
 		d.why.text = words.Capital(locks) + "."
 	} else {
-		d.why = d.blame(lateRow{Row: row, in: row.Queue()})
+		d.why = d.blame(lateRow{Row: row, in: row.Station()})
 	}
 	if !run.ClosedLoop && run.Metrics[sample.P99Lag] >= run.Metrics[sample.P99Worst]/10 {
 		d.explain(lateRow{Row: row, in: sample.Dispatcher})

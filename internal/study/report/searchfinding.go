@@ -71,6 +71,9 @@ func (r result) saySizes(d *draft) {
 	if first.Strategy != other.Strategy {
 		d.why = cmp.Or(d.why, d.blameSearch(first))
 	}
+	if from := other.FirstFailed(); other.Limit == folder.SchedulerLimit && from < other.Failed {
+		d.detail("Within its range %s passes or fails by luck, and it first failed at %s.", other.Strategy, other.Vary.Count(from))
+	}
 	if first.Limit == folder.SchedulerLimit {
 		d.detail("The search for %s was ended by %s.", first.Strategy, first.Explanation())
 	} else if first.Limit != "" {
@@ -81,7 +84,7 @@ func (r result) saySizes(d *draft) {
 // blameSearch says what gave out at the upper end of the bracket.
 func (d *draft) blameSearch(s folder.Search) explanation {
 	row := decide.NewRow(s.Strategy, s.Failures())
-	at := fmt.Sprintf(" at %s %s", humanize.Comma(int64(s.FirstFailed())), s.Vary)
+	at := " at " + s.Vary.Count(s.FirstFailed())
 	switch {
 	case s.Limit != folder.SchedulerLimit:
 		return explanation{}
@@ -91,7 +94,7 @@ func (d *draft) blameSearch(s folder.Search) explanation {
 		}
 		return explanation{text: fmt.Sprintf("Under %s%s, %s.", s.Strategy, at, row.OverloadReason)}
 	}
-	return d.blame(lateRow{row, row.Queue(), at})
+	return d.blame(lateRow{row, row.Station(), at})
 }
 
 // Bracket reads like "5,400 to 6,100 nodes", "at least 86,400 nodes" or "under 100 nodes".

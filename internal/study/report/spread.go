@@ -9,12 +9,12 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-func spread(subjects []subject, headline sample.Unit, queues ...sample.Station) section {
+func spread(subjects []subject, headline sample.Unit, stations ...sample.Station) section {
 	s := section{ID: "spread", Title: "How late, and how often",
 		Intro:   "One number hides the differences between runs, and between events.",
 		Figures: []figure{everyRun(subjects, headline)}}
-	for _, queue := range slices.Compact(queues) {
-		s.Figures = append(s.Figures, percentiles(subjects, queue))
+	for _, station := range slices.Compact(stations) {
+		s.Figures = append(s.Figures, percentiles(subjects, station))
 	}
 	return s
 }
@@ -46,7 +46,7 @@ func everyRun(subjects []subject, unit sample.Unit) figure {
 }
 
 // percentiles spreads out the tail: a percentile is drawn at "one event in so many", on a logarithmic axis.
-func percentiles(subjects []subject, queue sample.Station) figure {
+func percentiles(subjects []subject, station sample.Station) figure {
 	const rarest, worst = 1e4, 1e5
 	label := func(oneIn float64) string {
 		if oneIn == worst {
@@ -54,19 +54,19 @@ func percentiles(subjects []subject, queue sample.Station) figure {
 		}
 		return strconv.FormatFloat(100-100/oneIn, 'g', 4, 64) + "%"
 	}
-	f := figure{Title: words.Capital(waitIn(queue)) + " by percentile",
+	f := figure{Title: words.Capital(waitIn(station)) + " by percentile",
 		Caption: words.Sentences("Each line is the strategy's middle run by this queue's p99.",
-			"From the last percentile that the run has events enough for, it goes straight to the worst.", betterWay(subjects, queue.P99(), "Lower", ""))}
+			"From the last percentile that the run has events enough for, it goes straight to the worst.", betterWay(subjects, station.P99(), "Lower", ""))}
 	f.x = axis{label: "percentile", format: label, logFrom: leastCount, ticks: []float64{2, 10, 100, 1000, rarest, worst}}
-	f.y = timeAxis(waitIn(queue) + " (log scale)")
+	f.y = timeAxis(waitIn(station) + " (log scale)")
 	for _, s := range subjects {
 		curve := mark{line: s.style.line(), owner: s.style.Name}
-		run := s.Typical(queue.P99())
-		events := float64(run.Events[queue.P99()]) // an older folder has no count
-		for _, q := range run.Of(queue).Curve {
-			oneIn := min(100/math.Abs(100-q.Percentile), worst)
-			if isSupported := events == 0 || math.Round(oneIn) <= events || q.Percentile == 100; q.Percentile >= 50 && isSupported {
-				curve.extend(oneIn, q.Lag)
+		run := s.Typical(station.P99())
+		events := float64(run.Events[station.P99()]) // an older folder has no count
+		for _, quantile := range run.Of(station).Curve {
+			oneIn := min(100/math.Abs(100-quantile.Percentile), worst)
+			if isSupported := events == 0 || math.Round(oneIn) <= events || quantile.Percentile == 100; quantile.Percentile >= 50 && isSupported {
+				curve.extend(oneIn, quantile.Lag)
 			}
 		}
 		if len(curve.points) > 0 {

@@ -58,12 +58,17 @@ func store(t *testing.T, study *folder.Study) stored {
 func (s stored) files(name string) []string {
 	var files []string
 	for _, url := range matches(`<a download="`+name+`" href="([^"]+)"`, s.page) {
-		_, encoded, _ := strings.Cut(url, ";base64,")
-		content, err := base64.StdEncoding.DecodeString(encoded)
-		require.NoError(s.t, err)
-		files = append(files, string(content))
+		files = append(files, content(s.t, url))
 	}
 	return files
+}
+
+// content is the file that a link carries.
+func content(t *testing.T, url string) string {
+	_, encoded, _ := strings.Cut(url, ";base64,")
+	file, err := base64.StdEncoding.DecodeString(encoded)
+	require.NoError(t, err)
+	return string(file)
 }
 
 // table is the records of a saved table, its head first.

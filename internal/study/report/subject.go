@@ -32,7 +32,7 @@ func withoutFloor(subjects []subject) []subject {
 
 func (s subject) isFloor() bool { return s.Strategy == sample.NoScheduler }
 
-// label carries the verdict into charts, where an overloaded strategy can look good in a queue that it was not behind in.
+// label carries the verdict into charts, where an overloaded strategy can look good in a station that it was not behind in.
 func (s subject) label() string { return s.style.Name + words.When(s.IsOverloaded(), " (overloaded)") }
 
 // betterWay says which way a chart of the subjects is better. Runs at sizes of their own do not rank, so there it is empty.

@@ -115,7 +115,7 @@ func capacitySummary(searches []decide.Size, winner string, colors palette) grid
 	for _, search := range searches {
 		bracketed := search.Limit == folder.SchedulerLimit
 		if bracketed {
-			g.Caption = "Sizes up to the start of a range kept up, and none from its end on."
+			g.Caption = "Sizes up to the start of a range kept up, and none from its end on. Within it, some may fail."
 		}
 		g.add(
 			strategyCell(colors.of(search.Strategy)).tonedIf(search.Strategy == winner, terminal.Good),

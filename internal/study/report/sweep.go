@@ -25,11 +25,11 @@ func sweeps(r result, focus decide.Table, colors palette) section {
 	return s
 }
 
-// sweptUnits are the headline, and one that shows what it may hide: the late queue, or else the worst of all.
+// sweptUnits are the headline, and one that shows what it may hide: the late station, or else the worst of all.
 func sweptUnits(tables []decide.Table, closedLoop bool) []sample.Unit {
 	headline := tables[0].Headline
 	overloads := func(t decide.Table) bool { return slices.ContainsFunc(t.Rows, decide.Row.IsOverloaded) }
-	switch late := decide.LateQueue(tables...).P99(); {
+	switch late := decide.LateStation(tables...).P99(); {
 	case closedLoop:
 		return slices.Compact([]sample.Unit{headline, sample.LockWait})
 	case late == headline:

@@ -8,7 +8,7 @@ import (
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 )
 
-// timelines draws each strategy's worst queue, and behind it the shared one where that is another.
+// timelines draws each strategy's worst station, and behind it the shared one where that is another.
 func timelines(subjects []subject, shared sample.Station) section {
 	s := section{ID: "time", Title: "Wait and backlog over time", Small: true,
 		Intro: "One run of each strategy, the middle one by p99, in its worst queue. The logarithmic scales are shared. " +
@@ -17,15 +17,15 @@ func timelines(subjects []subject, shared sample.Station) section {
 	wait := axis{label: "wait", format: sample.Seconds, logFrom: 1e-6}
 	backlog := axis{label: "backlog", format: number, logFrom: leastCount}
 	for _, subject := range subjects {
-		run := subject.Typical(subject.Queue().P99())
-		queues := timelineQueues(subject, run, shared)
-		if len(queues) == 0 {
+		run := subject.Typical(subject.Station().P99())
+		stations := timelineStations(subject, run, shared)
+		if len(stations) == 0 {
 			continue
 		}
-		if queues[0] != subject.Queue() {
+		if stations[0] != subject.Station() {
 			s.Note = "This folder does not have every queue's timeline, so a chart may show another queue than the worst. Its title says which."
 		}
-		f := timeline(subject, run, queues)
+		f := timeline(subject, run, stations)
 		s.Figures = append(s.Figures, f)
 		_, waits := f.values()
 		_, backlogs := f.below.values()
@@ -50,17 +50,17 @@ func gapMeaning(subjects []subject) string {
 	return "A gap is a time in which nothing was due."
 }
 
-// timelineQueues are those to draw that the run has a timeline of, the main one first.
-func timelineQueues(s subject, run sample.Sample, shared sample.Station) []sample.Station {
-	missing := func(q sample.Station) bool { return len(run.Of(q).Timeline) == 0 }
-	if shared == s.Queue() && s.waitsUpstream() { // events that never left the dispatcher are in no later timeline
+// timelineStations are those to draw that the run has a timeline of, the main one first.
+func timelineStations(s subject, run sample.Sample, shared sample.Station) []sample.Station {
+	missing := func(station sample.Station) bool { return len(run.Of(station).Timeline) == 0 }
+	if shared == s.Station() && s.waitsUpstream() { // events that never left the dispatcher are in no later timeline
 		shared = sample.Dispatcher
 	}
-	queues := slices.DeleteFunc(slices.Compact([]sample.Station{s.Queue(), shared}), missing)
-	if len(queues) == 0 && !missing(sample.Dispatcher) {
+	stations := slices.DeleteFunc(slices.Compact([]sample.Station{s.Station(), shared}), missing)
+	if len(stations) == 0 && !missing(sample.Dispatcher) {
 		return []sample.Station{sample.Dispatcher}
 	}
-	return queues
+	return stations
 }
 
 // busyStretches splits a timeline where nothing was due. That is no wait of zero, and a line across it would be a wait that never was.
@@ -79,14 +79,14 @@ func busyStretches(timeline []sample.Slice) (stretches [][]sample.Slice) {
 }
 
 // timeline leaves the axes to its caller.
-func timeline(s subject, run sample.Sample, queues []sample.Station) figure {
-	f := figure{Title: s.label() + ": " + waitIn(queues[0]) + " over time", smallHeight: smallHeight,
+func timeline(s subject, run sample.Sample, stations []sample.Station) figure {
+	f := figure{Title: s.label() + ": " + waitIn(stations[0]) + " over time", smallHeight: smallHeight,
 		chart: chart{rules: run.Rounds}, below: &chart{rules: run.Rounds}}
 	lines := []draw.LineStyle{{Color: s.style.color, Width: 1.25}, {Color: ink, Width: 0.7}}
-	for i, q := range queues {
+	for i, station := range stations {
 		dotted := mark{line: lines[i], glyph: draw.GlyphStyle{Color: lines[i].Color, Radius: 0.8 + lines[i].Width, Shape: dot}}
-		f.meanings.add(waitIn(q), dotted)
-		for _, stretch := range busyStretches(run.Of(q).Timeline) {
+		f.meanings.add(waitIn(station), dotted)
+		for _, stretch := range busyStretches(run.Of(station).Timeline) {
 			wait := mark{line: lines[i]}
 			if len(stretch) < 4 { // too short to see as a line
 				wait = dotted

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
 	"github.com/rmbench/rmbench/internal/study/decide"
@@ -29,7 +28,7 @@ func (l lateRow) title() string {
 	switch {
 	case l.IsClosedLoop():
 		return fmt.Sprintf("Where %s spends its time", l.Strategy)
-	case l.in == l.Queue():
+	case l.in == l.Station():
 		return fmt.Sprintf("Why %s's worst queue is late%s (%s, %s)", l.Strategy, l.at, waitIn(l.in), p99)
 	}
 	return fmt.Sprintf("Why %s has a %s of %s", l.Strategy, waitIn(l.in), p99)
@@ -69,8 +68,7 @@ func spentOn(in sample.Station, c decide.Cause, forecast bool) string {
 func causeWords(c decide.Cause, forecast bool) string {
 	switch {
 	case c.Activity == sample.Waiting && c.Op == "":
-		_, wait, _ := strings.Cut(c.String(), ", ")
-		return wait
+		return c.Wait()
 	case c.Activity == sample.NotRunning && forecast: // there is no collector or OS
 		return "waking up or waiting for a core"
 	}

@@ -45,7 +45,7 @@ func TestAMedianOfWorstsIsToldFromTheWorstMedian(t *testing.T) {
 	study := comparison(folder.Axes{}, "global")
 	assert.NotContains(t, store(t, study).page, "higher than any figure here")
 	changeRuns(study, func(s *sample.Sample) {
-		setQueue(s, []sample.Station{sample.Scheduler, sample.Calls, sample.Reports}[s.Seed%3], 0.09, behindTheScan)
+		setLag(s, []sample.Station{sample.Scheduler, sample.Calls, sample.Reports}[s.Seed%3], 0.09, behindTheScan)
 	})
 	assert.Contains(t, store(t, study).page, explained)
 }

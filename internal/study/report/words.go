@@ -36,7 +36,7 @@ func either(condition bool, yes, no string) string {
 }
 
 // waitIn is what the wait in a place is called, such as "scheduler lag" or "call latency".
-func waitIn(queue sample.Station) string { return words.Name(queue.P99()) }
+func waitIn(station sample.Station) string { return words.Name(station.P99()) }
 
 // median is "-" for a metric that was not measured.
 func median(c decide.Cell) string {

@@ -14,7 +14,8 @@ import (
 // A check that goes the other way moves the end, and all that starts again.
 //
 // The checks below also last longer, since a load may drift for a while before it settles, and a long run meets rarer
-// events. Once such a check has failed, the shorter runs that passed no longer count, all runs are long, and each end gets every check.
+// events. The first is 5% below the lower end, and must pass with 5% to spare.
+// Once such a check has failed, the shorter runs that passed no longer count, all runs are long, and each end gets every check.
 
 // CheckTimes is how many times longer than its other runs a forecast's checks last, unless the user chose its window.
 const CheckTimes = 3
@@ -73,7 +74,7 @@ func (r Rules) tryAbove(known tallies, doubtful bool) Step {
 func (r Rules) hasFailedCheck(probes []folder.Probe) bool {
 	const onlyJust = 0.95
 	return r.CheckWindow > 0 && slices.ContainsFunc(probes, func(p folder.Probe) bool {
-		return p.Window == r.CheckWindow && !isInvalid(p) && (!p.Passed || r.Strain(p.Sample) > onlyJust)
+		return p.Window == r.CheckWindow && !isInvalid(&p) && (!p.Passed || r.Strain(p.Sample) > onlyJust)
 	})
 }
 
@@ -158,7 +159,7 @@ func (t tallies) easiestSeed(otherwise uint64) uint64 {
 func (t tallies) luckyEdge() (lucky, beyond int) {
 	for _, size := range t.sizes() {
 		switch {
-		case slices.ContainsFunc(t[size].probes, func(p folder.Probe) bool { return p.Passed }):
+		case slices.ContainsFunc(t[size].probes, func(p *folder.Probe) bool { return p.Passed }):
 			lucky, beyond = size, size
 		case beyond == lucky && !t.isVoid(size):
 			beyond = size

@@ -89,11 +89,11 @@ func (r Rules) Record(search *folder.Search, step Step, run sample.Sample) {
 
 // Fault says what gave out in a run, and whose fault that is. It is empty if the run passed.
 func Fault(run sample.Sample, maxLag time.Duration) (fault folder.Ending) {
-	switch queue, p99 := run.Worst(); {
+	switch station, p99 := run.Worst(); {
 	case run.Verdict != sample.Sustained:
 		fault.Reason = fmt.Sprintf("the run was %s (%s)", run.Verdict, run.Reason)
 	case p99 > maxLag.Seconds():
-		fault.Reason = fmt.Sprintf("%s reached %s", queue.P99().Label(), sample.Seconds(p99))
+		fault.Reason = fmt.Sprintf("%s reached %s", station.P99().Label(), sample.Seconds(p99))
 	default:
 		return fault
 	}
@@ -130,5 +130,5 @@ func (r Rules) Explain(probes []folder.Probe) folder.Ending {
 
 // At reads like "at 2,700 nodes".
 func (r Rules) At(size int) string {
-	return fmt.Sprintf("at %s %s", humanize.Comma(int64(size)), r.Vary)
+	return "at " + r.Vary.Count(size)
 }

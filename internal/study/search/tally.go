@@ -10,7 +10,7 @@ import (
 
 // tally is what the probes of one size have shown.
 type tally struct {
-	probes []folder.Probe
+	probes []*folder.Probe
 	// passes and fails count only the long runs, once there is one.
 	passes, fails int
 	long          bool
@@ -25,11 +25,15 @@ func (t tally) passed() bool { return t.passes > t.fails && !t.overMemory }
 func (t tally) split() bool { return t.passes == t.fails && !t.overMemory }
 
 func (t tally) has(seed uint64) bool {
-	return slices.ContainsFunc(t.probes, func(p folder.Probe) bool { return p.Seed == seed })
+	return slices.ContainsFunc(t.probes, func(p *folder.Probe) bool { return p.Seed == seed })
 }
 
+// noProbe is the failure of a size that has none.
+var noProbe folder.Probe
+
 // failure is the latest run that did not pass, and a valid one if there is any.
-func (t tally) failure() (failure folder.Probe) {
+func (t tally) failure() *folder.Probe {
+	failure := &noProbe
 	for _, probe := range t.probes {
 		if !probe.Passed && (failure.Size == 0 || isInvalid(failure) || !isInvalid(probe)) {
 			failure = probe
@@ -38,13 +42,14 @@ func (t tally) failure() (failure folder.Probe) {
 	return failure
 }
 
-func isInvalid(probe folder.Probe) bool { return probe.Sample.Verdict == sample.Invalid }
+func isInvalid(probe *folder.Probe) bool { return probe.Sample.Verdict == sample.Invalid }
 
 type tallies map[int]tally
 
 func (r Rules) tally(probes []folder.Probe) tallies {
 	known, misled := tallies{}, r.hasFailedCheck(probes)
-	for _, probe := range probes {
+	for i := range probes {
+		probe := &probes[i] // a sample is too large to copy so often
 		if misled && probe.Passed && probe.Window != r.CheckWindow {
 			continue
 		}
@@ -75,7 +80,7 @@ func (r Rules) tally(probes []folder.Probe) tallies {
 }
 
 // isDecisive holds for a long run, unless it failed in a way that a stall or another process could explain.
-func isDecisive(probe folder.Probe) bool {
+func isDecisive(probe *folder.Probe) bool {
 	return probe.Long && (probe.Passed || probe.Sample.Verdict == sample.Overloaded && !probe.Sample.Disturbed())
 }
 

@@ -15,7 +15,7 @@ type Metrics = map[sample.Unit]float64
 func New(strategies ...string) *folder.Study {
 	return &folder.Study{
 		Version: folder.Version, Strategies: strategies, Complete: true, Count: 6,
-		Parameters: folder.Parameters{Scenario: "steady", Metric: sample.P99Worst},
+		Parameters: folder.Parameters{Scenario: "steady", Metric: sample.P99Worst, Given: map[string]string{}},
 	}
 }
 
@@ -54,8 +54,8 @@ func With(study *folder.Study, change func(*folder.Study)) *folder.Study {
 }
 
 // Behind makes a run overloaded.
-func Behind(queue sample.Station) func(*sample.Sample) {
-	return func(s *sample.Sample) { s.Verdict, s.Behind = sample.Overloaded, queue }
+func Behind(station sample.Station) func(*sample.Sample) {
+	return func(s *sample.Sample) { s.Verdict, s.Behind = sample.Overloaded, station }
 }
 
 // Two causes of lag.
@@ -64,11 +64,11 @@ var (
 	NotRunning    = sample.Cause{Activity: sample.NotRunning}
 )
 
-// Blamed puts 80% of a queue's lag on a cause. The scheduler lock is held 75% of the time, 60% of it by the scan.
-func Blamed(queue sample.Station, cause sample.Cause) func(*sample.Sample) {
+// Blamed puts 80% of a station's lag on a cause. The scheduler lock is held 75% of the time, 60% of it by the scan.
+func Blamed(station sample.Station, cause sample.Cause) func(*sample.Sample) {
 	return func(s *sample.Sample) {
 		rest := sample.Cause{Activity: sample.Handling, Op: "heartbeat"}
-		s.Set(queue, sample.Lag{Blame: sample.Blame{Total: 10, Parts: []sample.Part{{Cause: cause, Lag: 8}, {Cause: rest, Lag: 2}}}})
+		s.Set(station, sample.Lag{Blame: sample.Blame{Total: 10, Parts: []sample.Part{{Cause: cause, Lag: 8}, {Cause: rest, Lag: 2}}}})
 		s.Locks = []sample.LockStat{{Class: "scheduler", Op: "scan", Hold: 0.45}, {Class: "scheduler", Op: "heartbeat", Hold: 0.3}}
 	}
 }

@@ -52,16 +52,22 @@ func When(condition bool, text string) string {
 func Wrap(text string, fits func(line string) bool) []string {
 	var lines []string
 	line := ""
-	for _, letter := range Sentences(text) {
-		for line != "" && letter != ' ' && !fits(line+string(letter)) {
-			full, rest := line, ""
-			if space := lastBreak(line); space > 0 {
-				full, rest = line[:space], line[space+1:]
-			}
-			lines = append(lines, full)
-			line = rest
+	for word := range strings.SplitAfterSeq(Sentences(text), " ") {
+		if fits(line + word) { // measuring is slow
+			line += word
+			continue
 		}
-		line += string(letter)
+		for _, letter := range word {
+			for line != "" && letter != ' ' && !fits(line+string(letter)) {
+				full, rest := line, ""
+				if space := lastBreak(line); space > 0 {
+					full, rest = line[:space], line[space+1:]
+				}
+				lines = append(lines, full)
+				line = rest
+			}
+			line += string(letter)
+		}
 	}
 	return append(lines, line)
 }

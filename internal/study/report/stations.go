@@ -8,26 +8,26 @@ import (
 	"github.com/rmbench/rmbench/internal/study/words"
 )
 
-// queues shows all the waits side by side, because a strategy can cure one queue by making another late.
-// shared is the queue that the ranking is about; it is explained for every strategy, beside that strategy's own worst.
-func queues(all []subject, shared sample.Station, moved grid) []section {
+// stations shows all the waits side by side, because a strategy can cure one station by making another late.
+// shared is the station that the ranking is about; it is explained for every strategy, beside that strategy's own worst.
+func stations(all []subject, shared sample.Station, moved grid) []section {
 	s := section{ID: "queues", Title: "Where the wait is",
 		Intro: "Work waits in queues: node events at the central dispatcher, then at the scheduler's workers; " +
 			"preemption orders; applications' calls; and readers' reports. A cure for one can move the wait to another."}
 	strategies := withoutFloor(all)
-	if slices.ContainsFunc(strategies, func(s subject) bool { return s.explained() != s.Queue() }) {
+	if slices.ContainsFunc(strategies, func(s subject) bool { return s.explained() != s.Station() }) {
 		s.Note = "This folder does not have every queue's blame, so the causes may be those of another queue than the worst. Each row says which."
 	}
 	moved.Folded = true
-	s.Tables = []grid{queueGrid(all), mainCauses(strategies, shared)}
+	s.Tables = []grid{stationGrid(all), mainCauses(strategies, shared)}
 	s.Details = []grid{moved, allCauses(strategies)}
 	return []section{s, {
 		ID: "charts", Title: "The waits as charts", Note: s.Note,
-		Figures: []figure{queueFigure(all), blameFigure(strategies, shared)},
+		Figures: []figure{stationFigure(all), blameFigure(strategies, shared)},
 	}}
 }
 
-func queueGrid(subjects []subject) grid {
+func stationGrid(subjects []subject) grid {
 	g := grid{Title: "p99 in each queue", Caption: words.Sentences(
 		"The median of each strategy's runs. Lag lasts from the due time to the start of handling, and latency until the call returns.",
 		"In bold is the strategy's worst queue: the one with the highest p99"+words.When(slices.ContainsFunc(subjects, subject.IsOverloaded), ", or that it fell behind in")+".")}
@@ -40,9 +40,9 @@ func queueGrid(subjects []subject) grid {
 	}
 	for _, s := range subjects {
 		row := []cell{strategyCell(s.style), verdictCell(s.Row)}
-		for _, q := range sample.Stations() {
-			isWorst := q == s.Queue() && s.Has(q.P99()) && !s.isFloor()
-			row = append(row, medianCell(waitIn(q), s.Row, q.P99()).tonedIf(isWorst, terminal.Strong))
+		for _, station := range sample.Stations() {
+			isWorst := station == s.Station() && s.Has(station.P99()) && !s.isFloor()
+			row = append(row, medianCell(waitIn(station), s.Row, station.P99()).tonedIf(isWorst, terminal.Strong))
 		}
 		for _, unit := range shed {
 			row = append(row, medianCell(unit.Label(), s.Row, unit))
@@ -52,12 +52,12 @@ func queueGrid(subjects []subject) grid {
 	return g.withoutEmptyColumns()
 }
 
-// worstOfRuns explains a median of each run's worst queue that is none of the queues' medians.
+// worstOfRuns explains a median of each run's worst station that is none of the stations' medians.
 func worstOfRuns(subjects []subject) string {
 	var higher []string
 	for _, s := range withoutFloor(subjects) {
 		worst := s.Cells[sample.P99Worst]
-		isShown := func(q sample.Station) bool { return median(s.Cells[q.P99()]) == median(worst) }
+		isShown := func(station sample.Station) bool { return median(s.Cells[station.P99()]) == median(worst) }
 		if s.Has(sample.P99Worst) && !slices.ContainsFunc(sample.Stations(), isShown) {
 			higher = append(higher, median(worst)+" for "+s.style.Name)
 		}
@@ -66,20 +66,20 @@ func worstOfRuns(subjects []subject) string {
 		"The worst queue differs from run to run, so the median of each run's worst is higher than any figure here: "+words.List(higher)+".")
 }
 
-func queueFigure(subjects []subject) figure {
+func stationFigure(subjects []subject) figure {
 	f := figure{Title: "p99 in each queue", chart: chart{x: timeAxis("p99 (log scale)")}, rowHeight: stemsHeight(len(subjects)),
 		Caption: words.Sentences("The median of each strategy's runs.", betterWay(subjects, sample.P99Worst, "Further left", ""))}
-	for _, q := range sample.Stations() {
+	for _, station := range sample.Stations() {
 		row, before := len(f.rows), len(f.marks)
 		for i, s := range subjects {
-			if s.Has(q.P99()) {
-				glyph := f.verdict(s.style.color, s.IsOverloaded() && q == s.Queue(), false)
-				f.add(stem(s.P99(q), stagger(row, i, len(subjects), 0.75), s.style, glyph)...)
+			if s.Has(station.P99()) {
+				glyph := f.verdict(s.style.color, s.IsOverloaded() && station == s.Station(), false)
+				f.add(stem(s.P99(station), stagger(row, i, len(subjects), 0.75), s.style, glyph)...)
 				f.strategies.add(s.style.Name, mark{line: s.style.line()})
 			}
 		}
 		if len(f.marks) > before {
-			f.rows = append(f.rows, waitIn(q))
+			f.rows = append(f.rows, waitIn(station))
 		}
 	}
 	return f
