@@ -128,7 +128,7 @@ func (e ending) ofGrants() seen {
 		return e.tooSoon(sc.Jobs[0].Start+2*e.offerPeriod(), "the first job starts at %v", sc.Jobs[0].Start)
 	}
 	if cycle := sc.Poll + e.offerPeriod(); len(sc.Workloads) > 0 && sc.Duration > 0 && sc.Duration < cycle {
-		return e.tooSoon(sc.LeadIn+2*cycle, "the window of %v is shorter than a poll and an offer: an application polls every %v, and a node is offered every %v",
+		return e.tooSoon(sc.LeadIn+2*cycle, "the window of %v is shorter than a poll and an offer, since an application polls every %v, and a node is offered every %v",
 			sc.Duration, sc.Poll, e.offerPeriod())
 	}
 	return e.state()

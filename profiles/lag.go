@@ -15,7 +15,7 @@ import (
 const forecastComment = "This is a forecast"
 
 // WriteLag writes the blame of a run to dir/lag.pprof. Its stacks are not
-// code: from the root they name the queue, what its goroutine was doing, the
+// code: from the root they name the station, what its goroutine was doing, the
 // lock it waited for, and who held that. The values are lag summed over events.
 func WriteLag(dir string, s sample.Sample) error {
 	p := newNamedProfile("lag")
@@ -24,7 +24,7 @@ func WriteLag(dir string, s sample.Sample) error {
 		"For one queue: -focus 'dispatcher lag'; or scheduler, preemption, calls or reports",
 	}
 	for _, q := range sample.Stations() {
-		// Orders that have no goroutine of their own are part of another queue's lag already.
+		// Orders that have no goroutine of their own are part of another station's lag already.
 		if q == sample.Preemption && s.PreemptOn != locking.OnGoroutine.String() {
 			continue
 		}

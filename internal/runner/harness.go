@@ -40,7 +40,7 @@ type instruments struct {
 const (
 	// patience is how long an operation may take before the watchdog calls it a deadlock.
 	patience = 10 * time.Second
-	// inFlight keeps the workers of a closed loop fed, without a queue so long that heartbeats coalesce.
+	// inFlight keeps the workers of a closed loop fed, without a backlog so long that heartbeats coalesce.
 	inFlight = 2048
 	// chartedLeaves is as many as a chart can show.
 	chartedLeaves = 6

@@ -122,7 +122,7 @@ type Blame struct {
 	Parts []Part  `json:"parts,omitempty"`
 }
 
-// Activity is what a queue's goroutine was doing while events waited.
+// Activity is what a station's goroutine was doing while events waited.
 type Activity string
 
 // The activities.

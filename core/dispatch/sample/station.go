@@ -15,7 +15,7 @@ const (
 	Reports    Station = "reports"
 )
 
-// Queues returns them all, in the order in which they are shown.
+// Stations returns them all, in the order in which they are shown.
 func Stations() []Station {
 	return []Station{Dispatcher, Scheduler, Preemption, Placements, Calls, Reports}
 }
