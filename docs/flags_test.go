@@ -97,7 +97,7 @@ func TestTheTablesOfFlagsAreCurrent(t *testing.T) {
 		require.NoError(t, os.WriteFile(commandsPage, []byte(current), 0o644))
 		return
 	}
-	assert.Equal(t, current, page, "run: go test ./docs -run Flags -update")
+	assert.True(t, current == page, "%s is out of date; run: go test ./docs -run Flags -update", commandsPage)
 }
 
 func TestEveryCommandWithFlagsHasATable(t *testing.T) {
