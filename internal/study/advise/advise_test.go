@@ -243,6 +243,11 @@ func TestAnInterruptionStartsNoMoreRuns(t *testing.T) {
 
 // These are real forecasts.
 func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a thousand forecasts")
+	}
+	// No baseline comes near this size, so a search that passes it has nothing more to show.
+	const ceiling = 48
 	var light []string
 	for op := range locking.OpCount {
 		light = append(light, op.String()+"=100us")
@@ -260,12 +265,16 @@ func TestTheBestChangeToAnOperationNamesTheBottleneck(t *testing.T) {
 				if o.Strategy != "" || o.PreemptOn != nil || o.Workers != 0 || o.ForecastCores != cores {
 					return sample.Sample{}, errors.New("it changes no operation, and is left out to keep the test short")
 				}
+				if run.Nodes() > ceiling {
+					return sample.Sample{Verdict: sample.Overloaded, Nodes: MostNodes}, nil
+				}
 				forecast, err := runner.Measure(ctx, run)
 				forecast.Nodes = MostNodes // the gain is far beyond the luck that a small cluster is checked for
 				return forecast, err
 			}
 			advice, err := adviser.Advise(t.Context())
 			require.NoError(t, err)
+			require.Less(t, advice.Baseline.Nodes, ceiling*3/4)
 			gains := slices.DeleteFunc(advice.With(folder.Gains), func(c folder.Change) bool { return c.Operation == "" })
 			require.NotEmpty(t, gains, "%+v", advice.Baseline)
 			assert.Equal(t, op.String(), gains[0].Operation)

@@ -60,15 +60,16 @@ func decode(data []byte) (*Study, error) {
 	if header.Version != Version {
 		return nil, fmt.Errorf("version is %d; this rmbench reads format version %d", header.Version, Version)
 	}
-	var study Study
-	if err := json.Unmarshal(data, &study); err != nil {
+	var stored storedStudy
+	if err := json.Unmarshal(data, &stored); err != nil {
 		return nil, err
 	}
+	study := stored.open()
 	study.upgrade()
 	if err := study.validate(); err != nil {
 		return nil, err
 	}
-	return &study, nil
+	return study, nil
 }
 
 // Derive fills in what follows from the samples.
@@ -109,7 +110,7 @@ var ErrNotSaved = errors.New("cannot save results")
 // Each file is replaced in one step, and none until all are written, so a crash or a full disk leaves the last saved state.
 func (s *Study) Save(dir string, finding []byte) error {
 	var study, lines bytes.Buffer
-	err := errors.Join(json.NewEncoder(&study).Encode(s), s.WriteBench(&lines))
+	err := errors.Join(json.NewEncoder(&study).Encode(s.stored()), s.WriteBench(&lines))
 	if err == nil {
 		err = outdir.Write(dir, map[string][]byte{StudyFile: study.Bytes(), ResultsFile: lines.Bytes(), FindingFile: finding})
 	}

@@ -8,63 +8,64 @@ import (
 	"github.com/rmbench/rmbench/loadgen/input"
 )
 
-// The plain types lack the methods below. A field of the struct that embeds one hides its own.
-type (
-	plainStudy      Study
-	plainProbe      Probe
-	plainParameters Parameters
-)
-
+// storedStudy is a study as study.json has it. In these types, a field hides the embedded one of the same name.
 type storedStudy struct {
-	*plainStudy
+	Study
 	// Load has each flag as --NAME=VALUE. It is empty, and not absent, if none was given.
-	Load    []string       `json:"load,omitzero"`
-	Samples []storedSample `json:"samples,omitempty"`
+	Load     []string       `json:"load,omitzero"`
+	Samples  []storedSample `json:"samples,omitempty"`
+	Searches []storedSearch `json:"searches,omitempty"`
 }
 
-// MarshalJSON writes the load and the samples in their stored shape.
-func (s *Study) MarshalJSON() ([]byte, error) {
-	stored := storedStudy{plainStudy: (*plainStudy)(s)}
+type storedSearch struct {
+	Search
+	Probes []storedProbe `json:"probes,omitempty"`
+}
+
+type storedProbe struct {
+	Probe
+	Sample storedSample `json:"sample"`
+}
+
+func (s *Study) stored() storedStudy {
+	stored := storedStudy{Study: *s}
 	if s.Load != nil {
 		stored.Load = append([]string{}, s.Load.Args()...)
 	}
 	for _, run := range s.Samples {
 		stored.Samples = append(stored.Samples, storeSample(run))
 	}
-	return json.Marshal(stored)
+	for _, search := range s.Searches {
+		var probes []storedProbe
+		for _, probe := range search.Probes {
+			probes = append(probes, storedProbe{probe, storeSample(probe.Sample)})
+		}
+		stored.Searches = append(stored.Searches, storedSearch{search, probes})
+	}
+	return stored
 }
 
-// UnmarshalJSON reads them.
-func (s *Study) UnmarshalJSON(data []byte) error {
-	stored := storedStudy{plainStudy: (*plainStudy)(s)}
-	err := json.Unmarshal(data, &stored)
+func (stored storedStudy) open() *Study {
+	s := &stored.Study
 	// A flag that is no longer taken costs the folder only its commands to try next.
-	if load, refused := input.Parse(stored.Load); stored.Load != nil && refused == nil {
+	if load, err := input.Parse(stored.Load); stored.Load != nil && err == nil {
 		s.Load = &load
 	}
 	for _, run := range stored.Samples {
 		s.Samples = append(s.Samples, run.open())
 	}
-	return err
+	for _, search := range stored.Searches {
+		for _, probe := range search.Probes {
+			probe.Probe.Sample = probe.Sample.open()
+			search.Search.Probes = append(search.Search.Probes, probe.Probe)
+		}
+		s.Searches = append(s.Searches, search.Search)
+	}
+	return s
 }
 
-type storedProbe struct {
-	*plainProbe
-	Sample storedSample `json:"sample"`
-}
-
-// MarshalJSON writes the sample in its stored shape.
-func (p *Probe) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedProbe{(*plainProbe)(p), storeSample(p.Sample)})
-}
-
-// UnmarshalJSON reads it.
-func (p *Probe) UnmarshalJSON(data []byte) error {
-	stored := storedProbe{plainProbe: (*plainProbe)(p)}
-	err := json.Unmarshal(data, &stored)
-	p.Sample = stored.Sample.open()
-	return err
-}
+// plainParameters lacks the methods below.
+type plainParameters Parameters
 
 // storedParameters has fields for the flags that format version 1 began with, and the others by name.
 type storedParameters struct {

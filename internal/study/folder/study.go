@@ -1,5 +1,5 @@
 // Package folder is what a study stores: plain data, read and written. Every older shape is brought up to date
-// as it is read, in upgrade.go, so no other package knows of one. Package decide says what the data shows.
+// as it is read, so no other package knows of one. Package decide says what the data shows.
 package folder
 
 import (

@@ -31,7 +31,7 @@ func TestGivenFlagsKeepTheirStoredFields(t *testing.T) {
 	assert.Subset(t, study.Settings(), []Setting{
 		{"preempt-on", "goroutine"}, {"speed", "2.5"}, {"queues", "q.xml"}, {"trace", "t"}, {"topology", "n"}, {"unmetered", "true"}, {"yarn-site", "y.xml"},
 	})
-	again, err := json.Marshal(study)
+	again, err := json.Marshal(study.stored())
 	require.NoError(t, err)
 	var was, is struct {
 		Load       []string

@@ -10,9 +10,11 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -35,11 +37,12 @@ type tab struct {
 	frame    runtime.ExecutionContextID // the newest
 }
 
-// chromium is the one browser of all the tests, since it is slow to start.
+// chromium is the one tab of all the tests, since a browser and each of its tabs are slow to start.
 var chromium struct {
 	once sync.Once
 	ctx  context.Context
 	err  error
+	tab  atomic.Pointer[tab]
 	stop func()
 }
 
@@ -56,10 +59,12 @@ func startBrowser(path string) {
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-lcd-text", true), chromedp.Flag("disable-smooth-scrolling", true),
 		// In the page's own process, a flame graph's errors and requests reach the listener.
-		chromedp.Flag("disable-features", "IsolateSandboxedIframes"))
+		// The other features each start a process that no test needs.
+		chromedp.Flag("disable-features", "IsolateSandboxedIframes,BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI"))
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTabs := chromedp.NewContext(ctx)
+	ctx, closeTabs := chromedp.NewContext(ctx, chromedp.WithListener(func(event any) { chromium.tab.Load().record(event) }))
 	chromium.ctx, chromium.stop = ctx, func() {
 		closeTabs()
 		stop()
@@ -73,15 +78,17 @@ func openTab(t *testing.T, dir string) *tab {
 	if err != nil {
 		t.Skip("no chromium on PATH")
 	}
+	b := &tab{t: t}
+	chromium.tab.Store(b)
 	chromium.once.Do(func() { startBrowser(path) })
 	require.NoError(t, chromium.err)
 	ctx, cancel := context.WithTimeout(chromium.ctx, 3*time.Minute)
 	t.Cleanup(cancel)
-	b := &tab{t: t}
-	b.ctx, cancel = chromedp.NewContext(ctx, chromedp.WithListener(b.record))
-	t.Cleanup(cancel)
+	b.ctx = ctx
+	_, err = chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{})
+	require.NoError(t, err)
 	page := url.URL{Scheme: "file", Path: filepath.ToSlash(filepath.Join(dir, folder.ReportFile))}
-	require.NoError(t, chromedp.Do(b.ctx, chromedp.Navigate(page.String())))
+	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(1280, 900), chromedp.Navigate(page.String())))
 	evaluate[bool](t, b, `document.querySelectorAll('.fold').forEach(fold => fold.open = true), true`)
 	return b
 }
@@ -216,6 +223,7 @@ func TestFortyOpeningsOfFlameGraphsAllDrawBoxes(t *testing.T) {
 	addProfiles(t, study, dir)
 	render(t, study, dir)
 	b := openTab(t, dir)
+	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(500, 300))) // less to paint
 	for opening := range 40 {
 		// A graph is opened by unfolding its strategy, or by its tab. A reader's click brings it into view.
 		set := fmt.Sprintf(".flames:nth-of-type(%d)", 1+opening%2)
