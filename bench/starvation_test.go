@@ -22,23 +22,37 @@ var starvationSeeds = flag.Uint64("starvation-seeds", 300, "how many random scen
 
 // With preemption on, an ask that fits its leaf's guarantee, or an ancestor's, starts in bounded time, if room can lawfully be made for it all the while.
 func TestNoAskWithinItsGuaranteeStarves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	const seconds, bound = 400, 180
 	for seed := range *starvationSeeds {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			c := drawCase(seed, seconds)
 			since, now := map[*drawnApp]float64{}, 0.0
+			known := map[*drawnApp]bool{} // since a container last started or ended: the search for victims is slow
+			canStart := func(app *drawnApp) bool {
+				if _, ok := known[app]; !ok {
+					known[app] = c.canStart(app)
+				}
+				return known[app]
+			}
 			for _, line := range linesOf(t, c.yaml.String()) {
 				for _, app := range c.apps {
 					switch {
 					case line.T == now:
-					case !c.canStart(app):
+					case !canStart(app):
 						since[app] = line.T
 					default:
 						require.LessOrEqual(t, line.T-max(since[app], app.start), float64(bound), "%s starves until %vs in\n%s", app.name, line.T, &c.yaml)
 					}
 				}
 				now = line.T
-				if app := c.replay(t, line); line.Event == "grant" {
+				app := c.replay(t, line)
+				if app != nil {
+					clear(known)
+				}
+				if line.Event == "grant" {
 					since[app] = now
 				}
 			}
@@ -154,6 +168,9 @@ func (c *drawnCase) canMakeRoom(app *drawnApp, node int, candidates []victims) b
 		}
 		return true
 	}
+	if !c.allMakeRoom(app, node, candidates) {
+		return false
+	}
 	var try func(rest []victims) bool
 	try = func(rest []victims) bool {
 		if here, over := c.lack(app, node); here.fits(amount{}) && over.fits(amount{}) {
@@ -173,6 +190,17 @@ func (c *drawnCase) canMakeRoom(app *drawnApp, node int, candidates []victims) b
 		return false
 	}
 	return try(candidates)
+}
+
+// allMakeRoom spares the search where even the end of every candidate would not be enough.
+func (c *drawnCase) allMakeRoom(app *drawnApp, node int, candidates []victims) bool {
+	for _, v := range candidates {
+		running := v.app.running[v.node]
+		v.app.add(v.node, -running)
+		defer v.app.add(v.node, running)
+	}
+	here, over := c.lack(app, node)
+	return here.fits(amount{}) && over.fits(amount{})
 }
 
 func linesOf(t *testing.T, scenario string) (all []journalLine) {
@@ -200,6 +228,9 @@ func timesOf(t *testing.T, scenario, event, app string) (times []float64) {
 
 // Where no container ends by itself, every kill is for a guarantee that then stays met. So the kills must stop.
 func TestQueuesDoNotKeepTakingFromEachOther(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	const seconds, quiet = 1200, 300
 	endless := regexp.MustCompile(`, run: \d+s`)
 	for seed := range *starvationSeeds / 2 {

@@ -28,6 +28,9 @@ func drawCase(t *rapid.T) (*layout, []uint64) {
 }
 
 func TestEveryStrategyMatchesTheModelAndTheOthers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	seen := map[core.EventKind]bool{}
 	checkSeeded(t, func(t *rapid.T) {
 		l, seeds := drawCase(t)

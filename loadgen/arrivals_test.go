@@ -22,6 +22,9 @@ import (
 )
 
 func TestTheRateHasItsBurstsAndItsDailyPeak(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	const warmup, rate = 7 * time.Second, 10_000
 	bursts := scenario.Bursts{At: 22 * time.Second, Every: 10 * time.Second, Length: 2 * time.Second, Factor: 4}
 	daily := scenario.Daily{At: 5 * time.Second, Period: 30 * time.Second, Swing: 0.5}

@@ -65,6 +65,9 @@ events:
 }
 
 func TestGangsWithinTheirGuaranteesRunAndNoneKillsInVain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	var kills, gaveUp int
 	for seed := range *gangSeeds {
 		c := generateGangs(seed)

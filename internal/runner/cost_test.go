@@ -96,6 +96,9 @@ func TestACostIsPaidInItsLockAndThoseAroundIt(t *testing.T) {
 }
 
 func TestEveryCostCanBePaidUnderEachOfItsLocks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	loads := map[string]input.Options{
 		"join remove resize":          {Scenario: "node-churn", Nodes: 64, Speed: 4},
 		"reserve plan-step":           {Scenario: "reservation-pressure", Nodes: 64, Speed: 4},

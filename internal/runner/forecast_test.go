@@ -25,6 +25,9 @@ import (
 const busyLock = "{heartbeat: 300us, grant: 100us, collect: 100us, mark: 20us, kill: 100us, scan: {each: 1us}}"
 
 func TestASeedGivesTheSameForecastUnderEveryStrategy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	for _, strategy := range locking.Strategies() {
 		encoded := func(seed uint64) string {
 			options := smallStorm
@@ -133,6 +136,9 @@ costs: {%s: {%s: %s}}
 }
 
 func TestEveryForecastEndsAndStopsWhenAsked(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	path := filepath.Join(t.TempDir(), "generated.yaml")
 	rapid.Check(t, func(t *rapid.T) {
 		file, options := generatedScenario(t)

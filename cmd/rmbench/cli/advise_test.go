@@ -54,7 +54,7 @@ func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
 
 func TestTheAdviseCommandThatCompareGivesRuns(t *testing.T) {
 	t.Chdir(t.TempDir())
-	printed := succeed(t, "compare --strategy global --count 1 --scenario steady --nodes 8 --duration 200ms --cost heartbeat=5ms")
+	printed := succeed(t, "compare --strategy global --count 1 --scenario steady --nodes 8 --duration 200ms --cost heartbeat=20ms")
 	_, command, found := strings.Cut(printed, "rmbench advise")
 	require.True(t, found, printed)
 	assert.Regexp(t, `^Forecast of steady`, succeed(t, "advise"+strings.ReplaceAll(command, `\`, "")))
@@ -62,8 +62,8 @@ func TestTheAdviseCommandThatCompareGivesRuns(t *testing.T) {
 
 func TestConfirmSaysWhenTheMachineLacksTheCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	printed := succeed(t, "advise --confirm --forecast-cores 2 --scenario steady --nodes 32 --duration 200ms --cost collect=100us --max-lag 50ms --cost",
-		"heartbeat={block: 10ms}")
+	printed := succeed(t, "advise --confirm --forecast-cores 2 --scenario steady --nodes 32 --duration 200ms --cost collect=100us --max-lag 100ms --cost",
+		"heartbeat={block: 20ms}")
 	assert.Regexp(t, `(?s)Measured on this machine.*\nglobal +1 .* nodes`, printed)
 	assert.Contains(t, printed, "This machine has 1 core, not the forecast's 2.")
 }

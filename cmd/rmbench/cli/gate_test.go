@@ -45,6 +45,7 @@ func TestDiffRefusesAFileThatWasCutShort(t *testing.T) {
 }
 
 func TestDiffPairsForecastsBySeed(t *testing.T) {
+	forecastInThisProcess(t)
 	const forecast = "compare --forecast-cores 2 --scenario steady --nodes 460 --cost grant=100us --strategies global --cost heartbeat="
 	before, after := t.TempDir(), t.TempDir()
 	succeed(t, forecast+"2ms --out", before)
@@ -67,6 +68,7 @@ func TestDiffPairsForecastsBySeed(t *testing.T) {
 const tinyForecast = "compare --forecast-cores 2 --scenario steady --nodes 50 --strategies global "
 
 func TestDiffSaysWhatAFolderLacks(t *testing.T) {
+	forecastInThisProcess(t)
 	whole, partial := t.TempDir(), t.TempDir()
 	succeed(t, tinyForecast+"--cost heartbeat=1ms --count 6 --out", whole)
 	study, err := folder.Load(whole)
@@ -91,6 +93,7 @@ func TestDiffSaysWhatAFolderLacks(t *testing.T) {
 }
 
 func TestALargeCostModelLeavesResultsThatCanBeRead(t *testing.T) {
+	forecastInThisProcess(t)
 	var points []string
 	for i := range 1000 {
 		points = append(points, fmt.Sprintf("%d: %dns", 1+i*1000, 100_000+i*37))
