@@ -36,13 +36,13 @@ type Survey struct {
 	// ended counts the searches that have a limit.
 	ended int
 	// harnessFaults remembers, for each size tried without a scheduler, what gave out. Empty is nothing.
-	harnessFaults map[int]string
+	harnessFaults map[int]folder.Ending
 }
 
 // Run lets the searches take turns, so that drift of the machine falls on all of them. A failed run ends its
 // search and is recorded in the study; only an interruption or a failure to save is an error.
 func (s *Survey) Run(ctx context.Context) error {
-	s.harnessFaults = map[int]string{}
+	s.harnessFaults = map[int]folder.Ending{}
 	for _, strategy := range s.Study.Strategies {
 		s.Study.Searches = append(s.Study.Searches,
 			folder.Search{Strategy: strategy, Vary: s.Vary, MaxLag: s.MaxLag.Seconds(), MaxMemory: s.MaxMemory, LongWindow: s.LongWindow.Seconds()})
@@ -138,8 +138,8 @@ func (s *Survey) conclude(ctx context.Context, found *folder.Search, end folder.
 		if err != nil {
 			return err
 		}
-		if fault != "" {
-			end = folder.Ending{Limit: folder.HarnessLimit, Reason: s.At(found.Failed) + ", even with no scheduler, " + fault}
+		if fault.Limit != "" {
+			end = folder.Ending{Limit: folder.HarnessLimit, Reason: s.At(found.Failed) + ", even with no scheduler, " + fault.Reason}
 		}
 	}
 	if found.Sustained > 0 {
@@ -167,18 +167,18 @@ func (s *Survey) profile(ctx context.Context, found *folder.Search, dir string) 
 }
 
 // harnessFault runs the harness alone. One pass clears it, since a stall can spoil a run but not improve one.
-func (s *Survey) harnessFault(ctx context.Context, size int) (string, error) {
+func (s *Survey) harnessFault(ctx context.Context, size int) (folder.Ending, error) {
 	fault, known := s.harnessFaults[size]
 	for repeat := uint64(0); !known && repeat < search.Quorum; repeat++ {
 		measured, err := s.take(ctx, folder.Run{Strategy: sample.NoScheduler, Size: size, Seed: s.Seed + repeat})
 		if err != nil {
-			return "", err
+			return folder.Ending{}, err
 		}
 		if measured.Verdict == sample.Invalid {
 			measured.Verdict = sample.Sustained // nothing is scheduled without a scheduler
 		}
-		fault = search.Fault(measured, s.MaxLag).Reason
-		known = fault == ""
+		fault = search.Fault(measured, s.MaxLag)
+		known = fault.Limit == ""
 	}
 	s.harnessFaults[size] = fault
 	return fault, nil

@@ -34,9 +34,6 @@ func adviceSummary(advice *folder.Advice, winner string) grid {
 		g := changeGrid("The path", "step", advice.Baseline, advice.Path)
 		for i, step := range advice.Path {
 			g.Rows[i+1][0] = textCell("step", short, fmt.Sprintf("%d. %s", i+1, step))
-			if step.WithNext && g.Rows[i+1][2].Head == "gain" {
-				g.Rows[i+1][2].Text, g.Rows[i+1][2].fields[1].value = withNext, withNext
-			}
 		}
 		g.Caption = words.Sentences("Each step keeps the flags of those before it, and its gain is over the first row.",
 			words.When(slices.ContainsFunc(advice.Path, func(c folder.Change) bool { return c.WithNext }),
@@ -63,6 +60,9 @@ func changeGrid(title, head string, baseline folder.Change, changes []folder.Cha
 		gain.fields = append(gain.fields, field{"effect", string(c.Effect)})
 		if c.Effect == folder.Unranked || c.Effect == folder.NoGain || c.Effect == folder.Unclear {
 			gain.Text = string(c.Effect)
+		}
+		if c.WithNext {
+			gain.Text, gain.fields[1].value = withNext, withNext
 		}
 		g.add(
 			textCell(head, short, c.String()+words.When(c.Effect == "", ", as it is")),

@@ -20,6 +20,7 @@ func (f *figure) showOverlaps() {
 	}
 	place := f.placer()
 	var overlaps []string
+	var named [][]string
 	for i, below := range f.marks {
 		var above []string
 		for _, m := range f.marks[i+1:] {
@@ -31,8 +32,10 @@ func (f *figure) showOverlaps() {
 			continue
 		}
 		f.widen(i, vg.Length(len(above)))
-		if names := words.List(append([]string{below.owner}, above...)); !slices.ContainsFunc(overlaps, func(said string) bool { return strings.HasSuffix(said, names) }) {
-			overlaps = append(overlaps, names)
+		names := append([]string{below.owner}, above...)
+		endsAlike := func(earlier []string) bool { return slices.Equal(earlier[max(len(earlier)-len(names), 0):], names) }
+		if !slices.ContainsFunc(named, endsAlike) {
+			named, overlaps = append(named, names), append(overlaps, words.List(names))
 		}
 	}
 	f.Caption = words.Sentences(f.Caption, words.When(len(overlaps) > 0, "Where lines overlap, the one beneath is drawn wider: "+strings.Join(overlaps, "; ")+"."))
