@@ -69,11 +69,16 @@ type Model struct {
 	Name, Description string
 	Source            Source
 	Table             Table
+	// Collector is zero if there are no pauses.
+	Collector Collector
 	// Asleep makes a measured run pay CPU costs off the core, in place of cores that the machine lacks.
 	Asleep bool
 	// WakeUp and LockTransfer replace a forecast's own figures, where they are not nil.
 	WakeUp, LockTransfer *time.Duration
 }
+
+// Collector is a garbage collector that stops every goroutine for Pause, each time that Every of CPU costs has been paid.
+type Collector struct{ Pause, Every time.Duration }
 
 // Amend notes that something has changed some of the costs, which are then no longer what was measured or fitted.
 func (m *Model) Amend(by string) {

@@ -12,6 +12,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/rmbench/rmbench/core/cost"
 	"github.com/rmbench/rmbench/core/dispatch/machine"
 	"github.com/rmbench/rmbench/locking"
 	"github.com/rmbench/rmbench/locking/kit"
@@ -58,6 +59,9 @@ type Config struct {
 	PreemptFrom, PreemptEvery time.Duration
 	// The first plan step is at zero. PlanPhase, which is less than a step, shortens the rest after it.
 	PlanPhase time.Duration
+	// CollectorPhase, from 0 to 1, is how far the collector has come towards its first pause.
+	Collector      cost.Collector
+	CollectorPhase float64
 	// InFlight, when not zero, closes the loop: events are due as soon as the workers have fewer than this.
 	InFlight int
 	// Blame turns on the accounting of lag by cause.

@@ -17,14 +17,15 @@ import (
 // goroutine is one of a group.
 type goroutine struct {
 	// Fixed before it starts.
-	group   *group
-	role    kit.Role
-	actor   *kit.Actor
-	labels  *labels
-	sleeper machine.Sleeper // stopping the group wakes it
-	parker  machine.Sleeper // for an operation that another goroutine runs
-	pay     func(cpu, block time.Duration)
-	body    func()
+	group      *group
+	role       kit.Role
+	actor      *kit.Actor
+	labels     *labels
+	sleeper    machine.Sleeper // stopping the group wakes it
+	parker     machine.Sleeper // for an operation that another goroutine runs
+	pay        func(cpu, block time.Duration)
+	standStill func(sleep func()) // a station wraps the sleep, so as not to blame it on the operation
+	body       func()
 
 	// Its own.
 	now, yielded time.Duration // its latest reading of the clock, and when it last got its core
@@ -119,6 +120,7 @@ func (m *goroutine) Pay(op locking.Op, cpu, block time.Duration) (paid bool) {
 	for cpu+block > 0 && !m.group.stopped.Load() {
 		onCore := min(cpu, instalment)
 		offCore := min(block, instalment-onCore)
+		m.awaitCollector(onCore)
 		m.pay(onCore, offCore)
 		cpu -= onCore
 		block -= offCore

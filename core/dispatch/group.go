@@ -20,9 +20,10 @@ type group struct {
 	goroutines []*goroutine
 	watchdog   machine.Sleeper
 
-	stopped atomic.Bool
-	failure atomic.Pointer[error] // the first
-	running atomic.Int32
+	collector collector
+	stopped   atomic.Bool
+	failure   atomic.Pointer[error] // the first
+	running   atomic.Int32
 }
 
 func (d *Driver) newGroup(until time.Duration) group {
@@ -34,6 +35,7 @@ func (g *group) add(m *goroutine, role kit.Role, body func()) {
 	*m = goroutine{
 		group: g, role: role, body: body, actor: g.Kit.NewActor(role), labels: newLabels(role),
 		sleeper: g.Machine.NewSleeper(), parker: g.Machine.NewSleeper(), pay: g.Machine.NewPayer(),
+		standStill: func(sleep func()) { sleep() },
 	}
 	m.actor.Host = m
 	g.goroutines = append(g.goroutines, m)

@@ -43,6 +43,11 @@ func (r *run) addStation(st *station, role kit.Role, s server) {
 	}
 	st.blame = newBlame(r.start, roles[role].before)
 	st.actor.OnStep = func() { st.blame.spend(account(st.actor.Op()), r.Clock.Now()) }
+	st.standStill = func(sleep func()) {
+		st.actor.OnStep()
+		sleep()
+		st.blame.spend(notRunning, r.Clock.Now())
+	}
 	st.actor.OnWait = func(class locking.Class, began time.Duration, stretches []kit.Stretch) {
 		st.blame.spendWaiting(st.actor.Op(), class, began, stretches)
 	}

@@ -48,3 +48,19 @@ func TestTheDispatcherPaysForEachContainerOfAHeartbeat(t *testing.T) {
 	assert.Equal(t, sample.Overloaded, slow.Verdict)
 	assert.False(t, slow.HarnessBound, "a declared cost is not the harness's own work")
 }
+
+func TestACollectorStopsEveryGoroutineAndGetsTheBlame(t *testing.T) {
+	// 100 heartbeats of 1 ms make a pause in each second, which holds up a fifth of them.
+	const costs = "{heartbeat: 1ms, dispatch: 1us}"
+	options := input.Options{Scenario: "steady", Nodes: 100, Duration: 10 * time.Second}
+	assert.Less(t, forecastOf(t, options, costs).Metrics[sample.P99Worst], 0.01)
+
+	s := forecastOf(t, options, costs+"\ncollector: {pause: 200ms, every: 100ms}")
+	assert.InDelta(t, 0.19, s.Metrics[sample.P99SchedLag], 0.015)
+	assert.InDelta(t, 0.18, s.Metrics[sample.P99Lag], 0.02)
+	blame := s.Lags[sample.Dispatcher].Blame
+	for _, part := range blame.Parts {
+		assert.Equal(t, part.Activity == sample.NotRunning, blame.Share(part) > 0.95, part.String())
+	}
+	assert.Contains(t, s.CostModel.List(), "collector=200ms/100ms")
+}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"github.com/rmbench/rmbench/core"
@@ -82,6 +83,7 @@ func newHarness(run *input.Run, with instruments) *harness {
 	}
 	h.world = loadgen.NewWorld(sc, scheduler, with.journal)
 	config.PreemptFrom, config.PreemptEvery = h.world.Rounds()
+	config.Collector, config.CollectorPhase = sc.CostModel.Collector, rand.New(rand.NewPCG(sc.Seed, 0)).Float64()
 	config.PlanPhase = h.world.PlanPhase()
 	if placer, ok := scheduler.(dispatch.Placer); ok && sc.Scheduler.Async != nil {
 		config.Async = &dispatch.Async{Async: *sc.Scheduler.Async, Placer: placer, Heartbeat: sc.Heartbeat, Nodes: len(sc.Nodes), Start: h.world.Start}

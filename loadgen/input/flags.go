@@ -65,7 +65,7 @@ func (o *Options) flags() []Flag {
 		{"speed", Load, AsGiven, factor(&o.Speed), "play the load X times faster"},
 		{"workers", Load, Resolved, Count(&o.Workers), "scheduler workers, at most 256 (default: the scenario's, or 1)"},
 		{"preempt-on", Load, AsGiven, optional(&o.PreemptOn, "LANE", locking.ParseLane), "where preemption events are applied: dispatcher, scheduler or goroutine (default: the strategy's)"},
-		{"cost-model", Load, Resolved, verbatim(&o.CostModel, "NAME|FILE"), "give operations a weight: none, yarn or a cost-model file (default: the scenario's costs)"},
+		{"cost-model", Load, Resolved, verbatim(&o.CostModel, "NAME|FILE"), "give operations a weight: none, yarn, yarn-jvm or a cost-model file (default: the scenario's costs)"},
 		{"cost", Load, Apart, costList{&o.Costs, CostSet, "OPERATION=COST"}, "set one operation's whole cost, such as 40us or '{cpu: 60us, under: node}'; may be repeated"},
 		{"cost-under", Load, AsGiven, costList{&o.Costs, CostUnder, "OPERATION=LOCK"}, "pay one operation's cost under this lock, or under none; may be repeated"},
 		{"cost-scale", Load, AsGiven, costList{&o.Costs, CostScale, "OPERATION=FACTOR"}, "multiply one operation's whole cost or, as all=2, every cost; may be repeated"},

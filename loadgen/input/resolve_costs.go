@@ -82,7 +82,7 @@ func readCostModel(files *text.Files, typed string) (cost.Model, error) {
 	}
 	data, err := files.Read("cost-model", typed, scenario.MaxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("unknown model %q; expected %s, %s or a file", typed, scenario.NoCosts, scenario.YARNCosts)
+		err = fmt.Errorf("unknown model %q; expected %s, %s, %s or a file", typed, scenario.NoCosts, scenario.YARNCosts, scenario.JVMCosts)
 	}
 	if err != nil {
 		return cost.Model{}, fmt.Errorf("--cost-model: %w", err)

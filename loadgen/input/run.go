@@ -70,6 +70,7 @@ func (r *Run) CostModel() *sample.CostModel {
 	}
 	stored := &sample.CostModel{
 		Name: model.Name, Description: model.Description, Source: string(model.Source),
+		Pause: model.Collector.Pause.Seconds(), PauseEvery: model.Collector.Every.Seconds(),
 		Asleep: model.Asleep && r.Options.ForecastCores == 0,
 	}
 	for p := range locking.OpCount {

@@ -1,7 +1,7 @@
 package scenario
 
 import (
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"reflect"
@@ -20,32 +20,34 @@ import (
 const (
 	NoCosts   = "none"
 	YARNCosts = "yarn"
+	JVMCosts  = "yarn-jvm" // with the collector's pauses
 )
 
 // MaxCostScale bounds a factor that multiplies costs.
 const MaxCostScale = 1_000_000
 
-// yarnFile is written by bench/yarnprobe.
+// modelFiles are written by bench/yarnprobe.
 //
-//go:embed yarn.yaml
-var yarnFile []byte
+//go:embed yarn.yaml yarn-jvm.yaml
+var modelFiles embed.FS
 
 // BuiltinCostModel returns the model with this name, if there is one.
 func BuiltinCostModel(name string) (model cost.Model, ok bool) {
-	switch strings.ToLower(strings.TrimSpace(name)) {
-	case NoCosts:
+	name = strings.ToLower(strings.TrimSpace(name))
+	if name == NoCosts {
 		return cost.Model{Source: cost.Declared}, true
-	case YARNCosts:
-		model, err := ParseCostModel(YARNCosts, yarnFile)
-		if err != nil {
-			panic(err)
-		}
-		return model, true
 	}
-	return cost.Model{}, false
+	file, err := modelFiles.ReadFile(name + ".yaml")
+	if err != nil {
+		return cost.Model{}, false
+	}
+	if model, err = ParseCostModel(name, file); err != nil {
+		panic(err)
+	}
+	return model, true
 }
 
-var modelKeys = []string{"description", "source", "base", "scale", "cpu-asleep", "machine", "costs"}
+var modelKeys = []string{"description", "source", "base", "scale", "cpu-asleep", "machine", "collector", "costs"}
 
 // ParseCostModel reads a cost-model file.
 func ParseCostModel(name string, data []byte) (cost.Model, error) {
@@ -77,16 +79,18 @@ func readScenarioCosts(file section, name string) cost.Model {
 }
 
 func readBase(v value) cost.Model {
-	model, _ := BuiltinCostModel([]string{NoCosts, YARNCosts}[v.choice(NoCosts, YARNCosts)])
+	names := []string{NoCosts, YARNCosts, JVMCosts}
+	model, _ := BuiltinCostModel(names[v.choice(names...)])
 	return model
 }
 
 func readCostModel(s section, name string) cost.Model {
 	sources := []string{string(cost.Declared), string(cost.Measured), string(cost.Published), string(cost.Fitted)}
 	machine := s.get("machine").section("wake-up", "lock-transfer")
+	base := readBase(s.get("base"))
 	model := cost.Model{
 		Name: name, Description: s.get("description").prose(), Source: cost.Source(sources[s.get("source").choice(sources...)]),
-		Table: readBase(s.get("base")).Table, Asleep: s.get("cpu-asleep").flag(false),
+		Table: base.Table, Collector: readCollector(s.get("collector"), base.Collector), Asleep: s.get("cpu-asleep").flag(false),
 		WakeUp: readOptionalCost(machine.get("wake-up")), LockTransfer: readOptionalCost(machine.get("lock-transfer")),
 	}
 	model.Table = readCosts(s.get("costs"), model.Table)
@@ -99,6 +103,19 @@ func readCostModel(s section, name string) cost.Model {
 		}
 	}
 	return model
+}
+
+func readCollector(v value, base cost.Collector) cost.Collector {
+	const longestPause = time.Second // the end of a run waits for one
+	if !v.present() {
+		return base
+	}
+	s := v.section("pause", "every")
+	collector := cost.Collector{Pause: readCostTime(s.need("pause")), Every: s.need("every").duration(0, time.Millisecond)}
+	if collector.Pause > longestPause {
+		s.get("pause").fail("a pause may last at most %v", longestPause)
+	}
+	return collector
 }
 
 // readCosts returns a table with the entries that v has replaced.

@@ -1,6 +1,6 @@
 # The load under which `fit` times the operations of a scheduler in use. No check plays it.
 version: 1
-description: Two hundred users share eight busy queues, beside 700 reservations
+description: Two hundred users share eight busy queues, beside 800 reservations
 cost-model: yarn
 warmup: 3s
 duration: 15s
@@ -10,7 +10,7 @@ cluster:
   heartbeat: 1s
   callers: 50
   nodes:
-    - {count: 3000, racks: 75, memory: 12GiB, vcores: 12}
+    - {count: 4000, racks: 100, memory: 12GiB, vcores: 12}
 queues:
   - {name: booked, capacity: 20, reservable: true, plan: {step: 1s}}
   - {name: a, capacity: 10}
@@ -22,11 +22,11 @@ queues:
   - {name: g, capacity: 10}
   - {name: h, capacity: 10}
 preemption: {}
-reservations: {queues: [root.booked], active: 700, users: 25, share: 0.7, memory: 1GiB, duration: 700s}
+reservations: {queues: [root.booked], active: 800, users: 25, share: 0.7, memory: 1GiB, duration: 800s}
 workloads:
   - name: job
     queues: [root.a, root.b, root.c, root.d, root.e, root.f, root.g, root.h]
-    apps: 256
+    apps: 336
     users: 25
     tasks: 110
     memory: 1GiB

@@ -18,6 +18,9 @@ type CostModel struct {
 	// Asleep says that CPU costs were paid off the core, in place of cores that the machine lacks.
 	Asleep bool   `json:"asleep,omitempty"`
 	Costs  []Cost `json:"costs"`
+	// Pause is how long the collector stops everything, after each PauseEvery of CPU costs. Both are in seconds.
+	Pause      float64 `json:"pause,omitempty"`
+	PauseEvery float64 `json:"pauseEvery,omitempty"`
 	// WakeUp and LockTransfer are what a forecast charged, in seconds.
 	WakeUp       float64 `json:"wakeUp,omitempty"`
 	LockTransfer float64 `json:"lockTransfer,omitempty"`
@@ -93,6 +96,9 @@ func (m *CostModel) List() string {
 	var costs []string
 	for _, cost := range m.Costs {
 		costs = append(costs, cost.String())
+	}
+	if m.Pause > 0 {
+		costs = append(costs, "collector="+Exact(m.Pause)+"/"+Exact(m.PauseEvery))
 	}
 	slices.Sort(costs)
 	return strings.Join(costs, ",")

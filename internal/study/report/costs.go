@@ -39,6 +39,8 @@ func costs(study *folder.Study) section {
 	}
 	g.Caption = words.Sentences("Every strategy paid the same costs.",
 		words.When(model.Asleep, "CPU costs were paid asleep, in place of cores that the machine lacks."),
+		words.When(model.Pause > 0, fmt.Sprintf("The collector stopped everything for %s after each %s of CPU costs.",
+			sample.Seconds(model.Pause), sample.Seconds(model.PauseEvery))),
 		blockError(study),
 		words.When(model.WakeUp+model.LockTransfer > 0, fmt.Sprintf("The forecast charged %s to wake a goroutine, and %s when a lock moved between cores.",
 			sample.Seconds(model.WakeUp), sample.Seconds(model.LockTransfer))))

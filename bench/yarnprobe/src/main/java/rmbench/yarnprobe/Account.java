@@ -23,8 +23,9 @@ record Account(Threads.Use threads, Map<String, Ledger.Entry> operations) {
   }
 
   String format() {
-    StringBuilder out = new StringBuilder(row("thread", "cores"));
-    threads.cores().forEach((kind, cores) -> out.append(cores < LEAST_CORES ? "" : row(kind, "%.3f", cores)));
+    StringBuilder out = new StringBuilder(row("thread", "cores   waiting for one"));
+    threads.cores().forEach((kind, cores) ->
+        out.append(cores < LEAST_CORES ? "" : row(kind, "%.3f %9.3f", cores, threads.waiting().get(kind))));
     out.append(row("all threads", "%.3f", threads.total()));
     out.append(row("the collector's pauses", "%d in %.1f s, which took %.3f s",
         threads.pauses(), threads.seconds(), threads.pausedSeconds()));

@@ -55,7 +55,7 @@ final class ContainerTrial extends Trial {
     expect("grants", CONTAINERS, filling.commits());
 
     List<Container> granted = new ArrayList<>();
-    double handingOver = CpuClock.time(() -> collect(granted));
+    collect(granted);
     expect("containers collected", CONTAINERS, granted.size());
     cluster.launch(granted);
     double launching = timeHeartbeat();
@@ -64,7 +64,7 @@ final class ContainerTrial extends Trial {
     cluster.nodes().forEach(Node::finishAll);
     double completing = timeHeartbeat();
     double empty = timeHeartbeat();
-    double hearingOfEnds = CpuClock.time(() -> expect("containers ended", CONTAINERS, collect(granted)));
+    expect("containers ended", CONTAINERS, collect(granted));
 
     // A full node makes no search, so its heartbeat is the bare one. The others are differences from it.
     readings.add("heartbeat", shape, 0, full);
@@ -73,8 +73,6 @@ final class ContainerTrial extends Trial {
     readings.add("grant" + by, shape, count, filling.committing() / CONTAINERS);
     readings.add("complete" + by, shape, count, (completing - empty) / SLOTS);
     readings.add("launch", shape, 0, (launching - full) / SLOTS);
-    readings.add("collect of new containers", shape, perApp, handingOver / askers.size());
-    readings.add("collect of ended containers", shape, perApp, hearingOfEnds / askers.size());
   }
 
   private void ask(int containers) {

@@ -13,7 +13,7 @@ final class Fit {
 
   /** Turns are long, so that most of a trial's batches find the caches warm. */
   private static final int ROUNDS = 6;
-  private static final int LEAST_BATCHES = 5;
+  private static final int LEAST_BATCHES = 12;
 
   private interface Sized {
     Trial of(int size) throws Exception;
@@ -21,7 +21,9 @@ final class Fit {
 
   private Fit() {}
 
-  static void run(Path out) throws Exception {
+  static void run(Section load, Path out) throws Exception {
+    System.err.println("timing a scheduler in use");
+    InUse inUse = InUse.measure(load);
     List<Trial> trials = new ArrayList<>();
     try {
       System.err.println("building the clusters");
@@ -30,9 +32,10 @@ final class Fit {
       repeat(trials, 1);
       System.err.println("measuring");
       Readings readings = repeat(trials, LEAST_BATCHES);
-      String method = "; the calling thread's CPU time, medians of batches after a JIT warm-up";
-      Files.writeString(out, new ModelFile(readings).format(Platform.describe() + method));
-      System.err.println("wrote " + out);
+      ModelFile model = new ModelFile(readings, inUse, Platform.describe() + "; CPU times of a scheduler in use");
+      Files.writeString(out.resolve("yarn.yaml"), model.operations());
+      Files.writeString(out.resolve("yarn-jvm.yaml"), model.withCollector());
+      System.err.println("wrote yarn.yaml and yarn-jvm.yaml in " + out);
     } finally {
       trials.forEach(Trial::close);
     }

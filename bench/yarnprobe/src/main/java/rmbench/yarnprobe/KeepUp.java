@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 final class KeepUp {
   private static final long WINDOW = TimeUnit.SECONDS.toNanos(Long.getLong("probe.window", 10));
 
-  private static final long WARM_UP = TimeUnit.SECONDS.toNanos(40);
+  private static final long WARM_UP = TimeUnit.SECONDS.toNanos(20);
 
   /** The search ends when its bounds are this near, or when it has no time for another size. */
   private static final double CLOSE = 1.1;
@@ -27,7 +27,7 @@ final class KeepUp {
     long deadline = System.nanoTime() + BUDGET;
     Scenario written = new Scenario(file, 0);
     System.out.println(Platform.describe());
-    OpenLoop.play(new Scenario(file, (written.nodes + 2) / 3), WARM_UP, false); // small, so that the JIT has a core
+    warmUp(file, written.nodes, Account.ASKED_FOR);
     System.out.printf("%7s %12s %14s %10s %7s %9s %8s %6s  %s%n",
         "nodes", "reservations", "dispatcher p99", "queue p99", "missed", "grants/s", "kills/s", "cores", "behind");
     for (int nodes : sizes) {
@@ -36,6 +36,12 @@ final class KeepUp {
     if (sizes.isEmpty()) {
       search(written.nodes, deadline);
     }
+  }
+
+  /** It starts small, so that the JIT has a core. A second cluster makes it drop what it assumed of the first. */
+  static void warmUp(Section file, int nodes, boolean withLedger) throws Exception {
+    OpenLoop.play(new Scenario(file, (nodes + 2) / 3), WARM_UP, withLedger);
+    OpenLoop.play(new Scenario(file, (nodes + 1) / 2), WARM_UP, withLedger);
   }
 
   private void search(int first, long deadline) throws Exception {

@@ -2,27 +2,43 @@ package rmbench.yarnprobe;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
- * Turns readings into an rmbench cost model, with the points behind it in comments.
+ * Writes rmbench's cost models, with the measurements behind them in comments. The trials say how an operation grows. Where
+ * the load in use makes that operation, it says how long it takes.
  *
  * <p>Each cost names the innermost lock that Hadoop's source holds for most of the operation. README.md has the reasons.
  */
 final class ModelFile {
-  /** The queues from root to the leaf in {@link ReleaseTrial}. */
+  /** The queues from root to the leaf, in {@link ReleaseTrial} and {@link InUse}. */
   private static final int SHORTEST_PATH = 2;
 
   private final Readings readings;
+  private final InUse inUse;
+  private final String description;
 
-  ModelFile(Readings readings) {
+  ModelFile(Readings readings, InUse inUse, String description) {
     this.readings = readings;
+    this.inUse = inUse;
+    this.description = description;
   }
 
-  String format(String description) {
-    StringBuilder out = new StringBuilder("version: 1\nsource: measured\n");
-    out.append("description: '").append(description.replace("'", "''")).append("'\ncosts:\n");
+  String withCollector() {
+    return header(description + "; with the collector's pauses") + "base: yarn\n"
+        + "collector: {pause: " + Cost.duration(inUse.pause()) + ", every: " + Cost.duration(inUse.workBetweenPauses()) + "}\n";
+  }
+
+  private static String header(String description) {
+    return "version: 1\nsource: measured\ndescription: '" + description.replace("'", "''") + "'\n";
+  }
+
+  String operations() {
+    StringBuilder out = new StringBuilder(header(description)).append("costs:\n");
     costs().forEach(cost -> out.append(cost.format()));
-    out.append("\n# The points behind these costs. Each is the median of its batches.\n");
+    out.append("\n# Where the CPU went while the scheduler was in use.\n");
+    inUse.account().format().lines().forEach(line -> out.append('#').append(line).append('\n'));
+    out.append("\n# The points of the trials. Each is the median of its batches.\n");
     out.append(row("count", "measured", "batches", "shape"));
     for (String series : readings.series()) {
       out.append("#\n# ").append(series).append('\n');
@@ -33,11 +49,12 @@ final class ModelFile {
 
   private List<Cost> costs() {
     return List.of(
-        constant("heartbeat", "node"),
-        propose(),
-        new Cost("grant", "application", readings.line("grant by depth")),
-        complete(),
-        new Cost("ask", "application", readings.line("ask")),
+        new Cost("heartbeat", "node", inUse.mean("heartbeat")),
+        propose().scaledTo(inUse.search(), 0,
+            Map.of("queues", inUse.childrenOfRoot(), "applications", inUse.applicationsOfALeaf())),
+        new Cost("grant", "application", readings.line("grant by depth")).scaledTo(inUse.mean("grant"), SHORTEST_PATH, Map.of()),
+        complete().scaledTo(inUse.mean("complete") + inUse.mean("launch"), SHORTEST_PATH, Map.of()),
+        ask(),
         collect(),
         new Cost("withdraw", "application", readings.line("withdraw")),
         release(),
@@ -49,13 +66,45 @@ final class ModelFile {
         constant("mark", "application"),
         constant("unmark", "node"),
         constant("kill", "queue"),
-        tables("scan", "queue", "queues", "applications").by("containers", readings.points("scan for victims"), 0),
-        reserve(),
-        tables("plan-step", "membership", "reservations")
-            .per("starts", readings.median("plan-step for each start"))
-            .per("ends", readings.median("plan-step for each end")),
+        scan(),
+        reserve().scaledTo(inUse.mean("reserve"), 0, Map.of("breakpoints", inUse.breakpoints())),
+        planStep(),
         tables("queue-report", "application", "queues", "applications"),
-        tables("cluster-report", "queue", "queues"));
+        tables("cluster-report", "queue", "queues").scaledTo(inUse.mean("cluster-reports"), 0, Map.of("queues", inUse.queues())),
+        dispatch(),
+        new Cost("accept", "none", inUse.per("dispatch of an application's event", "app_added")));
+  }
+
+  /** The load asks one request at a time, so it cannot tell what each adds. */
+  private Cost ask() {
+    double each = readings.line("ask").each();
+    return new Cost("ask", "application", new Line(inUse.mean("ask") - each, each));
+  }
+
+  /** Only the parts that hold queues' locks. The rest of a round holds up nobody. */
+  private Cost scan() {
+    String series = "scan under root's lock";
+    double smallest = readings.first(series + " by queues");
+    return new Cost("scan", "queue", smallest)
+        .by("queues", readings.points(series + " by queues"), smallest)
+        .by("applications", readings.points(series + " by applications"), smallest)
+        .scaledTo(inUse.mean(series), 0, Map.of("queues", inUse.queues(), "applications", inUse.applications()))
+        .by("containers", readings.points("scan for victims"), 0);
+  }
+
+  private Cost planStep() {
+    double changes = inUse.changesInAStep();
+    return tables("plan-step", "membership", "reservations")
+        .per("starts", readings.median("plan-step for each start"))
+        .per("ends", readings.median("plan-step for each end"))
+        .scaledTo(inUse.mean("plan-step"), 0, Map.of("reservations", inUse.reservations(), "starts", changes, "ends", changes));
+  }
+
+  /** A container makes several events in its life. They are all charged when it ends. */
+  private Cost dispatch() {
+    Line status = inUse.of("dispatch of a status").line();
+    return new Cost("dispatch", "none", new Line(status.cpu() + inUse.mean("dispatch of an update"), status.each()))
+        .per("ends", inUse.per("dispatch of a container's event", "complete"));
   }
 
   private Cost constant(String operation, String under) {
@@ -88,11 +137,11 @@ final class ModelFile {
   }
 
   private Cost collect() {
-    double bare = readings.first("collect by requests");
-    double notice = readings.line("collect of ended containers").each();
-    return new Cost("collect", "application", new Line(bare, notice))
-        .by("requests", readings.points("collect by requests"), bare)
-        .per("containers", readings.line("collect of new containers").each() - notice);
+    Line poll = inUse.of("collect").line();
+    Line ended = inUse.of("collect of ended containers").line();
+    return new Cost("collect", "application", new Line(poll.cpu() + ended.cpu(), ended.each()))
+        .by("requests", readings.points("collect by requests"), readings.first("collect by requests"))
+        .per("containers", poll.each() - ended.each());
   }
 
   /** rmbench charges complete for a released container too. */

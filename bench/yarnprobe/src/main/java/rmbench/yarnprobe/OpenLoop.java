@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.yarn.api.protocolrecords.GetQueueInfoRequest;
 import org.apache.hadoop.yarn.event.EventDispatcher;
 import org.apache.hadoop.yarn.server.resourcemanager.ClientRMService;
-import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
@@ -51,7 +50,7 @@ final class OpenLoop {
   private final Lateness events;
   private final Heartbeats heartbeats;
   private final Bookings bookings;
-  private final ProportionalCapacityPreemptionPolicy policy;
+  private final AccountedPolicy policy;
   private final List<Slot> slots = new ArrayList<>();
   private final List<Map.Entry<String, Lateness>> others = new ArrayList<>();
   private final List<FutureTask<Void>> threads = new ArrayList<>();
@@ -71,7 +70,7 @@ final class OpenLoop {
     cluster.join(scenario.nodes, scenario.nodeSize);
     heartbeats = new Heartbeats(cluster, clock, dispatcher, events);
     bookings = scenario.reservations == null ? null : new Bookings(scenario.reservations, cluster, clock);
-    policy = new ProportionalCapacityPreemptionPolicy(cluster.context(), scheduler, clock);
+    policy = new AccountedPolicy(cluster.context(), scheduler, clock);
   }
 
   static Outcome play(Scenario scenario, long window, boolean withLedger) throws Exception {
@@ -223,8 +222,11 @@ final class OpenLoop {
     double rate = scenario.readerRate(kind);
     ClientRMService clients = cluster.context().getClientRMService();
     if (rate > 0) {
-      addThread("readers", n -> live + (long) (n * 1e9 / rate), (n, due) -> clients.getQueueInfo(
-          GetQueueInfoRequest.newInstance(queues.get((int) (n % queues.size())), withApps, true, recursive)));
+      addThread("readers", n -> live + (long) (n * 1e9 / rate), (n, due) -> {
+        long began = Ledger.begin();
+        clients.getQueueInfo(GetQueueInfoRequest.newInstance(queues.get((int) (n % queues.size())), withApps, true, recursive));
+        Ledger.end(began, kind);
+      });
     }
   }
 
@@ -273,9 +275,7 @@ final class OpenLoop {
         }
         clock.await(due);
         lateness.begin(due, due); // rounds are judged by how many are skipped
-        long began = Ledger.begin();
         policy.editSchedule();
-        Ledger.end(began, "scan");
       }
     });
   }

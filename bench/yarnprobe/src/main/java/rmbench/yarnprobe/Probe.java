@@ -14,13 +14,13 @@ public final class Probe {
   public static void main(String[] args) {
     try {
       Logging.start();
-      switch (args.length == 2 || args.length > 2 && args[0].equals("keep-up") ? args[0] : "") {
-        case "fit" -> Fit.run(output(args[1]));
+      switch (hasItsArguments(args) ? args[0] : "") {
+        case "fit" -> Fit.run(Section.read(Path.of(args[1])), output(args[2]));
         case "saturate" -> Saturate.run(nodes(args[1]));
         case "shares" -> Shares.run(Section.read(Path.of(args[1])));
         case "keep-up" -> new KeepUp(Section.read(Path.of(args[1])), MAX_NODES)
             .run(Stream.of(args).skip(2).map(Probe::nodes).toList());
-        default -> refuse("usage: fit OUT.yaml | saturate NODES | shares SCENARIO.yaml | keep-up SCENARIO.yaml [NODES...]");
+        default -> refuse("usage: fit LOAD.yaml FOLDER | saturate NODES | shares SCENARIO.yaml | keep-up SCENARIO.yaml [NODES...]");
       }
       System.exit(0);
     } catch (Exception | Error e) {
@@ -29,13 +29,17 @@ public final class Probe {
     }
   }
 
+  private static boolean hasItsArguments(String[] args) {
+    return args.length >= 2 && (args[0].equals("keep-up") || args.length == (args[0].equals("fit") ? 3 : 2));
+  }
+
   /** Refuses now what could otherwise fail only after minutes of measuring. */
   private static Path output(String text) {
-    Path file = Path.of(text).toAbsolutePath();
-    if (Files.isDirectory(file) || !Files.isDirectory(file.getParent())) {
-      refuse(file + " is not a file in an existing folder");
+    Path folder = Path.of(text).toAbsolutePath();
+    if (!Files.isDirectory(folder)) {
+      refuse(folder + " is not a folder");
     }
-    return file;
+    return folder;
   }
 
   private static int nodes(String text) {

@@ -48,6 +48,7 @@ final class Saturate {
     try (Cluster cluster = new Cluster(scheduler, settings)) {
       cluster.join(nodes, ASKS_PER_NODE);
       Saturate load = new Saturate(scheduler, cluster, settings.leaves());
+      Account.open(Account.ASKED_FOR); // so that the JIT compiles the code that is measured
       for (long end = System.nanoTime() + WARM_UP_NANOS; System.nanoTime() < end;) {
         load.burst(Asks.SEPARATE);
         load.burst(Asks.MERGED);

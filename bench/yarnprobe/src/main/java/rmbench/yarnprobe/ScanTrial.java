@@ -59,7 +59,6 @@ final class ScanTrial extends Trial {
     }
     String by = apps > 0 ? " by applications" : " by queues";
     int count = apps > 0 ? apps : queues;
-    readings.add("scan" + by, shape, count, calm);
     readings.add("scan under root's lock" + by, shape, count, policy.copying);
   }
 

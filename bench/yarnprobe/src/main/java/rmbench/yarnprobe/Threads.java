@@ -16,14 +16,17 @@ final class Threads {
   static final String COLLECTOR = "collector";
   static final String COMPILER = "compiler";
 
-  /** What was used between two moments. Cores has each kind of thread's CPU time a second. */
-  record Use(Map<String, Double> cores, double seconds, long pauses, double pausedSeconds) {
+  /**
+   * What was used between two moments. For each kind of thread, cores is its CPU time a second, and waiting is its
+   * time a second in line for a core.
+   */
+  record Use(Map<String, Double> cores, Map<String, Double> waiting, double seconds, long pauses, double pausedSeconds) {
     double total() {
       return cores.values().stream().mapToDouble(Double::doubleValue).sum();
     }
   }
 
-  private record Clock(String kind, long nanos) {}
+  private record Clock(String kind, long running, long waiting) {}
 
   private final long time = System.nanoTime();
   private final Map<Path, Clock> clocks = new HashMap<>();
@@ -44,17 +47,21 @@ final class Threads {
 
   Use since(Threads before) {
     Map<String, Double> cores = new TreeMap<>();
+    Map<String, Double> waiting = new TreeMap<>();
+    double nanos = time - before.time;
     clocks.forEach((thread, clock) -> {
-      long used = clock.nanos() - before.clocks.getOrDefault(thread, new Clock("", 0)).nanos();
-      cores.merge(clock.kind(), (double) used / (time - before.time), Double::sum);
+      Clock earlier = before.clocks.getOrDefault(thread, new Clock("", 0, 0));
+      cores.merge(clock.kind(), (clock.running() - earlier.running()) / nanos, Double::sum);
+      waiting.merge(clock.kind(), (clock.waiting() - earlier.waiting()) / nanos, Double::sum);
     });
-    return new Use(cores, (time - before.time) / 1e9, pauses - before.pauses, (pausedMillis - before.pausedMillis) / 1e3);
+    return new Use(cores, waiting, nanos / 1e9, pauses - before.pauses, (pausedMillis - before.pausedMillis) / 1e3);
   }
 
   private void read(Path thread) throws IOException {
     try {
-      String nanos = Files.readString(thread.resolve("schedstat")).split(" ")[0];
-      clocks.put(thread, new Clock(kind(Files.readString(thread.resolve("comm")).strip()), Long.parseLong(nanos)));
+      String[] times = Files.readString(thread.resolve("schedstat")).split(" ");
+      String name = Files.readString(thread.resolve("comm")).strip();
+      clocks.put(thread, new Clock(kind(name), Long.parseLong(times[0]), Long.parseLong(times[1])));
     } catch (NoSuchFileException ended) {
       // It has nothing more to add.
     }
@@ -67,6 +74,9 @@ final class Threads {
     }
     if (name.matches("C[12] Compiler.*|Sweeper.*")) {
       return COMPILER;
+    }
+    if (name.startsWith("SchedulerEvent")) {
+      return "event queue";
     }
     return name.startsWith("AsyncDispatcher") ? "dispatcher" : name;
   }
