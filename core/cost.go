@@ -81,6 +81,7 @@ func (q *configuredQueue) childCount() int {
 
 // addLeafCost is for a search that enters a leaf. It needs the leaf's lock.
 func (s *Scheduler) addLeafCost(a *kit.Actor, leaf *queue) {
+	s.addCountCost(a, locking.OpPropose, locking.Users, int(leaf.owners.Load()))
 	if !s.costsBy(locking.OpPropose, locking.Applications) {
 		return
 	}
@@ -89,6 +90,21 @@ func (s *Scheduler) addLeafCost(a *kit.Actor, leaf *queue) {
 		apps += u.apps.Len()
 	}
 	s.addCountCost(a, locking.OpPropose, locking.Applications, apps)
+}
+
+// countOwner follows the users that have applications in a leaf. It needs the membership lock of the leaf's home.
+func (s *Scheduler) countOwner(leaf *queue, owner string, change int) {
+	if !s.costsBy(locking.OpPropose, locking.Users) {
+		return
+	}
+	if leaf.appsOfOwner == nil {
+		leaf.appsOfOwner = map[string]int{}
+	}
+	leaf.appsOfOwner[owner] += change
+	if leaf.appsOfOwner[owner] == 0 {
+		delete(leaf.appsOfOwner, owner)
+	}
+	leaf.owners.Store(int32(len(leaf.appsOfOwner)))
 }
 
 // addHandOverCost is for the new containers among an application's notices. It needs the application's lock.

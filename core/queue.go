@@ -28,6 +28,7 @@ type queue struct {
 	// Written under its home's membership lock.
 	masters atomic.Int64 // packed
 	fixed   atomic.Bool  // booked is its maximum too
+	owners  atomic.Int32 // the length of appsOfOwner
 
 	// Fixed when it is made.
 	capped       bool // it has a configured maximum of its own
@@ -51,8 +52,9 @@ type queue struct {
 	largestOfSmallest kit.Word
 
 	// Guarded by its home's membership lock.
-	userNamed map[string]*user
-	waiting   []*app // for the master limit, oldest first
+	userNamed   map[string]*user
+	appsOfOwner map[string]int // only where a cost grows with the users
+	waiting     []*app         // for the master limit, oldest first
 
 	scanned scanPlace // touched only by the caller of Preempt
 }

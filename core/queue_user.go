@@ -118,6 +118,7 @@ func (s *Scheduler) attach(a *kit.Actor, app *app, leaf *queue) {
 	app.leaf.Store(leaf)
 	app.user, app.slot = u, u.apps.Add(s.counters, app)
 	s.countApp(app, 1)
+	s.countOwner(leaf, app.owner, 1)
 	s.rerank(app)
 	leaf.unlockPath(a)
 }
@@ -127,6 +128,7 @@ func (s *Scheduler) detach(a *kit.Actor, app *app) {
 	leaf, u := app.leaf.Load(), app.user
 	leaf.lockPath(a)
 	s.countApp(app, -1)
+	s.countOwner(leaf, app.owner, -1)
 	app.detached = true
 	s.rerank(app)
 	app.detached = false

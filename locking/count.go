@@ -7,6 +7,7 @@ type Count uint8
 const (
 	Queues Count = iota
 	Applications
+	Users
 	Requests
 	Containers
 	Reservations
@@ -17,7 +18,7 @@ const (
 )
 
 var countNames = [CountKinds]string{
-	"queues", "applications", "requests", "containers", "reservations", "breakpoints", "starts", "ends",
+	"queues", "applications", "users", "requests", "containers", "reservations", "breakpoints", "starts", "ends",
 }
 
 func (c Count) String() string { return countNames[c] }

@@ -56,7 +56,7 @@ var ops = [OpCount]OpInfo{
 	OpPropose: {
 		Name: "propose", Doing: "searching for an ask", Holder: "a heartbeat's search for an ask",
 		Locks: []Class{Queue, Scheduler, Application}, Each: "the children of the parents passed, and the applications tried",
-		Counts: []Count{Queues, Applications},
+		Counts: []Count{Queues, Applications, Users},
 	},
 	OpGrant: {
 		Name: "grant", Doing: "granting a container", Holder: "a container's grant",

@@ -2,379 +2,392 @@ version: 1
 source: measured
 description: 'Hadoop 3.5.0 CapacityScheduler, OpenJDK 64-Bit Server VM 17.0.15, AMD EPYC, 2 cores; heartbeat-driven, no RPC, logging at INFO to a file, null state store; CPU times of a scheduler in use'
 costs:
-  heartbeat: {cpu: 7.69us, under: node}
-  # In use it took 73.9us, where the trials give 42.2us.
+  heartbeat: {cpu: 7.68us, under: node}
+  # In use it took 63.3us, where the trials give 34.3us.
   propose:
-    cpu: 611ns
+    cpu: 681ns
     under: scheduler
     by:
-      queues: {1: 5.57us, 16: 14.9us, 64: 35.1us, 256: 116us, 1024: 447us}
-      applications: {1: 28.6us, 16: 40.2us, 128: 99us, 1024: 656us}
-  # In use it took 38.9us, where the trials give 26.7us.
-  grant: {cpu: 20.3us, each: 9.3us, under: application}
-  # In use it took 30.9us, where the trials give 16.6us.
-  complete: {cpu: 25.7us, each: 2.63us, under: queue}
-  ask: {cpu: 18.2us, each: 1.56us, under: application}
+      queues: {1: 3.96us, 16: 7.92us, 64: 27.6us, 256: 113us, 1024: 400us}
+      applications: {1: 22.4us, 16: 30.1us, 128: 82.8us, 1024: 553us}
+      users: {16: 5.05us, 128: 34.4us}
+  # In use it took 36.7us, where the trials give 23.9us.
+  grant: {cpu: 19.7us, each: 8.51us, under: application}
+  # In use it took 29.5us, where the trials give 15.2us.
+  complete: {cpu: 25.8us, each: 1.84us, under: queue}
+  ask: {cpu: 17.4us, each: 1.13us, under: application}
   collect:
-    cpu: 25us
-    each: 1.85us
+    cpu: 23.1us
+    each: 1.73us
     under: application
     by:
-      requests: {16: 52ns, 128: 1.18us, 1024: 11.4us, 4096: 55us, 16384: 221us}
-      containers: 13.2us
-  withdraw: {cpu: 1.26us, each: 6.88us, under: application}
-  release: {cpu: 2.16us, under: queue}
-  submit: {cpu: 58.7us, under: membership}
-  finish: {cpu: 49.2us, under: membership}
+      requests: {16: 86ns, 128: 1.2us, 1024: 11us, 4096: 46.2us, 16384: 212us}
+      containers: 13.8us
+  withdraw: {cpu: 71ns, each: 5.5us, under: application}
+  release: {cpu: 2.25us, under: queue}
+  submit: {cpu: 50.1us, under: membership}
+  finish: {cpu: 45.3us, under: membership}
   join:
-    cpu: 31.4us
+    cpu: 29.5us
     under: membership
     by:
-      queues: {17: 256us, 129: 2.97ms, 1025: 32ms}
-      applications: {128: 73.9us, 1024: 754us}
+      queues: {17: 257us, 129: 2.21ms, 1025: 29ms}
+      applications: {128: 70.3us, 1024: 660us}
   remove:
-    cpu: 34.9us
+    cpu: 32.9us
     under: membership
     by:
-      queues: {17: 256us, 129: 2.59ms, 1025: 34.3ms}
-      applications: {128: 73.4us, 1024: 625us}
+      queues: {17: 256us, 129: 2.23ms, 1025: 28.3ms}
+      applications: {128: 68.9us, 1024: 694us}
   resize:
-    cpu: 49.8us
+    cpu: 47us
     under: membership
     by:
-      queues: {17: 381us, 129: 3.79ms, 1025: 52ms}
-      applications: {128: 105us, 1024: 873us}
-  mark: {cpu: 178ns, under: application}
-  unmark: {cpu: 1.14us, under: node}
-  kill: {cpu: 18.4us, under: queue}
-  # In use it took 7.41ms, where the trials give 1.8ms.
+      queues: {17: 381us, 129: 3.31ms, 1025: 42.9ms}
+      applications: {128: 96.8us, 1024: 948us}
+  mark: {cpu: 109ns, under: application}
+  unmark: {cpu: 749ns, under: node}
+  kill: {cpu: 16.8us, under: queue}
+  # In use it took 5.98ms, where the trials give 1.77ms.
   scan:
-    cpu: 9.71us
+    cpu: 7.24us
     under: queue
     by:
-      queues: {17: 59us, 129: 511us, 1025: 6.08ms}
-      applications: {128: 230us, 1024: 2.49ms}
-      containers: {512: 170us, 8192: 3.29ms}
-  # In use it took 6.73ms, where the trials give 2.04ms.
+      queues: {17: 42.8us, 129: 427us, 1025: 5.07ms}
+      applications: {128: 165us, 1024: 1.9ms}
+      containers: {512: 159us, 8192: 3.1ms}
+  # In use it took 5.85ms, where the trials give 2.03ms.
   reserve:
-    cpu: 226us
+    cpu: 181us
     under: plan
     by:
-      breakpoints: {50: 117us, 250: 1.31ms, 1000: 6.5ms}
-  # In use it took 76ms, where the trials give 39.8ms.
+      breakpoints: {50: 118us, 250: 1.14ms, 1000: 5.67ms}
+  # In use it took 76.3ms, where the trials give 47.5ms.
   plan-step:
-    cpu: 42.5us
+    cpu: 35.7us
     under: membership
     by:
-      reservations: {10: 182us, 50: 1.07ms, 250: 8.64ms, 1000: 113ms, 2000: 398ms, 4000: 2800ms}
-      starts: 1.32ms
-      ends: 38.2us
+      reservations: {10: 119us, 50: 655us, 250: 6.36ms, 1000: 121ms, 2000: 582ms, 4000: 2450ms}
+      starts: 901us
+      ends: 27.8us
   queue-report:
-    cpu: 7.93us
+    cpu: 7.51us
     under: application
     by:
-      queues: {17: 18.3us, 257: 321us}
-      applications: {16: 202us, 256: 4.46ms}
-  # In use it took 2.67ms, where the trials give 971us.
+      queues: {17: 17.3us, 257: 304us}
+      applications: {16: 186us, 256: 3.16ms}
+  # In use it took 2.63ms, where the trials give 959us.
   cluster-report:
-    cpu: 21.5us
+    cpu: 20.3us
     under: queue
     by:
-      queues: {17: 47.8us, 257: 804us}
+      queues: {17: 43.8us, 257: 775us}
   dispatch:
-    cpu: 2.88us
-    each: 710ns
+    cpu: 2.89us
+    each: 725ns
     under: none
     by:
-      ends: 9.94us
-  accept: {cpu: 1.43ms, under: none}
+      ends: 8.91us
+  accept: {cpu: 1.38ms, under: none}
 
 # Where the CPU went while the scheduler was in use.
 #  thread                                        cores   waiting for one
-#  admissions                                    0.007     0.006
-#  applications                                  0.105     0.507
-#  collector                                     0.097     0.029
-#  compiler                                      0.058     0.021
-#  dispatcher                                    0.156     0.111
-#  event queue                                   0.440     0.070
-#  heartbeats                                    0.043     0.055
-#  plan follower                                 0.069     0.015
-#  preemption                                    0.005     0.005
-#  readers                                       0.016     0.014
-#  all threads                                   0.997
-#  the collector's pauses                        11 in 60.0 s, which took 1.309 s
+#  admissions                                    0.006     0.006
+#  applications                                  0.106     0.498
+#  collector                                     0.112     0.034
+#  compiler                                      0.050     0.017
+#  dispatcher                                    0.157     0.116
+#  event queue                                   0.422     0.071
+#  heartbeats                                    0.041     0.054
+#  plan follower                                 0.070     0.012
+#  preemption                                    0.004     0.004
+#  readers                                       0.015     0.013
+#  all threads                                   0.985
+#  the collector's pauses                        13 in 60.0 s, which took 1.493 s
 #  operation                                     cores   calls/s      mean   count
-#  app_attempt_removed                           0.008       5.1     1.5ms     0.0
-#  ask                                           0.007     329.9    19.8us     1.0
-#  cluster-reports                               0.013       5.0    2.67ms     0.0
-#  collect                                       0.064    1130.8    56.9us     2.2
-#  collect of ended containers                   0.005    1130.8    4.56us     1.8
-#  complete                                      0.062    2497.8    24.7us     0.0
-#  dispatch of a container's event               0.025   13031.6    1.91us     0.0
-#  dispatch of a status                          0.037    4000.0    9.15us    10.4
-#  dispatch of an application's event            0.007      96.4    75.3us     0.0
-#  dispatch of an update                         0.005    4000.0    1.14us     0.0
-#  grant                                         0.098    2514.8    38.9us     0.0
-#  heartbeat                                     0.031    4000.0    7.69us     0.0
-#  launch                                        0.015    2449.6    6.26us     0.0
-#  plan-step                                     0.068       0.9      76ms   800.0
-#  queue-summaries                               0.002       5.0     390us     0.0
-#  reserve                                       0.007       1.0    6.73ms   800.0
-#  scan after the copy                           0.003       0.3    8.11ms     0.0
-#  scan under root's lock                        0.002       0.3    7.41ms     0.0
-#  search that fails                             0.002    1160.4    1.61us     0.0
-#  searches that fill a node                     0.184    1409.0     131us     1.8
-#  searches that leave room                      0.002       9.8     167us     2.6
+#  app_attempt_removed                           0.007       5.1    1.47ms     0.0
+#  ask                                           0.006     332.4    18.5us     1.0
+#  cluster-reports                               0.013       5.0    2.63ms     0.0
+#  collect                                       0.066    1130.6      58us     2.3
+#  collect of ended containers                   0.005    1130.8    4.54us     1.9
+#  complete                                      0.061    2638.6    23.2us     0.0
+#  dispatch of a container's event               0.023   13680.1    1.72us     0.0
+#  dispatch of a status                          0.037    4000.0    9.26us    10.4
+#  dispatch of an application's event            0.007      96.6    72.5us     0.0
+#  dispatch of an update                         0.005    4000.1    1.16us     0.0
+#  grant                                         0.097    2654.5    36.7us     0.0
+#  heartbeat                                     0.031    4000.1    7.68us     0.0
+#  launch                                        0.015    2428.9    6.36us     0.0
+#  plan-step                                     0.070       0.9    76.3ms   800.0
+#  queue-summaries                               0.002       5.0     377us     0.0
+#  reserve                                       0.006       1.0    5.85ms   800.0
+#  scan after the copy                           0.002       0.3    6.28ms     0.0
+#  scan under root's lock                        0.002       0.3    5.98ms     0.0
+#  search that fails                             0.002    1145.4    1.59us     0.0
+#  searches that fill a node                     0.167    1496.0     111us     1.8
+#  searches that leave room                      0.001       9.9     150us     2.6
 
 # The points of the trials. Each is the median of its batches.
 #     count  measured  batches  shape
 #
 # ask
-#         1    2.77us       12  5 queues, 8 apps
-#         1    4.86us       12  21 queues, 128 apps
-#         1     9.3us       12  73 queues, 512 apps
-#         4    5.23us       12  5 queues, 8 apps
-#         4    7.49us       12  21 queues, 128 apps
-#         4    12.4us       12  73 queues, 512 apps
-#        16    18.8us       12  5 queues, 8 apps
-#        16    27.4us       12  21 queues, 128 apps
-#        16      34us       12  73 queues, 512 apps
-#        64    86.4us       12  5 queues, 8 apps
-#        64     106us       12  21 queues, 128 apps
-#        64     130us       12  73 queues, 512 apps
+#         1    2.29us       12  5 queues, 8 apps
+#         1    3.57us       12  21 queues, 128 apps
+#         1    6.94us       12  73 queues, 512 apps
+#         4    4.53us       12  5 queues, 8 apps
+#         4     5.6us       12  21 queues, 128 apps
+#         4       7us       12  73 queues, 512 apps
+#        16    15.9us       12  5 queues, 8 apps
+#        16    19.7us       12  21 queues, 128 apps
+#        16    20.9us       12  73 queues, 512 apps
+#        64    66.8us       12  5 queues, 8 apps
+#        64    78.5us       12  21 queues, 128 apps
+#        64    84.1us       12  73 queues, 512 apps
 #
 # cluster-report by queues
-#         2    7.82us     2667  2 queues, 0 apps
-#        17    25.2us      814  17 queues, 0 apps
-#       257     300us       59  257 queues, 0 apps
+#         2    7.38us     2847  2 queues, 0 apps
+#        17    23.3us      784  17 queues, 0 apps
+#       257     290us       74  257 queues, 0 apps
 #
 # collect by requests
-#         0    1.01us      148  nothing new
-#        16    1.06us      148  nothing new
-#       128    2.19us      148  nothing new
-#      1024    12.4us      148  nothing new
-#      4096      56us      148  nothing new
-#     16384     222us      148  nothing new
+#         0     922ns      161  nothing new
+#        16    1.01us      161  nothing new
+#       128    2.12us      161  nothing new
+#      1024      12us      161  nothing new
+#      4096    47.2us      161  nothing new
+#     16384     213us      161  nothing new
 #
 # complete by applications
-#         1    13.1us       12  2 queues, 1 apps
-#        16    13.7us       12  2 queues, 16 apps
-#       128      15us       12  2 queues, 128 apps
-#      1024    12.5us       12  2 queues, 1024 apps
+#         1    10.4us       13  2 queues, 1 apps
+#        16    10.4us       13  2 queues, 16 apps
+#       128    10.4us       12  2 queues, 128 apps
+#      1024    10.5us       12  2 queues, 1024 apps
 #
 # complete by depth
-#         2    12.4us       12  2 queues, 1 apps
-#         3    13.6us       12  3 queues, 1 apps
-#         5    16.6us       12  5 queues, 1 apps
+#         2    11.5us       14  2 queues, 1 apps
+#         3    12.6us       12  3 queues, 1 apps
+#         5    14.3us       12  5 queues, 1 apps
 #
 # complete by queues
-#         1    13.5us       12  2 queues, 1 apps
-#        16    13.6us       12  17 queues, 16 apps
-#        64    14.4us       12  65 queues, 64 apps
-#       256    21.5us       12  257 queues, 256 apps
-#      1024    23.3us       12  1025 queues, 1024 apps
+#         1    10.9us       12  2 queues, 1 apps
+#        16    11.6us       12  17 queues, 16 apps
+#        64    11.9us       12  65 queues, 64 apps
+#       256    16.4us       12  257 queues, 256 apps
+#      1024    18.8us       12  1025 queues, 1024 apps
+#
+# complete by users
+#        16    10.5us       12  2 queues, 16 apps
+#       128    10.9us       12  2 queues, 128 apps
 #
 # finish
-#         0    41.1us       12  5 queues, 8 apps
-#         0    49.2us       12  21 queues, 128 apps
-#         0    65.9us       12  73 queues, 512 apps
+#         0      38us       12  5 queues, 8 apps
+#         0    45.3us       12  21 queues, 128 apps
+#         0    45.4us       12  73 queues, 512 apps
 #
 # grant by applications
-#         1    28.7us       12  2 queues, 1 apps
-#        16    29.9us       12  2 queues, 16 apps
-#       128    30.9us       12  2 queues, 128 apps
-#      1024    34.4us       12  2 queues, 1024 apps
+#         1    20.9us       13  2 queues, 1 apps
+#        16    21.3us       13  2 queues, 16 apps
+#       128    21.7us       12  2 queues, 128 apps
+#      1024    25.2us       12  2 queues, 1024 apps
 #
 # grant by depth
-#         2    26.7us       12  2 queues, 1 apps
-#         3    33.2us       12  3 queues, 1 apps
-#         5    45.9us       12  5 queues, 1 apps
+#         2    24.1us       14  2 queues, 1 apps
+#         3    29.1us       12  3 queues, 1 apps
+#         5    40.7us       12  5 queues, 1 apps
 #
 # grant by queues
-#         1    27.1us       12  2 queues, 1 apps
-#        16    27.7us       12  17 queues, 16 apps
-#        64    28.7us       12  65 queues, 64 apps
-#       256    32.1us       12  257 queues, 256 apps
-#      1024    40.7us       12  1025 queues, 1024 apps
+#         1    23.8us       12  2 queues, 1 apps
+#        16    22.1us       12  17 queues, 16 apps
+#        64    22.9us       12  65 queues, 64 apps
+#       256    27.1us       12  257 queues, 256 apps
+#      1024    30.3us       12  1025 queues, 1024 apps
+#
+# grant by users
+#        16    21.4us       12  2 queues, 16 apps
+#       128    22.7us       12  2 queues, 128 apps
 #
 # heartbeat
-#         0    1.62us       36  2 queues, 1 apps
-#         0    1.96us       12  17 queues, 16 apps
-#         0    2.03us       12  65 queues, 64 apps
-#         0    2.38us       12  257 queues, 256 apps
-#         0    2.32us       12  1025 queues, 1024 apps
-#         0    1.78us       12  2 queues, 16 apps
-#         0    1.86us       12  2 queues, 128 apps
-#         0    1.82us       12  2 queues, 1024 apps
-#         0     1.5us       12  3 queues, 1 apps
-#         0    1.82us       12  5 queues, 1 apps
+#         0    1.45us       39  2 queues, 1 apps
+#         0    1.43us       12  17 queues, 16 apps
+#         0    1.37us       12  65 queues, 64 apps
+#         0    1.49us       12  257 queues, 256 apps
+#         0    1.41us       12  1025 queues, 1024 apps
+#         0    1.27us       25  2 queues, 16 apps
+#         0    1.32us       24  2 queues, 128 apps
+#         0    1.21us       12  2 queues, 1024 apps
+#         0    1.26us       12  3 queues, 1 apps
+#         0    1.33us       12  5 queues, 1 apps
 #
 # join by applications
-#       128     105us      398  2 queues, 128 apps
-#      1024     785us       50  2 queues, 1024 apps
+#       128    99.7us      457  2 queues, 128 apps
+#      1024     689us       59  2 queues, 1024 apps
 #
 # join by queues
-#         2    31.4us     1399  2 queues, 0 apps
-#        17     287us      184  17 queues, 0 apps
-#       129    3.01ms       20  129 queues, 0 apps
-#      1025    32.1ms       12  1025 queues, 0 apps
+#         2    29.5us     1423  2 queues, 0 apps
+#        17     287us      213  17 queues, 0 apps
+#       129    2.24ms       29  129 queues, 0 apps
+#      1025    29.1ms       12  1025 queues, 0 apps
 #
 # kill
-#         0    17.5us       30  5 queues, 4 apps
-#         0    18.4us       27  21 queues, 16 apps
-#         0    19.5us       24  73 queues, 64 apps
+#         0    14.9us       41  5 queues, 4 apps
+#         0    16.8us       35  21 queues, 16 apps
+#         0    18.4us       28  73 queues, 64 apps
 #
 # launch
-#         0    4.16us       36  2 queues, 1 apps
-#         0    4.02us       12  17 queues, 16 apps
-#         0    4.23us       12  65 queues, 64 apps
-#         0    4.71us       12  257 queues, 256 apps
-#         0    5.42us       12  1025 queues, 1024 apps
-#         0    4.34us       12  2 queues, 16 apps
-#         0    4.41us       12  2 queues, 128 apps
-#         0    4.14us       12  2 queues, 1024 apps
-#         0    4.13us       12  3 queues, 1 apps
-#         0    4.26us       12  5 queues, 1 apps
+#         0    3.53us       39  2 queues, 1 apps
+#         0    3.69us       12  17 queues, 16 apps
+#         0    3.67us       12  65 queues, 64 apps
+#         0    3.93us       12  257 queues, 256 apps
+#         0     4.4us       12  1025 queues, 1024 apps
+#         0     3.5us       25  2 queues, 16 apps
+#         0    3.57us       24  2 queues, 128 apps
+#         0    3.58us       12  2 queues, 1024 apps
+#         0    3.63us       12  3 queues, 1 apps
+#         0    3.74us       12  5 queues, 1 apps
 #
 # mark
-#         0     165ns       30  5 queues, 4 apps
-#         0     178ns       27  21 queues, 16 apps
-#         0     195ns       24  73 queues, 64 apps
+#         0     109ns       41  5 queues, 4 apps
+#         0     108ns       35  21 queues, 16 apps
+#         0     142ns       28  73 queues, 64 apps
 #
 # plan-step by reservations
-#         0    22.3us       32  0 reservations
-#        10     118us       34  10 reservations
-#        50     581us       29  50 reservations
-#       250    4.55ms       20  250 reservations
-#      1000    59.2ms       12  1000 reservations
-#      2000     208ms       12  2000 reservations
-#      4000    1470ms       12  4000 reservations
+#         0    22.2us       34  0 reservations
+#        10    96.3us       33  10 reservations
+#        50     430us       38  50 reservations
+#       250    3.97ms       24  250 reservations
+#      1000    75.3ms       12  1000 reservations
+#      2000     362ms       12  2000 reservations
+#      4000    1520ms       12  4000 reservations
 #
 # plan-step for each end
-#         0    15.9us       32  0 reservations
-#         0    18.4us       34  10 reservations
-#         0    21.7us       29  50 reservations
-#         0    32.7us       20  250 reservations
+#         0    15.8us       34  0 reservations
+#         0    15.8us       33  10 reservations
+#         0    18.8us       38  50 reservations
+#         0    27.6us       24  250 reservations
 #
 # plan-step for each start
-#         0     691us       32  0 reservations
-#         0     726us       34  10 reservations
-#         0     740us       29  50 reservations
-#         0     522us       20  250 reservations
-#         0     339us       12  1000 reservations
+#         0     686us       34  0 reservations
+#         0     736us       33  10 reservations
+#         0     560us       38  50 reservations
+#         0     534us       24  250 reservations
+#         0     403us       12  1000 reservations
 #
 # queue-report by applications
-#        16     210us      194  2 queues, 16 apps
-#       256    4.47ms       12  2 queues, 256 apps
+#        16     194us      207  2 queues, 16 apps
+#       256    3.16ms       12  2 queues, 256 apps
 #
 # queue-report by queues
-#         2    7.93us     2667  2 queues, 0 apps
-#        17    26.2us      814  17 queues, 0 apps
-#       257     329us       59  257 queues, 0 apps
+#         2    7.51us     2847  2 queues, 0 apps
+#        17    24.8us      784  17 queues, 0 apps
+#       257     311us       74  257 queues, 0 apps
 #
 # release
-#         1    12.4us       12  2 queues, 1 apps
-#         4    48.1us       12  2 queues, 1 apps
-#        16     185us       12  2 queues, 1 apps
-#        64     700us       12  2 queues, 1 apps
+#         1    12.3us       12  2 queues, 1 apps
+#         4    43.9us       12  2 queues, 1 apps
+#        16     171us       12  2 queues, 1 apps
+#        64     661us       12  2 queues, 1 apps
 #
 # remove by applications
-#       128     108us      398  2 queues, 128 apps
-#      1024     660us       50  2 queues, 1024 apps
+#       128     102us      457  2 queues, 128 apps
+#      1024     727us       59  2 queues, 1024 apps
 #
 # remove by queues
-#         2    34.9us     1399  2 queues, 0 apps
-#        17     291us      184  17 queues, 0 apps
-#       129    2.62ms       20  129 queues, 0 apps
-#      1025    34.3ms       12  1025 queues, 0 apps
+#         2    32.9us     1423  2 queues, 0 apps
+#        17     289us      213  17 queues, 0 apps
+#       129    2.26ms       29  129 queues, 0 apps
+#      1025    28.4ms       12  1025 queues, 0 apps
 #
 # reserve by breakpoints
-#        50     104us     1109  50 reservations
-#       250     465us      265  250 reservations
-#      1000    2.04ms       98  1000 reservations
+#        50     104us     1742  50 reservations
+#       250     458us      391  250 reservations
+#      1000    2.03ms       76  1000 reservations
 #
 # reserve by reservations
-#         0    54.2us       32  0 reservations
-#        10    60.8us       34  10 reservations
-#        50    68.1us       29  50 reservations
-#       250    68.4us       20  250 reservations
-#      1000    70.5us       12  1000 reservations
-#      2000    74.2us       12  2000 reservations
-#      4000    78.8us       12  4000 reservations
+#         0    53.5us       34  0 reservations
+#        10    57.3us       33  10 reservations
+#        50    57.1us       38  50 reservations
+#       250    62.7us       24  250 reservations
+#      1000    66.3us       12  1000 reservations
+#      2000    68.6us       12  2000 reservations
+#      4000      69us       12  4000 reservations
 #
 # resize by applications
-#       128     155us      398  2 queues, 128 apps
-#      1024     923us       50  2 queues, 1024 apps
+#       128     144us      457  2 queues, 128 apps
+#      1024     995us       59  2 queues, 1024 apps
 #
 # resize by queues
-#         2    49.8us     1399  2 queues, 0 apps
-#        17     431us      184  17 queues, 0 apps
-#       129    3.84ms       20  129 queues, 0 apps
-#      1025      52ms       12  1025 queues, 0 apps
+#         2      47us     1423  2 queues, 0 apps
+#        17     428us      213  17 queues, 0 apps
+#       129    3.36ms       29  129 queues, 0 apps
+#      1025    42.9ms       12  1025 queues, 0 apps
 #
 # scan for victims
-#       512     170us      963  5 queues, 4 apps
-#      8192    3.29ms       67  5 queues, 4 apps
+#       512     159us      905  5 queues, 4 apps
+#      8192     3.1ms       69  5 queues, 4 apps
 #
 # scan under root's lock by applications
-#       128    58.2us     2718  2 queues, 128 apps
-#      1024     607us      363  2 queues, 1024 apps
+#       128      51us     2967  2 queues, 128 apps
+#      1024     564us      317  2 queues, 1024 apps
 #
 # scan under root's lock by queues
-#         2    2.36us    28055  2 queues, 0 apps
-#        17    16.7us     3993  17 queues, 0 apps
-#       129     126us      559  129 queues, 0 apps
-#      1025    1.48ms       46  1025 queues, 0 apps
+#         2    2.14us    29152  2 queues, 0 apps
+#        17    14.8us     4154  17 queues, 0 apps
+#       129     129us      671  129 queues, 0 apps
+#      1025    1.51ms       59  1025 queues, 0 apps
 #
 # search by applications
-#         1    19.9us       12  2 queues, 1 apps
-#        16    26.5us       12  2 queues, 16 apps
-#       128    60.1us       12  2 queues, 128 apps
-#      1024     378us       12  2 queues, 1024 apps
+#         1    14.7us       13  2 queues, 1 apps
+#        16    18.8us       13  2 queues, 16 apps
+#       128    47.3us       12  2 queues, 128 apps
+#      1024     302us       12  2 queues, 1024 apps
 #
 # search by depth
-#         2    18.4us       12  2 queues, 1 apps
-#         3      22us       12  3 queues, 1 apps
-#         5      28us       12  5 queues, 1 apps
+#         2    15.8us       14  2 queues, 1 apps
+#         3    18.1us       12  3 queues, 1 apps
+#         5    22.3us       12  5 queues, 1 apps
 #
 # search by queues
-#         1    19.1us       12  2 queues, 1 apps
-#        16    24.4us       12  17 queues, 16 apps
-#        64      36us       12  65 queues, 64 apps
-#       256    82.5us       12  257 queues, 256 apps
-#      1024     272us       12  1025 queues, 1024 apps
+#         1    17.4us       12  2 queues, 1 apps
+#        16    19.6us       12  17 queues, 16 apps
+#        64    30.3us       12  65 queues, 64 apps
+#       256    76.6us       12  257 queues, 256 apps
+#      1024     232us       12  1025 queues, 1024 apps
+#
+# search by users
+#        16    21.6us       12  2 queues, 16 apps
+#       128      66us       12  2 queues, 128 apps
 #
 # search without demand
-#         0     347ns       36  2 queues, 1 apps
-#         0     350ns       12  17 queues, 16 apps
-#         0     152ns       12  65 queues, 64 apps
-#         0     350ns       12  257 queues, 256 apps
-#         0     271ns       12  1025 queues, 1024 apps
-#         0     636ns       12  2 queues, 16 apps
-#         0     814ns       12  2 queues, 128 apps
-#         0     280ns       12  2 queues, 1024 apps
-#         0     595ns       12  3 queues, 1 apps
-#         0     348ns       12  5 queues, 1 apps
+#         0     255ns       39  2 queues, 1 apps
+#         0     355ns       12  17 queues, 16 apps
+#         0     329ns       12  65 queues, 64 apps
+#         0     370ns       12  257 queues, 256 apps
+#         0     541ns       12  1025 queues, 1024 apps
+#         0     367ns       25  2 queues, 16 apps
+#         0     267ns       24  2 queues, 128 apps
+#         0     468ns       12  2 queues, 1024 apps
+#         0     556ns       12  3 queues, 1 apps
+#         0     382ns       12  5 queues, 1 apps
 #
 # submit
-#         0    54.3us       12  5 queues, 8 apps
-#         0    58.7us       12  21 queues, 128 apps
-#         0    71.5us       12  73 queues, 512 apps
+#         0    46.5us       12  5 queues, 8 apps
+#         0    50.1us       12  21 queues, 128 apps
+#         0    53.7us       12  73 queues, 512 apps
 #
 # unmark
-#         0     960ns       38  5 queues, 4 apps, lazy
-#         0    1.33us       26  73 queues, 64 apps, lazy
+#         0     637ns       46  5 queues, 4 apps, lazy
+#         0     861ns       35  73 queues, 64 apps, lazy
 #
 # withdraw
-#         1    6.23us       12  5 queues, 8 apps
-#         1    8.54us       12  21 queues, 128 apps
-#         1    13.2us       12  73 queues, 512 apps
-#         4    22.7us       12  5 queues, 8 apps
-#         4    29.4us       12  21 queues, 128 apps
-#         4    33.6us       12  73 queues, 512 apps
-#        16    93.7us       12  5 queues, 8 apps
-#        16     113us       12  21 queues, 128 apps
-#        16     130us       12  73 queues, 512 apps
-#        64     382us       12  5 queues, 8 apps
-#        64     426us       12  21 queues, 128 apps
-#        64     556us       12  73 queues, 512 apps
+#         1    5.43us       12  5 queues, 8 apps
+#         1    6.61us       12  21 queues, 128 apps
+#         1    7.15us       12  73 queues, 512 apps
+#         4    19.2us       12  5 queues, 8 apps
+#         4      21us       12  21 queues, 128 apps
+#         4    20.7us       12  73 queues, 512 apps
+#        16    78.2us       12  5 queues, 8 apps
+#        16    89.5us       12  21 queues, 128 apps
+#        16    85.8us       12  73 queues, 512 apps
+#        64     342us       12  5 queues, 8 apps
+#        64     366us       12  21 queues, 128 apps
+#        64     364us       12  73 queues, 512 apps

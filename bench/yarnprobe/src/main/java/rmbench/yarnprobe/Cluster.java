@@ -121,7 +121,11 @@ final class Cluster implements AutoCloseable {
   }
 
   App submit(String queue) throws IOException, YarnException, InterruptedException {
-    RMApp submission = startSubmission(queue, OWNER, null);
+    return submit(queue, OWNER);
+  }
+
+  App submit(String queue, String user) throws IOException, YarnException, InterruptedException {
+    RMApp submission = startSubmission(queue, user, null);
     dispatcher.drainUntil("an application to start in " + queue, () -> isLaunched(submission));
     App app = register(submission);
     dispatcher.drain();

@@ -19,27 +19,35 @@ final class ContainerTrial extends Trial {
 
   /** Root has this many leaves, each with one application. */
   static Trial byQueues(int leaves) throws Exception {
-    return new ContainerTrial(Settings.tree(leaves), 1, " by queues", leaves);
+    return new ContainerTrial(Settings.tree(leaves), 1, 1, " by queues", leaves);
   }
 
   /** A few applications of one leaf ask. They are spread evenly, so a search passes half of the rest on average. */
   static Trial byApplications(int apps) throws Exception {
-    return new ContainerTrial(Settings.tree(1), apps, " by applications", apps);
+    return new ContainerTrial(Settings.tree(1), apps, 1, " by applications", apps);
+  }
+
+  /** The same, where each application has a user of its own. */
+  static Trial byUsers(int users) throws Exception {
+    return new ContainerTrial(Settings.tree(1), users, users, " by users", users);
   }
 
   /** The queues are a chain of this length, root included. */
   static Trial byDepth(int depth) throws Exception {
-    return new ContainerTrial(Settings.tree(IntStream.range(1, depth).map(i -> 1).toArray()), 1, " by depth", depth);
+    return new ContainerTrial(Settings.tree(IntStream.range(1, depth).map(i -> 1).toArray()), 1, 1, " by depth", depth);
   }
 
-  private ContainerTrial(Settings settings, int appsPerLeaf, String by, int count) throws Exception {
+  private ContainerTrial(Settings settings, int appsPerLeaf, int users, String by, int count) throws Exception {
     super(settings);
     this.by = by;
     this.count = count;
     cluster.join(CONTAINERS / SLOTS, SLOTS);
     int asking = Math.min(appsPerLeaf, ASKERS_PER_LEAF);
     for (String leaf : settings.leaves()) {
-      List<App> apps = cluster.submit(List.of(leaf), appsPerLeaf);
+      List<App> apps = new ArrayList<>();
+      for (int i = 0; i < appsPerLeaf; i++) {
+        apps.add(cluster.submit(leaf, "user" + i % users));
+      }
       for (int i = 0; i < asking; i++) {
         askers.add(apps.get((2 * i + 1) * appsPerLeaf / (2 * asking)));
       }

@@ -45,6 +45,7 @@ final class Fit {
   private static void addTrials(List<Trial> trials) throws Exception {
     add(trials, ContainerTrial::byQueues, 1, 16, 64, 256, 1024);
     add(trials, ContainerTrial::byApplications, 1, 16, 128, 1024);
+    add(trials, ContainerTrial::byUsers, 16, 128);
     add(trials, ContainerTrial::byDepth, 2, 3, 5);
     add(trials, NodeTrial::byQueues, 1, 16, 128, 1024);
     add(trials, NodeTrial::byApplications, 128, 1024);

@@ -13,6 +13,7 @@ import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatResponse;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeStatusEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
@@ -51,12 +52,14 @@ final class Heartbeats {
     cluster.nodes().forEach(node -> running.put(node.id(), new ArrayList<>()));
   }
 
-  /** Running times are exponential, as in rmbench. */
+  /** Running times are exponential and count from the grant, as in rmbench, so that a file makes the same load. */
   void launch(Container container, long meanRun) {
+    RMContainer live = cluster.context().getScheduler().getRMContainer(container.getId()); // null if it was killed
+    long granted = live == null ? clock.now() : clock.at(live.getCreationTime());
     long run = (long) (meanRun * ThreadLocalRandom.current().nextExponential());
     List<Task> tasks = running.get(container.getNodeId());
     synchronized (tasks) {
-      tasks.add(new Task(status(container.getId(), ContainerState.RUNNING), meanRun == 0 ? Long.MAX_VALUE : clock.now() + run));
+      tasks.add(new Task(status(container.getId(), ContainerState.RUNNING), meanRun == 0 ? Long.MAX_VALUE : granted + run));
     }
   }
 

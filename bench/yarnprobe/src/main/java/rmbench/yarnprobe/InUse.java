@@ -68,6 +68,10 @@ record InUse(Scenario load, Account account) {
     return (double) workload.apps() / workload.leaves().size();
   }
 
+  double usersOfALeaf() {
+    return Math.min(load.workloads.get(0).users(), applicationsOfALeaf());
+  }
+
   double pause() {
     return account.threads().pausedSeconds() * 1e9 / account.threads().pauses();
   }

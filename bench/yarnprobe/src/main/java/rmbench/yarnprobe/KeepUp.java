@@ -1,5 +1,7 @@
 package rmbench.yarnprobe;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -14,11 +16,14 @@ final class KeepUp {
   private static final double CLOSE = 1.1;
   private static final long BUDGET = TimeUnit.SECONDS.toNanos(Long.getLong("probe.budget", 240));
 
+  private final String name;
   private final Section file;
+  private final StringBuilder benchmarks = new StringBuilder();
   private final int maxNodes;
 
-  KeepUp(Section file, int maxNodes) {
-    this.file = file;
+  KeepUp(Path path, int maxNodes) throws IOException {
+    name = path.getFileName().toString().replaceFirst("[.][^.]*$", "").replaceAll("[^\\w.-]", "_");
+    file = Section.read(path);
     this.maxNodes = maxNodes;
   }
 
@@ -36,6 +41,7 @@ final class KeepUp {
     if (sizes.isEmpty()) {
       search(written.nodes, deadline);
     }
+    System.out.printf("%n%s", benchmarks); // for benchstat, in rmbench's units
   }
 
   /** It starts small, so that the JIT has a core. A second cluster makes it drop what it assumed of the first. */
@@ -85,6 +91,9 @@ final class KeepUp {
         Cost.duration(outcome.dispatcherP99()), Cost.duration(outcome.queueP99()), 100 * outcome.missed(),
         outcome.grantsPerSecond(), outcome.killsPerSecond(), outcome.account().threads().total(),
         String.join(", ", outcome.behind()));
+    benchmarks.append(String.format(Locale.ROOT,
+        "BenchmarkScenario/scenario=%s/nodes=%d/strategy=real-hadoop 1 %.6f p99-lag-sec %.6f p99-sched-lag-sec%n",
+        name, nodes, outcome.dispatcherP99() / 1e9, outcome.queueP99() / 1e9));
     if (Account.ASKED_FOR) {
       System.out.print(outcome.account().format());
     }

@@ -25,6 +25,11 @@ final class LoadClock implements Clock {
     return running ? System.nanoTime() - origin : stoppedAt;
   }
 
+  /** The load's time at a recent time of the system's clock. */
+  long at(long millis) {
+    return running ? now() - TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() - millis) : stoppedAt;
+  }
+
   /** Sleeps whole milliseconds, so that thousands of heartbeats a second do not cost as many wake-ups. */
   void await(long time) throws InterruptedException {
     for (long left = time - now(); left > 0; left = time - now()) {

@@ -47,6 +47,16 @@ final class ManualDispatcher extends AsyncDispatcher {
     }
   }
 
+  /** Does what the dispatcher's own thread would, for a while. */
+  void deliverUntil(BooleanSupplier done) throws InterruptedException {
+    while (!done.getAsBoolean()) {
+      Event<?> event = waiting.poll(10, TimeUnit.MILLISECONDS);
+      if (event != null) {
+        deliver(event);
+      }
+    }
+  }
+
   /** Lets the dispatcher's own thread reach every heartbeat, so that those still waiting at the end are counted. */
   void awaitBacklog() throws InterruptedException {
     while (waiting.stream().anyMatch(Heartbeats.Beat.class::isInstance)) {

@@ -51,7 +51,7 @@ final class ModelFile {
     return List.of(
         new Cost("heartbeat", "node", inUse.mean("heartbeat")),
         propose().scaledTo(inUse.search(), 0,
-            Map.of("queues", inUse.childrenOfRoot(), "applications", inUse.applicationsOfALeaf())),
+            Map.of("queues", inUse.childrenOfRoot(), "applications", inUse.applicationsOfALeaf(), "users", inUse.usersOfALeaf())),
         new Cost("grant", "application", readings.line("grant by depth")).scaledTo(inUse.mean("grant"), SHORTEST_PATH, Map.of()),
         complete().scaledTo(inUse.mean("complete") + inUse.mean("launch"), SHORTEST_PATH, Map.of()),
         ask(),
@@ -127,7 +127,8 @@ final class ModelFile {
     double parent = readings.line("search by depth").each();
     return new Cost("propose", "scheduler", idle)
         .by("queues", readings.points("search by queues"), readings.first("search by queues") - parent)
-        .by("applications", readings.points("search by applications"), idle + parent);
+        .by("applications", readings.points("search by applications"), idle + parent)
+        .by("users", readings.excess("search by users", "search by applications"), 0);
   }
 
   /** rmbench has no launch. Like an end, it comes once for each container, in a heartbeat. */

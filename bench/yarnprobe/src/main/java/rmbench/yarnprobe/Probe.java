@@ -18,7 +18,7 @@ public final class Probe {
         case "fit" -> Fit.run(Section.read(Path.of(args[1])), output(args[2]));
         case "saturate" -> Saturate.run(nodes(args[1]));
         case "shares" -> Shares.run(Section.read(Path.of(args[1])));
-        case "keep-up" -> new KeepUp(Section.read(Path.of(args[1])), MAX_NODES)
+        case "keep-up" -> new KeepUp(Path.of(args[1]), MAX_NODES)
             .run(Stream.of(args).skip(2).map(Probe::nodes).toList());
         default -> refuse("usage: fit LOAD.yaml FOLDER | saturate NODES | shares SCENARIO.yaml | keep-up SCENARIO.yaml [NODES...]");
       }

@@ -36,6 +36,13 @@ final class Readings {
     return points;
   }
 
+  /** What each point of a series takes above another series' point of the same count. */
+  List<Point> excess(String series, String over) {
+    Map<Integer, Double> base = new TreeMap<>();
+    points(over).forEach(p -> base.put(p.count(), p.time()));
+    return points(series).stream().map(p -> new Point(p.shape(), p.count(), p.time() - base.get(p.count()), p.batches())).toList();
+  }
+
   /** The time at the lowest count. */
   double first(String series) {
     return points(series).get(0).time();

@@ -33,7 +33,8 @@ final class Saturate {
   private final CapacityScheduler scheduler;
   private final Cluster cluster;
   private final List<String> queues;
-  private final ExecutorService applications = Executors.newSingleThreadExecutor(work -> new Thread(work, "applications"));
+  private final ExecutorService applications = thread("applications");
+  private final ExecutorService dispatcher = thread("dispatcher");
 
   private Saturate(CapacityScheduler scheduler, Cluster cluster, List<String> queues) {
     this.scheduler = scheduler;
@@ -70,6 +71,10 @@ final class Saturate {
     }
   }
 
+  private static ExecutorService thread(String name) {
+    return Executors.newSingleThreadExecutor(work -> new Thread(work, name));
+  }
+
   private static void print(String label, double separate, double merged) {
     System.out.printf(Locale.ROOT, "%-8s %9.0f %9.0f%n", label, separate, merged);
   }
@@ -83,9 +88,14 @@ final class Saturate {
       ask(app, asks / apps.size(), form);
     }
     Future<List<Container>> collecting = applications.submit(() -> collect(apps, asks));
+    Future<?> dispatching = dispatcher.submit(() -> {
+      cluster.dispatcher().deliverUntil(collecting::isDone);
+      return null;
+    });
     offerNodesUntil(collecting);
     List<Container> granted = collecting.get();
     double seconds = (System.nanoTime() - start) / 1e9;
+    dispatching.get();
 
     cluster.launch(granted);
     cluster.nodes().forEach(Node::finishAll);
@@ -108,7 +118,7 @@ final class Saturate {
     }
   }
 
-  /** Goes straight to the scheduler. What it posts to the central dispatcher waits until the clock has stopped. */
+  /** Goes straight to the scheduler. The central dispatcher handles what that posts, on a thread of its own. */
   private void offerNodesUntil(Future<?> collected) {
     while (true) {
       for (Node node : cluster.nodes()) {
