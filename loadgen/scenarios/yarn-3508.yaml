@@ -11,7 +11,8 @@ cost-model:
   description: The measured yarn model, times the factor that was fitted in yarn-4198
   source: fitted
   base: yarn
-  scale: 28
+  scale: 18
+  costs: {dispatch: 0, accept: 0} # the factor is the scheduler's, and says nothing of the dispatcher's own work
 cluster:
   heartbeat: 100ms
   poll: 100ms

@@ -10,7 +10,8 @@ cost-model:
   description: The measured yarn model, times one factor that is fitted so that one mutex gives out near 256 nodes
   source: fitted
   base: yarn
-  scale: 28
+  scale: 18
+  costs: {dispatch: 0, accept: 0} # the factor is the scheduler's, and says nothing of the dispatcher's own work
   # Sixteen workers need more cores than a laptop has. A forecast pays these costs as CPU.
   cpu-asleep: true
 cluster:
