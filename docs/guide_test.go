@@ -63,7 +63,7 @@ func TestTheGuidesCommandsRun(t *testing.T) {
 	}{
 		{"../README.md", []string{`worst-queue lag`, `global .* rwlock`}},
 		{"tutorial.md", []string{`worst-queue lag`, `who holds longest`, `(?m)^lockfree .*n=6`}},
-		{"results.md", nil},
+		{"results.md", []string{`over a whole cycle|Forecast of`}},
 		{"reading-results.md", []string{`global\.2`}},
 		{"go-tools.md", []string{`Operation/op=mix.*-2 `, `p99-worst-sec +vs base`, `no worse|cannot tell`}},
 		{"your-program.md", []string{`toy\.Scheduler\.mu`, `who locks most often`, `(?m)^Mix.*n=6`, `costs \(mine\.yaml\)`}},

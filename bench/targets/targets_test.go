@@ -4,6 +4,7 @@
 package targets_test
 
 import (
+	"flag"
 	"io"
 	"testing"
 	"time"
@@ -20,6 +21,9 @@ import (
 func TestMain(m *testing.M) { benchtest.Main(m) }
 
 func eachStrategy(b *testing.B, run func(b *testing.B, strategy string)) {
+	flag.Visit(func(f *flag.Flag) {
+		require.NotEqual(b, "strategies", f.Name, "select a strategy by its name, as in -bench 'Scale/strategy=global$'")
+	})
 	for _, strategy := range locking.Strategies() {
 		b.Run("strategy="+strategy.Name, func(b *testing.B) { run(b, strategy.Name) })
 	}

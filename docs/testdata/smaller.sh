@@ -35,7 +35,6 @@ rmbench() {
 		;;
 	diff*) replacing '--max-regression 100000%' "$real" "$@" ;;
 	# In its own folder, the example is compiled only once for all runs of the test.
-	locks\ test*./cache) ;;
 	locks\ test*) (out=$PWD/locks.pprof && cd "$CLONE/docs/example-module" && "$real" locks test --out "$out" "${@:3}" -benchtime 5x) ;;
 	*) "$real" "$@" ;;
 	esac

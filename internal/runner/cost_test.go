@@ -227,7 +227,10 @@ queues:
   - {name: plan, capacity: 50, reservable: true}
 events:
   - {at: 100ms, submit: {app: idle, queue: root.a}}
-  - {at: 100ms, submit: {app: busy, queue: root.a}}
+  - {at: 100ms, submit: {app: busy, queue: root.a, user: ann}}
+  - {at: 100ms, submit: {app: spare, queue: root.a, user: ann}}
+  - {at: 100ms, submit: {app: gone, queue: root.a, user: bob}}
+  - {at: 100ms, finish: {app: gone}}
   - {at: 100ms, ask: {app: busy, count: 3, memory: 1GiB, run: 1h}}
   - {at: 100ms, reserve: {id: one, queue: root.plan, arrival: 2s, deadline: 5s, stages: [{count: 1, memory: 1GiB, duration: 3s}]}}
   - {at: 200ms, reserve: {id: two, queue: root.plan, arrival: 2s, deadline: 30s, stages: [{count: 1, memory: 1GiB, duration: 28s}]}}
@@ -240,9 +243,10 @@ events:
 		at, times int
 	}{
 		{"resize", "queues", 7, 1}, // root, its three children, the plan's default queue and two reservations
-		{"resize", "applications", 2, 1},
+		{"resize", "applications", 3, 1},
 		{"propose", "queues", 3, 3},
-		{"propose", "applications", 2, 3},
+		{"propose", "applications", 3, 3},
+		{"propose", "users", 2, 3}, // ann counts once, and bob has left
 		{"grant", "requests", 1, 3},
 		{"collect", "containers", 3, 1},
 		{"reserve", "breakpoints", 2, 1},

@@ -43,7 +43,7 @@ func TestAModelReplacesTheScenariosCostsAndTheOtherFlagsChangeOne(t *testing.T) 
 		assert.Equal(t, 3, workers)
 	}
 	_, _, err = resolveScenario(Options{CostModel: "mesos"})
-	assert.EqualError(t, err, `--cost-model: unknown model "mesos"; expected none, yarn or a file`)
+	assert.EqualError(t, err, `--cost-model: unknown model "mesos"; expected none, yarn, yarn-jvm or a file`)
 }
 
 func TestAFlagThatChangesACostMarksTheModel(t *testing.T) {

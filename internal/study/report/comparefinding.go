@@ -90,9 +90,11 @@ func doubtWords(t decide.Table, doubt decide.Doubt) (reason, advice string) {
 		return fmt.Sprintf("overload in %d of %d runs against %d of %d could be chance", best.Overloaded, len(best.Samples), other.Overloaded, len(other.Samples)),
 			fmt.Sprintf("Take more runs, with --count %d, or find where each falls behind, with capacity.", doubt.Count)
 	}
-	shows := either(doubt.Kind == decide.TooSmall, "may be too little to matter", "could be chance")
+	p := t.Compare(best, other, unit).P
+	chance := either(p < decide.Alpha, "could be chance, among this many comparisons", "could be chance")
+	shows := either(doubt.Kind == decide.TooSmall, "may be too little to matter", chance)
 	longer := either(best.IsClosedLoop(), "more --nodes", "--duration") // a closed loop ends with its work
-	return fmt.Sprintf("%s against %s %s (%s)", quoted(best, unit), quoted(other, unit), shows, words.PValue(t.Compare(best, other, unit).P)),
+	return fmt.Sprintf("%s against %s %s (%s)", quoted(best, unit), quoted(other, unit), shows, words.PValue(p)),
 		fmt.Sprintf("Take more runs, with --count %d, or longer ones, with %s.", doubt.Count, longer)
 }
 
