@@ -67,7 +67,7 @@ var (
 var doubtClaims = map[decide.DoubtKind]string{
 	decide.NoResult: "no overall winner", decide.Alone: "nothing to compare it with|s1 sustains", decide.AllOverloaded: "all are overloaded",
 	decide.Disturbed: "other processes (took|disturbed)", decide.WithinFloor: "within the noise floor", decide.NotRunning: "the machine explains",
-	decide.TooFewRuns: "at least 4 runs", decide.OverloadByChance: `overload in \d of`, decide.ByChance: `could be chance \(p`,
+	decide.TooFewRuns: "at least 4 runs", decide.OverloadByChance: `overload in \d of`, decide.ByChance: `could be chance(, among this many comparisons)? \(p`,
 	decide.TooSmall: "too little to matter", decide.Overlap: "cannot tell it from", decide.NoSize: "no strategy is sustained",
 	decide.OwnLock: "does not run the code", decide.Interrupted: "search for s1 was interrupted", decide.ChangesOpen: "ranking was interrupted",
 	decide.NotTheScheduler: "the scheduler is not what limits",
