@@ -94,7 +94,7 @@ func (s *Scheduler) addLeafCost(a *kit.Actor, leaf *queue) {
 
 // countOwner follows the users that have applications in a leaf. It needs the membership lock of the leaf's home.
 func (s *Scheduler) countOwner(leaf *queue, owner string, change int) {
-	if !s.costsBy(locking.OpPropose, locking.Users) {
+	if s.hooks.Costs == nil { // not costsBy, since the costs may be set only after a warm-up
 		return
 	}
 	if leaf.appsOfOwner == nil {

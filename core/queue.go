@@ -53,7 +53,7 @@ type queue struct {
 
 	// Guarded by its home's membership lock.
 	userNamed   map[string]*user
-	appsOfOwner map[string]int // only where a cost grows with the users
+	appsOfOwner map[string]int // only in a run with costs
 	waiting     []*app         // for the master limit, oldest first
 
 	scanned scanPlace // touched only by the caller of Preempt

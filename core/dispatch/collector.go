@@ -29,6 +29,6 @@ func (m *goroutine) awaitCollector(cpu time.Duration) {
 		return
 	}
 	if left := g.collector.pay(g.Collector, g.CollectorPhase, g.Clock.Now(), cpu); left > 0 {
-		m.standStill(func() { m.pay(0, left) })
+		m.standStill(func() { m.pauser.Sleep(left) }) // not paid as a cost, which would vary it
 	}
 }

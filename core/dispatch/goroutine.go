@@ -23,6 +23,7 @@ type goroutine struct {
 	labels     *labels
 	sleeper    machine.Sleeper // stopping the group wakes it
 	parker     machine.Sleeper // for an operation that another goroutine runs
+	pauser     machine.Sleeper // for the collector's pauses, and never woken
 	pay        func(cpu, block time.Duration)
 	standStill func(sleep func()) // a station wraps the sleep, so as not to blame it on the operation
 	body       func()

@@ -34,7 +34,8 @@ func (d *Driver) newGroup(until time.Duration) group {
 func (g *group) add(m *goroutine, role kit.Role, body func()) {
 	*m = goroutine{
 		group: g, role: role, body: body, actor: g.Kit.NewActor(role), labels: newLabels(role),
-		sleeper: g.Machine.NewSleeper(), parker: g.Machine.NewSleeper(), pay: g.Machine.NewPayer(),
+		sleeper: g.Machine.NewSleeper(), parker: g.Machine.NewSleeper(), pauser: g.Machine.NewSleeper(),
+		pay:        g.Machine.NewPayer(),
 		standStill: func(sleep func()) { sleep() },
 	}
 	m.actor.Host = m

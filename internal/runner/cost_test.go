@@ -219,6 +219,7 @@ events: [{at: 0s, submit: {app: idle, queue: root.a}}]`)
 // Each case prices one count by a table with a spike at its true value, so a count that is off by one costs nothing.
 func TestACostFollowsItsCounts(t *testing.T) {
 	const script = `
+lead-in: 50ms # what comes before the window counts too
 duration: 9s
 cluster: {nodes: [{count: 1, memory: 16GiB, vcores: 16}]}
 queues:
@@ -226,7 +227,7 @@ queues:
   - {name: b, capacity: 10}
   - {name: plan, capacity: 50, reservable: true}
 events:
-  - {at: 100ms, submit: {app: idle, queue: root.a}}
+  - {at: 0s, submit: {app: idle, queue: root.a}}
   - {at: 100ms, submit: {app: busy, queue: root.a, user: ann}}
   - {at: 100ms, submit: {app: spare, queue: root.a, user: ann}}
   - {at: 100ms, submit: {app: gone, queue: root.a, user: bob}}

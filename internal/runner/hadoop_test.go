@@ -56,7 +56,8 @@ func TestACollectorStopsEveryGoroutineAndGetsTheBlame(t *testing.T) {
 	assert.Less(t, forecastOf(t, options, costs).Metrics[sample.P99Worst], 0.01)
 
 	s := forecastOf(t, options, costs+"\ncollector: {pause: 200ms, every: 100ms}")
-	assert.InDelta(t, 0.2, s.Metrics[sample.P99SchedLag], 0.02)
+	assert.InDelta(t, 0.19, s.Metrics[sample.P99SchedLag], 0.01)
+	assert.LessOrEqual(t, s.Metrics[sample.MaxLag], 0.201, "a pause does not vary, as a cost does")
 	assert.InDelta(t, 0.18, s.Metrics[sample.P99Lag], 0.02)
 	blame := s.Lags[sample.Dispatcher].Blame
 	for _, part := range blame.Parts {

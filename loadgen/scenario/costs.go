@@ -106,12 +106,13 @@ func readCostModel(s section, name string) cost.Model {
 }
 
 func readCollector(v value, base cost.Collector) cost.Collector {
-	const longestPause = time.Second // the end of a run waits for one
+	const longestPause = time.Second         // the end of a run waits for one
+	const leastWork = 100 * time.Millisecond // a cost is paid in parts this long, and each makes one pause at most
 	if !v.present() {
 		return base
 	}
 	s := v.section("pause", "every")
-	collector := cost.Collector{Pause: readCostTime(s.need("pause")), Every: s.need("every").duration(0, time.Millisecond)}
+	collector := cost.Collector{Pause: readCostTime(s.need("pause")), Every: s.need("every").duration(0, leastWork)}
 	if collector.Pause > longestPause {
 		s.get("pause").fail("a pause may last at most %v", longestPause)
 	}
