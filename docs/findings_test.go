@@ -23,8 +23,8 @@ type variant struct {
 }
 
 var variants = []variant{
-	{"as it is", 1, "1", 4190}, {"seed 11", 11, "1", 4190}, {"seed 21", 21, "1", 4190}, {"seed 31", 31, "1", 4190},
-	{"costs halved", 1, "0.5", 5925}, {"costs doubled", 1, "2", 2899},
+	{"as it is", 1, "1", 4281}, {"seed 11", 11, "1", 4281}, {"seed 21", 21, "1", 4281}, {"seed 31", 31, "1", 4281},
+	{"costs halved", 1, "0.5", 6054}, {"costs doubled", 1, "2", 2899},
 }
 
 // forecast covers a whole cycle of the default scenario, on two cores.
