@@ -135,6 +135,9 @@ func TestProfileWritesWhatRunDoes(t *testing.T) {
 }
 
 func TestAScenariosNameSelectsItOrFailsWithTheSpelling(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and its forecasts run one goroutine at a time")
+	}
 	for _, pattern := range []string{"/yarn-4198", "Scenario/scenario=yarn_4198"} {
 		assert.Contains(t, rows(t, shortForecast+"-nodes 20 -test.bench "+pattern)[0].name, "scenario=yarn_4198/")
 	}

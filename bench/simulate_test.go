@@ -23,6 +23,9 @@ const goldenDir = "testdata/golden"
 // TestGolden plays each NAME.yaml, with NAME.xml as its queues and NAME.json as its trace if they
 // exist, and expects NAME.jsonl. After -update, check each changed journal against its scenario's comment.
 func TestGolden(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	files, err := filepath.Glob(filepath.Join(goldenDir, "*.yaml"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
@@ -40,6 +43,9 @@ func TestGolden(t *testing.T) {
 }
 
 func TestBuiltinJournalsDependOnTheSeedAndNotTheStrategy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	require.NotEmpty(t, scenarios.All())
 	for _, builtin := range scenarios.All() {
 		t.Run(builtin.Name, func(t *testing.T) {

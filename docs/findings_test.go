@@ -5,6 +5,7 @@
 package docs_test
 
 import (
+	"flag"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,9 +23,16 @@ type variant struct {
 	capacity int
 }
 
-var variants = []variant{
-	{"as it is", 1, "1", 4281}, {"seed 11", 11, "1", 4190}, {"seed 21", 21, "1", 4190}, {"seed 31", 31, "1", 4190},
-	{"costs halved", 1, "0.5", 6054}, {"costs doubled", 1, "2", 2899},
+var otherVariants = flag.Bool("variants", false, "try the findings with other seeds and costs, in place of the defaults")
+
+func variants() []variant {
+	if !*otherVariants {
+		return []variant{{"as it is", 1, "1", 4281}}
+	}
+	return []variant{
+		{"seed 11", 11, "1", 4190}, {"seed 21", 21, "1", 4190}, {"seed 31", 31, "1", 4190},
+		{"costs halved", 1, "0.5", 6054}, {"costs doubled", 1, "2", 2899},
+	}
 }
 
 // forecast covers a whole cycle of the default scenario, on two cores.
@@ -47,7 +55,7 @@ func dispatcher(run bench.Sample) float64 { return run.Metrics["p99-lag-sec"] }
 func worst(run bench.Sample) float64 { return run.Metrics["p99-worst-sec"] }
 
 func TestTheReadmesFindingsHold(t *testing.T) {
-	for _, v := range variants {
+	for _, v := range variants() {
 		t.Run(v.name, func(t *testing.T) {
 			t.Parallel()
 			global, moved := v.forecast(t, "global", 0), v.forecast(t, "preempt-goroutine", 0)

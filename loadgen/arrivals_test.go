@@ -130,6 +130,9 @@ func TestAFullBacklogTurnsArrivalsAwayAndMakesTheRunInvalid(t *testing.T) {
 }
 
 func TestArrivalsKeepNoMoreMemoryInALongerRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	r := journalled(parsed(t, fourNodes+`workloads:
   - {arrivals: {rate: 5, backlog: 40}, tasks: [1, 4], memory: 1GiB, run: [1s, 3s]}
   - {arrivals: {rate: 1, backlog: 40}, tasks: 2, memory: 1GiB, run: 1s, gang: true}`), io.Discard)

@@ -171,6 +171,9 @@ func liveBytes() float64 {
 }
 
 func TestARunTenTimesLongerKeepsNoMoreMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and runs one goroutine at a time")
+	}
 	sc := parsed(t, `
 cluster: {heartbeat: 1s, nodes: [{count: 8, racks: 2, memory: 8GiB, vcores: 8}]}
 queues: [{name: a}, {name: b}, {name: c, reservable: true, plan: {window: 20s}}]

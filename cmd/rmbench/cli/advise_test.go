@@ -19,6 +19,9 @@ import (
 const adviceLoad = " --scenario steady --nodes 32 --duration 1s --cost heartbeat=25ms --cost collect=100us --max-lag 200ms"
 
 func TestCapacityRepeatsWhatAdviseSays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and a smaller test runs advise under the race detector")
+	}
 	const load = adviceLoad + " --strategy global --forecast-cores 2"
 	forecastInThisProcess(t)
 	dir := t.TempDir()
@@ -61,6 +64,9 @@ func TestTheAdviseCommandThatCompareGivesRuns(t *testing.T) {
 }
 
 func TestConfirmSaysWhenTheMachineLacksTheCores(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and a smaller test runs advise under the race detector")
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	printed := succeed(t, "advise --confirm --forecast-cores 2 --scenario steady --nodes 32 --duration 200ms --cost collect=100us --max-lag 100ms --cost",
 		"heartbeat={block: 20ms}")

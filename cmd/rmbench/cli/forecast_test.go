@@ -47,6 +47,9 @@ func TestCompareAsAForecast(t *testing.T) {
 }
 
 func TestCapacityAsAForecast(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and its forecasts run one goroutine at a time")
+	}
 	dir := t.TempDir()
 	table := succeed(t, "capacity --strategy global --forecast-cores 8 --max-lag 200ms --long-window 3s"+heavyLoad+" --out", dir)
 	assert.Regexp(t, `(?s)^Forecast of steady.*rmbench advise .*--forecast-cores 8.*--strategy global.*--max-lag 200ms\n$`, table)

@@ -45,6 +45,9 @@ func TestDiffRefusesAFileThatWasCutShort(t *testing.T) {
 }
 
 func TestDiffPairsForecastsBySeed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow, and its forecasts run one goroutine at a time")
+	}
 	forecastInThisProcess(t)
 	const forecast = "compare --forecast-cores 2 --scenario steady --nodes 460 --cost grant=100us --strategies global --cost heartbeat="
 	before, after := t.TempDir(), t.TempDir()
