@@ -44,10 +44,12 @@ func TestAMedianOfWorstsIsToldFromTheWorstMedian(t *testing.T) {
 	const explained = "higher than any figure here: 90 ms for global."
 	study := comparison(folder.Axes{}, "global")
 	assert.NotContains(t, store(t, study).page, "higher than any figure here")
+	assert.Contains(t, store(t, study).page, "worst queue is late (dispatcher lag, ")
 	changeRuns(study, func(s *sample.Sample) {
 		setLag(s, []sample.Station{sample.Scheduler, sample.Calls, sample.Reports}[s.Seed%3], 0.09, behindTheScan)
 	})
 	assert.Contains(t, store(t, study).page, explained)
+	assert.NotContains(t, store(t, study).page, "worst queue is late (", "no one place has the table's 90 ms")
 }
 
 func TestAStrategyThatNeverKeepsUpIsNotSaidToGainFromCores(t *testing.T) {
