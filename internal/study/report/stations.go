@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rmbench/rmbench/core/dispatch/sample"
+	"github.com/rmbench/rmbench/internal/study/decide"
 	"github.com/rmbench/rmbench/internal/study/terminal"
 	"github.com/rmbench/rmbench/internal/study/words"
 )
@@ -52,12 +53,17 @@ func stationGrid(subjects []subject) grid {
 	return g.withoutEmptyColumns()
 }
 
+// showsWorstLag reports whether a station's p99 prints as the worst queue's does. If the worst differs from run to run, none may.
+func showsWorstLag(row decide.Row, station sample.Station) bool {
+	return median(row.Cells[station.P99()]) == median(row.Cells[sample.P99Worst])
+}
+
 // worstOfRuns explains a median of each run's worst station that is none of the stations' medians.
 func worstOfRuns(subjects []subject) string {
 	var higher []string
 	for _, s := range withoutFloor(subjects) {
 		worst := s.Cells[sample.P99Worst]
-		isShown := func(station sample.Station) bool { return median(s.Cells[station.P99()]) == median(worst) }
+		isShown := func(station sample.Station) bool { return showsWorstLag(s.Row, station) }
 		if s.Has(sample.P99Worst) && !slices.ContainsFunc(sample.Stations(), isShown) {
 			higher = append(higher, median(worst)+" for "+s.style.Name)
 		}

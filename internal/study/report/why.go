@@ -19,11 +19,6 @@ type lateRow struct {
 
 func (l lateRow) causes() []decide.Cause { return l.Causes(l.in) }
 
-// isWorstQueue is false if the worst place differs from run to run, since the table's figure is then no one place's.
-func (l lateRow) isWorstQueue() bool {
-	return l.in == l.Station() && median(l.Cells[l.in.P99()]) == median(l.Cells[sample.P99Worst])
-}
-
 // title reads like "Why global's worst queue is late (scheduler lag, 42 ms)".
 func (l lateRow) title() string {
 	p99 := median(l.Cells[l.in.P99()])
@@ -33,7 +28,7 @@ func (l lateRow) title() string {
 	switch {
 	case l.IsClosedLoop():
 		return fmt.Sprintf("Where %s spends its time", l.Strategy)
-	case l.isWorstQueue():
+	case l.in == l.Station() && showsWorstLag(l.Row, l.in):
 		return fmt.Sprintf("Why %s's worst queue is late%s (%s, %s)", l.Strategy, l.at, waitIn(l.in), p99)
 	}
 	return fmt.Sprintf("Why %s has a %s of %s", l.Strategy, waitIn(l.in), p99)
